@@ -1,0 +1,61 @@
+"""dicelab as a library. Each name is imported when it is first used, and only drawing loads Qt.
+
+>>> import dicelab
+>>> die = dicelab.get_die("d6").with_weights("1,1,1,1,1,2")
+>>> sum(dicelab.roll(die, 700, seed=1).counts)
+700
+>>> dicelab.von_neumann_cost(dicelab.get_die("d6")).discard
+Fraction(319, 324)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from dicelab.core.die import Die as Die
+    from dicelab.core.errors import DiceError as DiceError
+    from dicelab.core.rolling import RollSeries as RollSeries
+    from dicelab.core.rolling import roll as roll
+    from dicelab.figures.page import Page as Page
+    from dicelab.figures.pictures import save_die_picture as save_die_picture
+    from dicelab.figures.pictures import save_histogram as save_histogram
+    from dicelab.shapes.bias import real_dice as real_dice
+    from dicelab.shapes.dice import catalogue as catalogue
+    from dicelab.shapes.facts import die_facts as die_facts
+    from dicelab.shapes.mesh import die_mesh as die_mesh
+    from dicelab.store.die_file import get_die as get_die
+    from dicelab.store.die_file import save_die as save_die
+    from dicelab.store.mesh_file import save_mesh as save_mesh
+    from dicelab.unbias.cost import cost_table as cost_table
+    from dicelab.unbias.cost import von_neumann_cost as von_neumann_cost
+    from dicelab.unbias.von_neumann import simulate_von_neumann as simulate_von_neumann
+
+_MODULES = {
+    "core.die": ["Die"],
+    "core.errors": ["DiceError"],
+    "core.rolling": ["RollSeries", "roll"],
+    "figures.page": ["Page"],
+    "figures.pictures": ["save_die_picture", "save_histogram"],
+    "shapes.bias": ["real_dice"],
+    "shapes.dice": ["catalogue"],
+    "shapes.facts": ["die_facts"],
+    "shapes.mesh": ["die_mesh"],
+    "store.die_file": ["get_die", "save_die"],
+    "store.mesh_file": ["save_mesh"],
+    "unbias.cost": ["cost_table", "von_neumann_cost"],
+    "unbias.von_neumann": ["simulate_von_neumann"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dicelab' has no attribute {name!r}")
+    return getattr(import_module(f"dicelab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,46 @@
+"""The command line. Each module holds one command, which parses, calls and prints."""
+
+import io
+import sys
+
+import click
+
+import dicelab
+from dicelab.cli.group import LazyGroup
+from dicelab.core.errors import DiceError
+
+REFUSED = 2
+
+
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    subcommand_metavar="[DIE | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(dicelab.__version__, prog_name="dicelab")
+@click.pass_context
+def dicelab_command(context: click.Context) -> None:
+    """A laboratory for dice, fair and unfair. Without a command, it opens the window.
+
+    DIE is d2 to d120, a shape such as cube or bipyramid:faces=16, or a die file.
+    """
+    if context.invoked_subcommand is None:
+        from dicelab.gui import open_window
+
+        context.exit(open_window())
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that has no χ or “ should show a question mark, not a traceback.
+            stream.reconfigure(errors="replace")
+    try:
+        dicelab_command(arguments, prog_name="dicelab")
+    except DiceError as error:
+        message = str(error)
+    except ModuleNotFoundError as error:
+        message = f"The Python package {error.name} is missing. Install dicelab again."
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(REFUSED)

@@ -1,0 +1,48 @@
+"""Finds commands, importing only the one that is run."""
+
+import difflib
+from importlib import import_module
+
+import click
+
+from dicelab.core.errors import DiceError, quoted
+
+COMMANDS = ("shapes", "mesh", "render", "roll", "unbias")
+
+
+@click.command()
+@click.argument("name", metavar="DIE")
+def _open(name: str) -> None:
+    """Open the window on a die."""
+    from dicelab.gui import open_window
+    from dicelab.store.die_file import get_die, names_a_file
+
+    try:
+        die = get_die(name)
+    except DiceError as error:
+        close = difflib.get_close_matches(name, COMMANDS, n=1)
+        if close and not names_a_file(name):
+            raise DiceError(f"There is no command or die {quoted(name)}. Did you mean {close[0]}?") from error
+        raise
+    raise click.exceptions.Exit(open_window(die))
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"dicelab.cli.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A first word that is no command is a die to open."""
+        if args[0] in COMMANDS or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        if len(args) > 1:
+            ctx.fail(f"There is no command {quoted(args[0])}. The commands are {', '.join(COMMANDS)}.")
+        return "", _open, args

@@ -1,0 +1,68 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.figures.page import IMAGE_FORMATS, Page
+from dicelab.store.die_file import get_die
+from dicelab.store.files import check_writable, file_format
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+die_argument = click.argument("name", metavar="DIE")
+weights_option = click.option(
+    "--weights", metavar="W", help="Relative weights in the order of the values, such as 1,1,1,1,1,2."
+)
+seed_option = click.option("--seed", type=int, metavar="S", help="The same seed gives the same rolls.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+
+
+def rolls_option(default: int) -> Decorator:
+    return click.option(
+        "-n",
+        "rolls",
+        default=str(default),
+        show_default=True,
+        metavar="N",
+        callback=lambda _context, _option, text: limits.typed_number(
+            "The number of rolls", text, 0, limits.MAX_ROLLS
+        ),
+        help="How many rolls; 1e9 works too.",
+    )
+
+
+def output_option(endings: str) -> Decorator:
+    return click.option(
+        "-o", "--output", required=True, metavar="FILE", help=f"The file to write: {endings}."
+    )
+
+
+def page_options(usual: Page) -> Decorator:
+    """--width, --height, --dpi, --dark and --title, which are the fields of `Page`."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in (
+            click.option("--title", help="The picture's heading."),
+            click.option("--dark", is_flag=True, help="Draw on a dark background."),
+            click.option("--dpi", default=usual.dpi, show_default=True, help="Sets the printed size."),
+            click.option("--height", default=usual.height, show_default=True, help="In pixels."),
+            click.option("--width", default=usual.width, show_default=True, help="In pixels."),
+        ):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def weighted_die(name: str, weights: str | None) -> Die:
+    die = get_die(name)
+    return die if weights is None else die.with_weights(weights)
+
+
+def check_picture_path(path: str) -> None:
+    file_format(path, IMAGE_FORMATS)
+    check_writable(path)

@@ -1,0 +1,38 @@
+"""Tables, JSON and progress."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import click
+
+from dicelab.core.sampling import batches
+from dicelab.core.simulation import Simulation
+
+State = TypeVar("State")
+
+_BATCHES_PER_UPDATE = 100
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> None:
+    """`align` has a < or a > for each column."""
+    cells = [headings, *([f"{c:,}" if isinstance(c, int) else str(c) for c in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        click.echo("  ".join(f"{c:{a}{w}}" for c, a, w in zip(row, align, widths, strict=True)).rstrip())
+
+
+def run_with_progress(simulation: Simulation[State], steps: int) -> State:
+    piece = _BATCHES_PER_UPDATE * simulation.batch
+    hidden = steps <= 10 * piece or not sys.stderr.isatty()
+    with click.progressbar(length=steps, label="Rolling", file=sys.stderr, hidden=hidden) as bar:
+        for size in batches(steps, piece):
+            simulation.advance(size)
+            bar.update(size)
+    return simulation.snapshot()

@@ -1,0 +1,143 @@
+"""The die: a shape, a label for each face, and a weight for each value."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.text import counted
+from dicelab.core.weights import WeightLike, parse_weights
+
+
+class Source(StrEnum):
+    """Where a die's weights came from."""
+
+    IDEAL = "ideal"
+    BY_HAND = "by-hand"
+    MEASURED = "measured"
+
+
+def _check_text(what: str, text: str, longest: int) -> None:
+    if len(text) > longest:
+        raise LimitError(f"The {what} {quoted(text)} is over {longest} characters long.")
+    if re.search("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", text):
+        raise DiceError(f"A {what} must be one line of printable text.")
+
+
+@dataclass(frozen=True)
+class Label:
+    """What one face counts for (`value`), and what is printed for it (`mark`)."""
+
+    value: int
+    mark: str
+
+    def __post_init__(self) -> None:
+        limits.whole_number("A face's value", self.value, -limits.MAX_FACE_VALUE, limits.MAX_FACE_VALUE)
+        _check_text("mark", self.mark, limits.MAX_MARK_LENGTH)
+
+
+@dataclass(frozen=True)
+class Die:
+    """An immutable die. `labels` follow the faces of `shape`, and `weights` follow `values`."""
+
+    name: str
+    shape: str
+    labels: tuple[Label, ...]
+    weights: tuple[Fraction, ...]
+    source: Source = Source.IDEAL
+    measured_rolls: int = 0
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise DiceError("A die needs a name.")
+        _check_text("name", self.name, limits.MAX_NAME_LENGTH)
+        if self.sides < 2:
+            raise DiceError("A die needs at least two different values.")
+        limits.whole_number("The number of measured rolls", self.measured_rolls, 0, limits.MAX_ROLLS)
+        object.__setattr__(self, "weights", parse_weights(self.weights, self.sides))
+
+    @classmethod
+    def ideal(cls, shape: str, labels: tuple[Label, ...]) -> "Die":
+        """The die on which every face is equally likely."""
+        weights = _face_counts(labels)
+        return cls(f"d{len(weights)}", shape, labels, weights)
+
+    @cached_property
+    def values(self) -> tuple[int, ...]:
+        """The different values, in rising order."""
+        return tuple(sorted({label.value for label in self.labels}))
+
+    @property
+    def sides(self) -> int:
+        """The number of different values: 3 for a cube numbered 1 to 3 twice."""
+        return len(self.values)
+
+    @cached_property
+    def probabilities(self) -> tuple[Fraction, ...]:
+        return _shares(self.weights)
+
+    @cached_property
+    def fair_weights(self) -> tuple[Fraction, ...]:
+        """The weights if every face were equally likely. A value on more faces has more."""
+        return _face_counts(self.labels)
+
+    @cached_property
+    def fair_probabilities(self) -> tuple[Fraction, ...]:
+        return _shares(self.fair_weights)
+
+    @property
+    def is_fair(self) -> bool:
+        return self.probabilities == self.fair_probabilities
+
+    @property
+    def mean(self) -> Fraction:
+        return sum((v * p for v, p in zip(self.values, self.probabilities, strict=True)), Fraction())
+
+    @property
+    def title(self) -> str:
+        """`Fair d6` or `Weighted d6`, unless the die has a name of its own."""
+        if self.name != f"d{self.sides}":
+            return self.name
+        return f"{'Fair' if self.is_fair else 'Weighted'} {self.name}"
+
+    @property
+    def provenance(self) -> str:
+        """Whether the die is fair, or where its weights came from."""
+        if self.source is Source.MEASURED:
+            return f"measured over {counted(self.measured_rolls, 'roll')}"
+        return "fair" if self.is_fair else "weighted by hand"
+
+    def probability_of(self, value: int) -> Fraction:
+        return self.probabilities[self.values.index(value)]
+
+    def with_weights(self, weights: str | Iterable[WeightLike]) -> "Die":
+        """This die with relative weights, given in the order of its values."""
+        parsed = parse_weights(weights, self.sides)
+        return replace(self, weights=parsed, source=Source.BY_HAND, measured_rolls=0)
+
+    def with_counts(self, counts: Iterable[int]) -> "Die":
+        """This die weighted by how often each value really came up."""
+        whole = [limits.whole_number("A count", count, 0, limits.MAX_ROLLS) for count in counts]
+        return replace(self.with_weights(whole), source=Source.MEASURED, measured_rolls=sum(whole))
+
+    def made_fair(self) -> "Die":
+        return replace(self, weights=self.fair_weights, source=Source.IDEAL, measured_rolls=0)
+
+    def named(self, name: str) -> "Die":
+        return replace(self, name=name.strip())
+
+
+def _face_counts(labels: tuple[Label, ...]) -> tuple[Fraction, ...]:
+    counts = Counter(label.value for label in labels)
+    fewest = min(counts.values(), default=1)
+    return tuple(Fraction(counts[value], fewest) for value in sorted(counts))
+
+
+def _shares(weights: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+    total = sum(weights)
+    return tuple(weight / total for weight in weights)

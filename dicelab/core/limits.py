@@ -1,0 +1,45 @@
+"""Every size limit. docs/reference.md lists them for users."""
+
+import re
+from fractions import Fraction
+from numbers import Integral
+
+from dicelab.core.errors import DiceError, LimitError, quoted
+
+MAX_FACES = 240
+MAX_FACE_VALUE = 1_000_000
+MAX_MARK_LENGTH = 6
+MAX_NAME_LENGTH = 80
+
+MAX_WEIGHT_EXPONENT = 12
+MAX_WEIGHT_LENGTH = 40
+MAX_WEIGHT_TOTAL_DIGITS = 120
+
+MAX_ROLLS = 10**12
+MAX_DICE = 100
+MAX_SUMS = 25_000
+MAX_SEED = 2**64 - 1
+
+MIN_SIZE_MM, MAX_SIZE_MM = 1.0, 1000.0
+MIN_PIXELS, MAX_PIXELS = 100, 10_000
+MIN_DPI, MAX_DPI = 36, 2400
+MAX_DIE_FILE_BYTES = 1_000_000
+
+
+def whole_number(what: str, value: object, least: int, most: int) -> int:
+    """`value` as an int, or an error that says what `what` may be."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise DiceError(f"{what} must be a whole number, not {quoted(value)}.")
+    if not least <= int(value) <= most:
+        raise LimitError(f"{what} must be from {least:,} to {most:,}.")
+    return int(value)
+
+
+def typed_number(what: str, text: str, least: int, most: int) -> int:
+    """A whole number as people type it: `1000`, `1,000`, `1 000` or `1e9`."""
+    text = text.strip()
+    if re.fullmatch(r"[-+]?(\d{1,30}|\d{1,3}([, _]\d{3}){1,9})", text):
+        return whole_number(what, int(re.sub("[, _]", "", text)), least, most)
+    if re.fullmatch(r"\d{1,9}(\.\d{1,9})?[eE]\+?\d{1,3}", text) and Fraction(text).denominator == 1:
+        return whole_number(what, int(Fraction(text)), least, most)
+    return whole_number(what, text, least, most)

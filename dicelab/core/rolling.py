@@ -1,0 +1,126 @@
+"""A run of rolls: `Roller` makes them in constant memory, and `RollSeries` is the state at one moment."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.history import CountHistory, Counts
+from dicelab.core.sampling import BATCH, Sampler, batches
+from dicelab.core.statistics import ChiSquare, chi_square
+from dicelab.core.sums import Sums
+from dicelab.core.text import approximate, counted
+
+_LATEST_KEPT = 60
+
+
+@dataclass(frozen=True, eq=False)
+class RollSeries:
+    """The outcome of `n` throws of `dice` dice.
+
+    `values` and `counts` are those of the sums, which for one die are its own. `face_counts` counts
+    every single die, and `latest` holds the last throws, oldest first.
+    """
+
+    die: Die
+    dice: int
+    seed: int
+    n: int
+    values: tuple[int, ...]
+    counts: tuple[int, ...]
+    probabilities: NDArray[np.float64]
+    fair_probabilities: NDArray[np.float64]
+    face_counts: tuple[int, ...]
+    latest: tuple[tuple[int, ...], ...]
+    history_throws: Counts
+    history_shares: NDArray[np.float64]
+
+    @property
+    def mean(self) -> Fraction | None:
+        total = sum(value * count for value, count in zip(self.die.values, self.face_counts, strict=True))
+        return Fraction(total, self.n) if self.n else None
+
+    @cached_property
+    def test(self) -> ChiSquare:
+        """Pearson's test of the single dice against a fair die."""
+        return chi_square(self.face_counts, self.die.fair_probabilities)
+
+    @property
+    def amount(self) -> str:
+        """`1,000 rolls`, or `1,000 throws of 3 dice`."""
+        if self.dice == 1:
+            return counted(self.n, "roll")
+        return f"{counted(self.n, 'throw')} of {self.dice} dice"
+
+    @property
+    def caption(self) -> str:
+        parts = [f"n = {self.amount}", f"seed {self.seed}"]
+        if self.mean is not None:
+            parts.append(f"mean {approximate(self.mean, 4)}")
+        if self.test.is_reliable:
+            p = self.test.p_text
+            parts.append(f"χ² = {approximate(self.test.chi2)}, p {p if p[0] in '<>' else f'= {p}'}")
+        return " · ".join(parts)
+
+    @property
+    def finding(self) -> str:
+        """What the run shows, in one sentence."""
+        return f"{self.amount}: {self.test.meaning}."
+
+
+class Roller:
+    """Throws `dice` copies of a die, again and again. The same seed gives the same rolls."""
+
+    def __init__(self, die: Die, seed: int | None = None, dice: int = 1) -> None:
+        self.die = die
+        self.dice = limits.whole_number("The number of dice", dice, 1, limits.MAX_DICE)
+        self.batch = BATCH // self.dice
+        self._sampler = Sampler(die.probabilities, seed)
+        self._faces = CountHistory(die.sides)
+        self._latest = np.empty((0, self.dice), dtype=np.uint8)
+        self._sums = Sums(die.values, self.dice) if self.dice > 1 else None
+        self._values = self._sums.values if self._sums else die.values
+        self._sum_counts = np.zeros(len(self._values), dtype=np.int64)
+        self._true, self._fair = (
+            self._sums.probabilities(chances) if self._sums else np.array(chances, dtype=float)
+            for chances in (die.probabilities, die.fair_probabilities)
+        )
+
+    def advance(self, throws: int) -> None:
+        for size in batches(
+            limits.whole_number("The number of rolls", throws, 0, limits.MAX_ROLLS), self.batch
+        ):
+            rolled = self._sampler.take(size * self.dice).reshape(size, self.dice)
+            self._faces.add(rolled)
+            self._latest = np.concatenate([self._latest, rolled[-_LATEST_KEPT:]])[-_LATEST_KEPT:]
+            if self._sums:
+                self._sum_counts += self._sums.count(rolled)
+
+    def snapshot(self) -> RollSeries:
+        face_counts = tuple(self._faces.counts.tolist())
+        throws, shares = self._faces.shares()
+        return RollSeries(
+            die=self.die,
+            dice=self.dice,
+            seed=self._sampler.seed,
+            n=self._faces.steps,
+            values=self._values,
+            counts=tuple(self._sum_counts.tolist()) if self._sums else face_counts,
+            probabilities=self._true,
+            fair_probabilities=self._fair,
+            face_counts=face_counts,
+            latest=tuple(map(tuple, np.array(self.die.values)[self._latest].tolist())),
+            history_throws=throws,
+            history_shares=shares,
+        )
+
+
+def roll(die: Die, n: int, seed: int | None = None, dice: int = 1) -> RollSeries:
+    """Throw `dice` copies of `die` `n` times. Without a seed, one is chosen and reported."""
+    roller = Roller(die, seed, dice)
+    roller.advance(n)
+    return roller.snapshot()

@@ -1,0 +1,61 @@
+"""Seeded rolls of a weighted die."""
+
+import math
+import secrets
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicelab.core import limits
+
+Indices = NDArray[np.uint8]
+
+# Rolls made at a time: few enough to stay in the processor's cache.
+BATCH = 1 << 16
+
+_GUIDE_BITS = 16
+_GUIDE_SHIFT = np.uint64(64 - _GUIDE_BITS)
+_UNSETTLED = 255
+
+
+def new_seed() -> int:
+    """A seed short enough to read out and type."""
+    return secrets.randbelow(1_000_000)
+
+
+def batches(total: int, size: int = BATCH) -> Iterator[int]:
+    """`total` in pieces of at most `size`."""
+    for start in range(0, total, size):
+        yield min(size, total - start)
+
+
+class Sampler:
+    """An endless stream of rolls, as indices into the die's values.
+
+    Roll i is the i-th 64-bit word of PCG64, placed among the cumulative probabilities scaled by 2⁶⁴.
+    One word a roll makes the stream the same however it is cut into batches. A guide table on the
+    word's top bits (Chen and Asau, 1974) settles nearly every roll without a search.
+    """
+
+    def __init__(self, probabilities: Sequence[Fraction], seed: int | None = None) -> None:
+        self.seed = new_seed() if seed is None else limits.whole_number("The seed", seed, 0, limits.MAX_SEED)
+        self._words = np.random.PCG64(self.seed)
+        scaled = (math.floor(total * 2**64) for total in accumulate(probabilities))
+        self._bounds = np.array([bound for bound in scaled if bound < 2**64], dtype=np.uint64)
+        cell_starts = np.arange(1 << _GUIDE_BITS, dtype=np.uint64) << _GUIDE_SHIFT
+        self._guide = self._search(cell_starts)
+        self._guide[self._bounds >> _GUIDE_SHIFT] = _UNSETTLED
+
+    def _search(self, words: NDArray[np.uint64]) -> Indices:
+        return np.searchsorted(self._bounds, words, side="right").astype(np.uint8)
+
+    def take(self, count: int) -> Indices:
+        """The next `count` rolls."""
+        words = self._words.random_raw(count)
+        rolls = self._guide.take((words >> _GUIDE_SHIFT).view(np.int64))
+        unsettled = np.flatnonzero(rolls == _UNSETTLED)
+        rolls[unsettled] = self._search(words[unsettled])
+        return rolls

@@ -1,0 +1,78 @@
+"""Fonts, pens and plain text for everything that paints."""
+
+from functools import cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPen
+
+from dicelab.core.resources import resource
+
+LEFT = Qt.AlignmentFlag.AlignLeft
+CENTRE = Qt.AlignmentFlag.AlignHCenter
+RIGHT = Qt.AlignmentFlag.AlignRight
+
+SMALL, BODY, LARGE = 13, 14, 18
+
+
+@cache
+def _family() -> str:
+    regular, _ = (
+        QFontDatabase.addApplicationFont(str(resource(f"fonts/SourceSans3-{weight}.ttf")))
+        for weight in ("Regular", "Semibold")
+    )
+    return QFontDatabase.applicationFontFamilies(regular)[0]
+
+
+@cache
+def font(pixels: int = BODY, bold: bool = False) -> QFont:
+    """The bundled typeface, whose numerals are tabular. Unhinted, so that text scales exactly on export."""
+    chosen = QFont(_family())
+    chosen.setPixelSize(pixels)
+    chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return chosen
+
+
+def text_width(text: str, typeface: QFont) -> float:
+    return QFontMetricsF(typeface).horizontalAdvance(text)
+
+
+def with_alpha(colour: str | QColor, alpha: float) -> QColor:
+    translucent = QColor(colour)
+    translucent.setAlphaF(alpha)
+    return translucent
+
+
+def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False, cosmetic: bool = False) -> QPen:
+    made = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    made.setCosmetic(cosmetic)
+    if dashed:
+        made.setDashPattern([4, 3])
+    return made
+
+
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str,
+    typeface: QFont | None = None,
+    align: Qt.AlignmentFlag = LEFT,
+) -> None:
+    """One line of plain text, centred in the box's height and cut short to its width."""
+    typeface = typeface or font(SMALL)
+    painter.setFont(typeface)
+    painter.setPen(QColor(colour))
+    fitted = QFontMetricsF(typeface).elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, fitted)
+
+
+def write_wrapped(painter: QPainter, box: QRectF, text: str, colour: str, typeface: QFont) -> float:
+    """Plain text from the top of the box, over as many lines as it needs. Returns their height."""
+    if not text:
+        return 0.0
+    painter.setFont(typeface)
+    painter.setPen(QColor(colour))
+    flags = LEFT | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+    painter.drawText(box, flags, text)
+    return QFontMetricsF(typeface).boundingRect(box, flags, text).height()

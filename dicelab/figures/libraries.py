@@ -1,0 +1,82 @@
+"""Finds what Qt lacks before Qt does: without a system library it aborts, and blames the wrong one."""
+
+import ctypes
+import importlib.util
+import os
+import re
+import sys
+from pathlib import Path
+
+from dicelab.core.errors import SetupError
+
+_PLUGINS = {"offscreen": "libqoffscreen.so", "xcb": "libqxcb.so", "wayland": "libqwayland*.so"}
+_DEBIAN_EXCEPTIONS = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
+
+
+def debian_package(library: str) -> str:
+    """The package for a library's file name: `libxcb-cursor0` for `libxcb-cursor.so.0`."""
+    name, _, version = library.lower().partition(".so.")
+    return _DEBIAN_EXCEPTIONS.get(library, f"{name}{'-' * name[-1].isdigit()}{version}")
+
+
+def check_library(path: Path) -> None:
+    try:
+        ctypes.CDLL(str(path))
+    except OSError as error:
+        missing = re.match(r"(\S+\.so\.\d+): cannot open", str(error))
+        if not missing:
+            raise SetupError(f"Qt cannot be loaded: {error}") from error
+        raise SetupError(
+            f"The system library {missing[1]} is missing. On Debian or Ubuntu, install it with: "
+            f"sudo apt install {debian_package(missing[1])}"
+        ) from error
+
+
+def check_qt(platform: str) -> None:
+    """Raise `SetupError` unless Qt and its plugin for `platform` can be loaded."""
+    package = importlib.util.find_spec("PySide6")
+    if package is None or package.origin is None:
+        raise SetupError("The Python package PySide6-Essentials is missing. Install dicelab again.")
+    if sys.platform == "linux" and platform in _PLUGINS:
+        for plugin in (Path(package.origin).parent / "Qt/plugins/platforms").glob(_PLUGINS[platform]):
+            check_library(plugin)
+
+
+def _x_server_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return not failed
+
+
+def _check_platform(platform: str) -> None:
+    variable = {"xcb": "DISPLAY", "wayland": "WAYLAND_DISPLAY"}.get(platform)
+    display = os.environ.get(variable, "") if variable else ""
+    if variable and not display:
+        raise SetupError(
+            f"There is no display to open a window on ({variable} is not set). "
+            "Start dicelab from a desktop, or see `dicelab --help` for commands that need none."
+        )
+    check_qt(platform)
+    socket = Path(os.environ.get("XDG_RUNTIME_DIR", ""), display)
+    if variable and not (_x_server_answers() if platform == "xcb" else socket.exists()):
+        raise SetupError(f"The display {display} ({variable}) does not answer, so no window can open.")
+
+
+def check_display() -> None:
+    """Raise `SetupError` unless Qt will be able to open a window."""
+    if sys.platform != "linux":
+        check_qt("")
+        return
+    usual = "wayland;xcb" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    problems = []
+    for platform in (os.environ.get("QT_QPA_PLATFORM") or usual).split(";"):
+        try:
+            _check_platform(platform.partition(":")[0])
+        except SetupError as problem:
+            problems.append(problem)
+        else:
+            return
+    raise problems[0]

@@ -1,0 +1,42 @@
+"""Pictures for scripts and commands. Qt is loaded, without a display, only when one is drawn."""
+
+from dicelab.core.die import Die
+from dicelab.core.rolling import RollSeries
+from dicelab.figures.libraries import check_qt
+from dicelab.figures.page import SQUARE_PAGE, Page
+from dicelab.store.files import PathLike
+
+
+def _start_qt() -> None:
+    check_qt("offscreen")
+    from PySide6.QtWidgets import QApplication
+
+    if QApplication.instance() is None:
+        QApplication(["dicelab", "-platform", "offscreen"])
+
+
+def save_die_picture(
+    die: Die,
+    path: PathLike,
+    page: Page = SQUARE_PAGE,
+    *,
+    see_through: bool = False,
+    show_weights: bool = False,
+) -> None:
+    """Draw the die in 3D, as PNG, SVG or PDF."""
+    _start_qt()
+    from dicelab.figures.die_picture import DiePicture
+    from dicelab.figures.export import save_figure
+
+    save_figure(DiePicture(die, see_through=see_through, show_weights=show_weights), path, page)
+
+
+def save_histogram(
+    series: RollSeries, path: PathLike, page: Page | None = None, *, shares: bool = False
+) -> None:
+    """Draw the histogram of a run, as PNG, SVG or PDF."""
+    _start_qt()
+    from dicelab.figures.export import save_figure
+    from dicelab.figures.roll_charts import histogram
+
+    save_figure(histogram(series, shares), path, page or Page())

@@ -1,0 +1,48 @@
+"""A diverging colour scale for how far each face is from its fair share."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from dicelab.core.die import Die
+from dicelab.core.text import approximate
+from dicelab.figures.drawing import CENTRE, LEFT, RIGHT, write
+from dicelab.figures.palette import Palette
+from dicelab.shapes.polyhedron import Points
+
+KEY_HEIGHT = 40
+
+_LESS_FAIR_MORE = np.array([(43, 108, 212), (232, 234, 238), (240, 130, 20)])
+_KEY_STEPS = 11
+
+
+def _colours(positions: Points) -> Points:
+    return np.column_stack([np.interp(positions, (-1, 0, 1), channel) for channel in _LESS_FAIR_MORE.T])
+
+
+class WeightColours:
+    def __init__(self, die: Die) -> None:
+        self._die = die
+        self._excess = (
+            np.array(die.probabilities, dtype=float) / np.array(die.fair_probabilities, dtype=float) - 1
+        )
+        self._most = float(np.abs(self._excess).max()) or 0.1
+        self._least = min(self._most, 1.0)
+
+    def of_faces(self) -> Points:
+        """Red, green and blue from 0 to 255, (F, 3)."""
+        positions = self._excess / np.where(self._excess < 0, self._least, self._most)
+        return _colours(positions)[np.searchsorted(self._die.values, [f.value for f in self._die.labels])]
+
+    def paint_key(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        width = min(box.width() - 16, 330)
+        key = QRectF(box.center().x() - width / 2, box.bottom() - KEY_HEIGHT + 8, width, 10)
+        for step, colour in enumerate(_colours(np.linspace(-1, 1, _KEY_STEPS)).astype(int).tolist()):
+            painter.fillRect(key.adjusted(step * width / _KEY_STEPS, 0, 0, 0), QColor(*colour))
+        labels = QRectF(key.left(), key.bottom(), width, 20)
+        for text, align in (
+            (f"{approximate(100 * self._least, 2)}% less likely", LEFT),
+            ("fair", CENTRE),
+            (f"{approximate(100 * self._most, 2)}% more likely", RIGHT),
+        ):
+            write(painter, labels, text, palette.muted, align=align)

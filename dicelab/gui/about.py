@@ -1,0 +1,20 @@
+"""The About box."""
+
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+import dicelab
+
+
+def show_about(window: QWidget) -> None:
+    box = QMessageBox(window)
+    box.setWindowTitle("About dicelab")
+    box.setIconPixmap(window.windowIcon().pixmap(80))
+    box.setText(f"<h3>dicelab {dicelab.__version__}</h3>A laboratory for dice, fair and unfair.")
+    box.setInformativeText(
+        "Free software under the MIT licence.\n\n"
+        f"Built with Qt {qVersion()} and PySide6 (LGPL), pyqtgraph, NumPy, SciPy, trimesh and fontTools. "
+        "Set in Source Sans by Adobe (SIL Open Font License)."
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

@@ -1,0 +1,34 @@
+"""Starting the application."""
+
+import signal
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from dicelab.core.die import Die
+from dicelab.core.resources import resource
+from dicelab.figures.drawing import font
+from dicelab.gui.crashes import CrashReporter
+from dicelab.gui.window import MainWindow
+
+
+def prepare(app: QApplication) -> None:
+    app.setApplicationName("dicelab")
+    app.setDesktopFileName("dicelab")
+    app.setStyle("Fusion")
+    app.setFont(font())
+    app.setWindowIcon(QIcon(str(resource("icons/dicelab.svg"))))
+    # Spin boxes then write numbers as the rest of the window does.
+    QLocale.setDefault(QLocale(QLocale.Language.English))
+
+
+def run(die: Die | None) -> int:
+    app = QApplication(["dicelab"])
+    prepare(app)
+    # Python's own handler would only raise inside the next Qt callback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow(die)
+    with CrashReporter(window):
+        window.show()
+        return app.exec()

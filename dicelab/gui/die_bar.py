@@ -1,0 +1,84 @@
+"""The bar that shows the current die, renames it and changes it."""
+
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from dicelab.core import limits
+from dicelab.gui.widgets.basics import TIGHT, Notice, button, column, described, label, row, shrinkable
+from dicelab.gui.widgets.thumbnail import thumbnail
+from dicelab.gui.workbench import Workbench
+from dicelab.shapes.dice import entry_for, standard_die
+
+_THUMBNAIL = 40
+_COMMON_SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48, 50, 60, 100, 120)
+
+
+class DieBar(QWidget):
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__()
+        self._workbench = workbench
+        self._picture = label()
+        self._picture.setFixedSize(_THUMBNAIL, _THUMBNAIL)
+        self._name = described(
+            QLineEdit(maxLength=limits.MAX_NAME_LENGTH), "Name", "Click to rename the current die"
+        )
+        self._name.setObjectName("name")
+        self._name.editingFinished.connect(self._rename)
+        self._summary = shrinkable(label(style="muted"))
+        self._chooser = described(
+            QComboBox(editable=True, maxVisibleItems=len(_COMMON_SIDES)),
+            "Change die",
+            "Pick a die, or type any from d2 to d120, or a shape's name",
+        )
+        self._chooser.addItems([f"d{sides}" for sides in _COMMON_SIDES])
+        self._chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._chooser.setCompleter(None)  # type: ignore[arg-type]
+        self._chooser.setMinimumWidth(150)
+        self._chooser.textActivated.connect(self._choose)
+        if editor := self._chooser.lineEdit():
+            editor.setPlaceholderText("Change die")
+            editor.returnPressed.connect(lambda: self._choose(self._chooser.currentText()))
+        history = workbench.history
+        undo = button("Undo", "Undo the last change to the die", history.undo, "quiet")
+        redo = button("Redo", "Redo the change that was undone", history.redo, "quiet")
+        for control, can in ((undo, history.canUndoChanged), (redo, history.canRedoChanged)):
+            control.setEnabled(False)
+            can.connect(control.setEnabled)
+        self.notice = Notice()
+        controls = row(self._picture, self._name, (self._summary, 1), undo, redo, self._chooser)
+        self.setLayout(column(controls, self.notice, spacing=TIGHT))
+        self._name.textChanged.connect(self._fit_name)
+        workbench.die_changed.connect(self._show_die)
+        self._show_die()
+
+    def _show_die(self) -> None:
+        die = self._workbench.die
+        self._picture.setPixmap(
+            QPixmap.fromImage(thumbnail(die.made_fair(), _THUMBNAIL, self.devicePixelRatio()))
+        )
+        self._name.setText(die.name)
+        self._name.setCursorPosition(0)
+        self._summary.setText(f"{entry_for(die).title} · {die.provenance}")
+        self._chooser.setCurrentIndex(-1)
+        self.notice.say()
+
+    def _fit_name(self) -> None:
+        self._name.ensurePolished()
+        self._name.setFixedWidth(
+            min(max(self._name.fontMetrics().horizontalAdvance(self._name.text()) + 22, 44), 380)
+        )
+
+    def _rename(self) -> None:
+        if self._name.isModified():
+            with self.notice.catching():
+                self._workbench.change_die(self._workbench.die.named(self._name.text()), "rename")
+            self._name.setText(self._workbench.die.name)
+
+    def _choose(self, name: str) -> None:
+        name = name.strip()
+        if name:
+            with self.notice.catching():
+                self._workbench.change_die(
+                    standard_die(f"d{name}" if name.isdigit() else name), "change of die"
+                )
+                self._chooser.setCurrentIndex(-1)

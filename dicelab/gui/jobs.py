@@ -1,0 +1,104 @@
+"""The one way to run long work: on a thread, with its newest result shown when the window has time."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from dicelab.core.errors import DiceError
+
+_FRAME_MS = 33
+_LONGEST_FRAME_MS = 300
+
+
+class _Worker(threading.Thread):
+    def __init__(self, work: Iterator[object]) -> None:
+        super().__init__(name="dicelab job", daemon=True)
+        self._work = work
+        self.cancelled = threading.Event()
+        self.newest: deque[object] = deque(maxlen=1)
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            for result in self._work:
+                if self.cancelled.is_set():
+                    return
+                if result is not None:
+                    self.newest.append(result)
+        except Exception as error:
+            self.error = error
+
+
+class Job(QObject):
+    """Runs one generator at a time. Each value that it yields, but for None, may reach `progressed`.
+
+    The last always does. The window fetches results and is never sent them, so a fast worker cannot
+    flood it, and nothing from cancelled work can arrive late.
+    """
+
+    progressed = Signal(object)
+    refused = Signal(str)
+    ended = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker: _Worker | None = None
+        self._abandoned: list[_Worker] = []
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._fetch)
+        self._delivered_at = 0.0
+
+    @property
+    def is_running(self) -> bool:
+        return self._worker is not None
+
+    def start(self, work: Iterator[object]) -> None:
+        self.cancel()
+        self._worker = _Worker(work)
+        self._worker.start()
+        self._timer.start(_FRAME_MS)
+
+    def cancel(self) -> None:
+        """Drop the work and whatever it has not yet delivered, without waiting for it."""
+        self._timer.stop()
+        self._abandoned = [worker for worker in self._abandoned if worker.is_alive()]
+        if self._worker:
+            self._worker.cancelled.set()
+            self._abandoned.append(self._worker)
+            self._worker = None
+
+    def stop(self) -> None:
+        """Cancel, and wait until the work has reached its next `yield`."""
+        self.cancel()
+        for worker in self._abandoned:
+            worker.join()
+
+    def _fetch(self) -> None:
+        worker = self._worker
+        if worker is None:
+            return
+        alive = worker.is_alive()
+        if alive:
+            self._timer.start(_FRAME_MS)
+        else:
+            self._worker = None
+        if worker.newest:
+            self._delivered_at = time.monotonic()
+            self.progressed.emit(worker.newest.pop())
+            if alive:
+                QTimer.singleShot(0, self, self._rest)
+        if not alive:
+            self.ended.emit()
+            if isinstance(worker.error, DiceError):
+                self.refused.emit(str(worker.error))
+            elif worker.error:
+                raise worker.error
+
+    def _rest(self) -> None:
+        """Leave the window idle for twice as long as the last result took to show, so that input gets in."""
+        if self._worker:
+            busy = 1000 * (time.monotonic() - self._delivered_at)
+            self._timer.start(round(min(max(_FRAME_MS, 2 * busy), _LONGEST_FRAME_MS)))

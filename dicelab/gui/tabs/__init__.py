@@ -1,0 +1,16 @@
+"""The tabs, in order. Each is a package whose `create(workbench)` returns its widget."""
+
+from typing import NamedTuple
+
+
+class TabEntry(NamedTuple):
+    title: str
+    question: str
+    module: str
+
+
+TABS = (
+    TabEntry("Shapes", "What dice exist, and why are they fair?", f"{__name__}.shapes"),
+    TabEntry("Roller", "What does a biased die look like?", f"{__name__}.roller"),
+    TabEntry("Unbias", "How do I get fair results from an unfair die?", f"{__name__}.unbias"),
+)

@@ -1,0 +1,5 @@
+"""The Roller tab."""
+
+from dicelab.gui.tabs.roller.tab import RollerTab
+
+create = RollerTab

@@ -1,0 +1,98 @@
+"""Bias the current die, roll it, and watch the histogram grow."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QButtonGroup, QSpinBox, QSplitter
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError
+from dicelab.core.rolling import Roller, RollSeries
+from dicelab.figures.roll_charts import convergence, histogram
+from dicelab.gui.tabs.roller.presets import Presets
+from dicelab.gui.tabs.roller.summary import Summary
+from dicelab.gui.tabs.roller.weight_table import WeightTable
+from dicelab.gui.widgets.basics import (
+    STRETCH,
+    WIDE,
+    Notice,
+    button,
+    card,
+    column,
+    described,
+    label,
+    panel,
+    row,
+)
+from dicelab.gui.widgets.chart_view import ChartView
+from dicelab.gui.widgets.figure_card import FigureCard
+from dicelab.gui.widgets.tab import Tab
+from dicelab.gui.widgets.transport import Transport
+from dicelab.gui.workbench import Workbench
+
+_EXAMPLE_ROLLS_A_SIDE = 50
+
+
+class RollerTab(Tab):
+    series: RollSeries
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        notice = Notice()
+        bias = card(Presets(workbench, notice), (WeightTable(workbench, notice), 1), notice)
+        self._dice = described(
+            QSpinBox(minimum=1, maximum=limits.MAX_DICE),
+            "Dice",
+            "Throw several of this die together, and plot their sum",
+        )
+        self._dice.setKeyboardTracking(False)
+        self._transport = Transport(self._new_roller, "roll", "Roll one", rate=50)
+        rolling = card(
+            row(label("Roll", "heading"), STRETCH, label("Dice at once"), self._dice), self._transport
+        )
+        self._summary = Summary(workbench)
+        self._histogram = FigureCard("Histogram", ChartView(workbench))
+        counts = button("Counts", "Show how many times each value came up", self._draw, "quiet")
+        self._shares = button("Shares", "Show each value's share of the rolls", self._draw, "quiet")
+        scales = QButtonGroup(self)
+        for position, choice in enumerate((counts, self._shares), start=1):
+            choice.setCheckable(True)
+            scales.addButton(choice)
+            self._histogram.header.insertWidget(position, choice)
+        self._histogram.header.insertSpacing(3, 2 * WIDE)
+        counts.setChecked(True)
+        self._convergence = FigureCard("Shares converging", ChartView(workbench))
+        charts = QSplitter(childrenCollapsible=False, handleWidth=WIDE)
+        charts.addWidget(self._histogram)
+        charts.addWidget(self._convergence)
+        charts.setSizes([6000, 4000])
+        self.arrange(panel(column((bias, 1), rolling, spacing=WIDE)), self._summary, (charts, 1))
+        self._transport.state_changed.connect(self._show)
+        self._dice.valueChanged.connect(lambda: self._transport.restart())
+        workbench.die_changed.connect(self._follow_die)
+        self._transport.restart(_EXAMPLE_ROLLS_A_SIDE * workbench.die.sides)
+
+    def _new_roller(self, seed: int) -> Roller:
+        try:
+            return Roller(self.workbench.die, seed, self._dice.value())
+        except DiceError as error:
+            self._transport.notice.say(str(error))
+            with QSignalBlocker(self._dice):
+                self._dice.setValue(1)
+            return Roller(self.workbench.die, seed)
+
+    def _follow_die(self) -> None:
+        self._transport.restart()
+
+    def _show(self, series: RollSeries) -> None:
+        self.series = series
+        self._draw()
+
+    def _draw(self) -> None:
+        series = self.series
+        self.finding.say(
+            series.finding
+            if series.n
+            else "A new run: roll the die, and watch the bars find their true heights."
+        )
+        self._summary.show_series(series)
+        self._histogram.view.show_figure(histogram(series, self._shares.isChecked()))
+        self._convergence.view.show_figure(convergence(series))

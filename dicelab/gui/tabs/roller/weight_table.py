@@ -1,0 +1,214 @@
+"""The die's weights as a table: drag a bar, type a number, or paste a list."""
+
+from fractions import Fraction
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from dicelab.core.text import chance, exact_decimal, percent
+from dicelab.core.weights import WeightLike, bar_step
+from dicelab.figures.drawing import RIGHT, font, pen, write
+from dicelab.gui.widgets.basics import Notice, described
+from dicelab.gui.workbench import Workbench
+
+Index = QModelIndex | QPersistentModelIndex
+
+VALUE, BAR, WEIGHT, SHARE = range(4)
+_HEADINGS = ("Value", "Drag", "Weight", "Chance")
+_WIDTHS = {VALUE: 40, WEIGHT: 52, SHARE: 54}
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+_BAR_INSET = 8
+
+
+class _Weights(QAbstractTableModel):
+    def __init__(self, table: "WeightTable", workbench: Workbench) -> None:
+        super().__init__(table)
+        self._table, self._workbench, self._die = table, workbench, workbench.die
+        workbench.die_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        die = self._workbench.die
+        if die.values == self._die.values:
+            self._die = die
+            self.dataChanged.emit(self.index(0, BAR), self.index(die.sides - 1, SHARE))
+        else:
+            self.beginResetModel()
+            self._die = die
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._die.sides
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == _Role.TextAlignmentRole:
+            return self._alignment(section)
+        return (
+            _HEADINGS[section]
+            if orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole
+            else None
+        )
+
+    @staticmethod
+    def _alignment(column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignHCenter if column == BAR else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled
+        return (
+            flags | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+            if index.column() == WEIGHT
+            else flags
+        )
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        die, at = self._die, index.row()
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            return (str(die.values[at]), "", exact_decimal(die.weights[at]), percent(die.probabilities[at]))[
+                index.column()
+            ]
+        if role == _Role.ToolTipRole:
+            return f"Weight {exact_decimal(die.weights[at])}, chance {chance(die.probabilities[at])}"
+        return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        if value != self.data(index):
+            self._table.set_weight(index.row(), str(value))
+        return True
+
+
+class _Bars(QStyledItemDelegate):
+    def __init__(self, table: "WeightTable", workbench: Workbench) -> None:
+        super().__init__(table)
+        self._table, self._workbench = table, workbench
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, die = self._workbench.palette, self._workbench.die
+        cell = QRectF(option.rect).adjusted(_BAR_INSET, 0, -_BAR_INSET, 0)
+        track = QRectF(cell.left(), cell.center().y() - 5, cell.width(), 10)
+        painter.fillRect(track, QColor(palette.grid))
+        track.setWidth(track.width() * float(die.weights[index.row()] / self._table.full_scale))
+        painter.fillRect(track, QColor(palette.accent))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(palette.accent, 1.5))
+        painter.setBrush(QColor(palette.surface))
+        painter.drawRoundedRect(QRectF(track.right() - 3, track.top() - 3, 6, 16), 2, 2)
+
+
+class _Boxes(QStyledItemDelegate):
+    """Frames each weight, so that it looks like something to type in."""
+
+    def __init__(self, table: QTableView, workbench: Workbench) -> None:
+        super().__init__(table)
+        self._workbench = workbench
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, box = self._workbench.palette, QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5)
+        focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(palette.accent if focused else palette.line))
+        painter.setBrush(QColor(palette.control))
+        painter.drawRoundedRect(box, 4, 4)
+        write(painter, box.adjusted(3, 0, -4, 0), index.data(), palette.text, font(), RIGHT)
+
+
+class WeightTable(QTableView):
+    def __init__(self, workbench: Workbench, notice: Notice) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        described(self, "Weights", "Drag a bar, type a weight, or paste a list of them")
+        self._workbench, self._notice = workbench, notice
+        self._drag: tuple[int, object] | None = None
+        self.setModel(_Weights(self, workbench))
+        self.setItemDelegateForColumn(BAR, _Bars(self, workbench))
+        self.setItemDelegateForColumn(WEIGHT, _Boxes(self, workbench))
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setEditTriggers(QTableView.EditTrigger.AnyKeyPressed | QTableView.EditTrigger.EditKeyPressed)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumHeight(72)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(24)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsClickable(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(BAR, QHeaderView.ResizeMode.Stretch)
+        for column, width in _WIDTHS.items():
+            header.resizeSection(column, width)
+        workbench.die_changed.connect(self._rescale)
+        self._rescale()
+
+    def _rescale(self) -> None:
+        """The scale holds still during a drag, and afterwards leaves room to drag further."""
+        if self._drag is None:
+            self.full_scale = 2 * max(self._workbench.die.weights)
+            self._step = bar_step(self.full_scale)
+            self.viewport().update()
+
+    def set_weight(self, position: int, weight: WeightLike, gesture: object = None) -> None:
+        weights: list[WeightLike] = list(self._workbench.die.weights)
+        weights[position] = weight
+        self._set_weights(weights, gesture)
+
+    def _set_weights(self, weights: str | list[WeightLike], gesture: object = None) -> None:
+        with self._notice.catching():
+            self._workbench.change_die(
+                self._workbench.die.with_weights(weights), "change of weights", gesture
+            )
+
+    def _drag_to(self, x: float) -> None:
+        if self._drag:
+            position, gesture = self._drag
+            along = (x - self.columnViewportPosition(BAR) - _BAR_INSET) / (
+                self.columnWidth(BAR) - 2 * _BAR_INSET
+            )
+            weight = Fraction(min(max(along, 0), 1)) * self.full_scale
+            self.set_weight(position, min(round(weight / self._step) * self._step, self.full_scale), gesture)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if not index.isValid() or event.button() != Qt.MouseButton.LeftButton:
+            return
+        self.setCurrentIndex(index.siblingAtColumn(WEIGHT))
+        if index.column() == BAR:
+            self._drag = index.row(), object()
+            self._drag_to(event.position().x())
+        elif index.column() == WEIGHT:
+            self.edit(index)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._drag_to(event.position().x())
+
+    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        self._drag = None
+        self._rescale()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """The cursor stays in the one column that can be edited."""
+        super().currentChanged(current, previous)
+        if current.isValid() and current.column() != WEIGHT:
+            self.setCurrentIndex(self.model().index(current.row(), WEIGHT))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        weights, index = self._workbench.die.weights, self.currentIndex()
+        editing = self.state() == QTableView.State.EditingState
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._set_weights(QGuiApplication.clipboard().text())
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            QGuiApplication.clipboard().setText(", ".join(map(exact_decimal, weights)))
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and index.isValid():
+            step = self._step if event.key() == Qt.Key.Key_Right else -self._step
+            self.set_weight(index.row(), max(weights[index.row()] + step, Fraction(0)), ("keys", index.row()))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and index.isValid() and not editing:
+            self.edit(index)
+        else:
+            super().keyPressEvent(event)

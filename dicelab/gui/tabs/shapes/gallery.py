@@ -1,0 +1,128 @@
+"""The gallery: thumbnails of the catalogue, by family, filtered by the number of sides."""
+
+from itertools import groupby
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QComboBox,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError
+from dicelab.figures.drawing import CENTRE, SMALL, font, pen, write
+from dicelab.gui.widgets.basics import Notice, column, described, label, plain_tooltip, row
+from dicelab.gui.widgets.thumbnail import thumbnail
+from dicelab.gui.workbench import Workbench
+from dicelab.shapes.background import family_title
+from dicelab.shapes.dice import Entry, catalogue, entry_for, standard_die
+
+_ID = Qt.ItemDataRole.UserRole
+_ANY = "Any"
+_TILE = QSize(62, 74)
+_THUMBNAIL = 50
+_TILES_IN_A_ROW = 4
+
+
+class _Tiles(QStyledItemDelegate):
+    """Paints a thumbnail only when it scrolls into view."""
+
+    def __init__(self, parent: QWidget, workbench: Workbench) -> None:
+        super().__init__(parent)
+        self._workbench = workbench
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        palette, box = self._workbench.palette, QRectF(option.rect)
+        if index.data(_ID) is None:
+            write(painter, box.adjusted(2, 4, 0, 0), index.data(), palette.muted, font(SMALL, bold=True))
+            return
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        if selected or focused or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(palette.accent if selected or focused else palette.window, 1 + focused))
+            painter.setBrush(QColor(palette.accent_wash if selected else palette.window))
+            painter.drawRoundedRect(box.adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
+        image = thumbnail(standard_die(index.data(_ID)), _THUMBNAIL, painter.device().devicePixelRatio())
+        painter.drawImage(round(box.center().x() - _THUMBNAIL / 2), round(box.top()) + 4, image)
+        write(
+            painter,
+            box.adjusted(0, _THUMBNAIL + 2, 0, -2),
+            index.data(),
+            palette.text,
+            font(SMALL, selected),
+            CENTRE,
+        )
+
+
+class Gallery(QWidget):
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__()
+        self._workbench = workbench
+        self._sides = described(
+            QComboBox(editable=True, maxVisibleItems=20),
+            "Sides",
+            f"Show only dice with this many sides. Type any number from 2 to {limits.MAX_FACES}.",
+        )
+        self._sides.addItems([_ANY, *map(str, sorted({entry.outcomes for entry in catalogue()}))])
+        self._sides.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._sides.setCompleter(None)  # type: ignore[arg-type]
+        self._sides.currentTextChanged.connect(self._fill)
+        self._notice = Notice()
+        self._list = described(QListWidget(), "Gallery", "")
+        self._list.setFlow(QListWidget.Flow.LeftToRight)
+        self._list.setWrapping(True)
+        self._list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self._list.setMouseTracking(True)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self._list.setItemDelegate(_Tiles(self, workbench))
+        self._list.itemSelectionChanged.connect(self._choose)
+        self.setLayout(column(row(label("Sides"), (self._sides, 1)), self._notice, (self._list, 1)))
+        workbench.die_changed.connect(self._mark_current)
+        self._fill()
+
+    def _entries(self) -> list[Entry]:
+        text = self._sides.currentText().strip().lower().removeprefix("d")
+        if _ANY.lower().startswith(text):
+            return catalogue()
+        sides = limits.typed_number("The number of sides", text, 2, limits.MAX_FACES)
+        if not (entries := catalogue(sides)):
+            raise DiceError(f"A die with an odd number of sides has at most {limits.MAX_FACES // 2 - 1}.")
+        return entries
+
+    def _fill(self) -> None:
+        with self._notice.catching(), QSignalBlocker(self._list):
+            entries = self._entries()
+            self._list.clear()
+            for family, members in groupby(entries, key=lambda entry: entry.family):
+                heading = QListWidgetItem(family_title(family), self._list)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setSizeHint(QSize(_TILES_IN_A_ROW * _TILE.width(), 26))
+                for entry in members:
+                    tile = QListWidgetItem(f"d{entry.outcomes}", self._list)
+                    tile.setData(_ID, entry.id)
+                    tile.setData(Qt.ItemDataRole.AccessibleTextRole, f"d{entry.outcomes}, {entry.title}")
+                    tile.setToolTip(plain_tooltip(entry.title))
+                    tile.setSizeHint(_TILE)
+        self._mark_current()
+
+    def _mark_current(self) -> None:
+        current = entry_for(self._workbench.die).id
+        with QSignalBlocker(self._list):
+            self._list.clearSelection()
+            for tile in map(self._list.item, range(self._list.count())):
+                if tile.data(_ID) == current:
+                    self._list.setCurrentItem(tile)
+
+    def _choose(self) -> None:
+        for tile in self._list.selectedItems():
+            self._workbench.change_die(standard_die(tile.data(_ID)), "change of die")

@@ -1,0 +1,5 @@
+"""The Unbias tab."""
+
+from dicelab.gui.tabs.unbias.tab import UnbiasTab
+
+create = UnbiasTab

@@ -1,0 +1,145 @@
+"""Small builders that give every control the same spacing, a tooltip and an accessible name."""
+
+import html
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+from dicelab.core.errors import DiceError
+
+TIGHT, GAP, WIDE = 4, 8, 12
+STRETCH = None
+
+W = TypeVar("W", bound=QWidget)
+Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
+
+
+def plain_tooltip(text: str) -> str:
+    """Qt would take a tooltip that looks like HTML for HTML."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def described(widget: W, name: str, tooltip: str) -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tooltip(tooltip))
+    return widget
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    """A label for plain text. `style` is a name from the style sheet."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setObjectName(style)
+    if wrap:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        made.setMinimumWidth(1)
+    return made
+
+
+def shrinkable(made: W) -> W:
+    """A widget whose content never widens the layout."""
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, made.sizePolicy().verticalPolicy())
+    return made
+
+
+def button(text: str, tooltip: str, action: Callable[[], object], style: str = "") -> QPushButton:
+    made = described(QPushButton(text), text.rstrip("…"), tooltip)
+    made.setObjectName(style)
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def checkbox(text: str, tooltip: str, action: Callable[[bool], object] | None = None) -> QCheckBox:
+    made = described(QCheckBox(text), text, tooltip)
+    if action:
+        made.toggled.connect(action)
+    return made
+
+
+def slider(name: str, tooltip: str, most: int, value: int) -> QSlider:
+    made = described(QSlider(Qt.Orientation.Horizontal), name, tooltip)
+    made.setRange(0, most)
+    made.setPageStep(max(1, most // 10))
+    made.setValue(value)
+    return made
+
+
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margin: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for entry in parts:
+        part, stretch = entry if isinstance(entry, tuple) else (entry, 0)
+        if part is STRETCH:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part, stretch)
+        else:
+            box.addWidget(part, stretch)
+    return box
+
+
+def row(*parts: Part, spacing: int = GAP, margin: int = 0) -> QHBoxLayout:
+    """Each part is a widget, a layout, one of those with its stretch, or `STRETCH`."""
+    return _filled(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = GAP, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margin)
+
+
+def panel(layout: QLayout, style: str = "") -> QFrame:
+    made = QFrame()
+    made.setObjectName(style)
+    made.setLayout(layout)
+    return made
+
+
+def card(*parts: Part) -> QFrame:
+    return panel(column(*parts, margin=WIDE), "card")
+
+
+def scrolled(layout: QLayout, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(panel(layout, "scrolled"))
+    return area
+
+
+class Notice(QLabel):
+    """A message beside the control that it is about. Without one it takes no room."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName("notice")
+        self.setMinimumWidth(1)
+        self.hide()
+
+    def say(self, message: str = "") -> None:
+        self.setText(message)
+        self.setVisible(bool(message))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Clear the notice, and show in it any refusal from the block."""
+        self.say()
+        try:
+            yield
+        except DiceError as error:
+            self.say(str(error))

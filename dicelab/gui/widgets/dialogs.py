@@ -1,0 +1,47 @@
+"""Message boxes and file dialogs."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from dicelab.gui.workbench import Workbench
+
+
+def tell(parent: QWidget, message: str, details: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, "dicelab", message, QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
+
+
+def _chosen_file(dialog: QFileDialog, workbench: Workbench) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path:
+        workbench.folder = str(path.parent)
+    return path
+
+
+def ask_where_to_save(
+    parent: QWidget, workbench: Workbench, title: str, name: str, formats: Mapping[str, str]
+) -> Path | None:
+    """`formats` maps each file ending to its description; `name` is made into a suggested file name."""
+    endings = {f"{description} (*.{ending})": ending for ending, description in formats.items()}
+    dialog = QFileDialog(parent, title, workbench.folder or str(Path.home()), ";;".join(endings))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(formats)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
+    stem = re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-") or "die"
+    dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
+    return _chosen_file(dialog, workbench)
+
+
+def ask_what_to_open(parent: QWidget, workbench: Workbench, title: str, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, workbench.folder or str(Path.home()), f"{kinds};;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen_file(dialog, workbench)

@@ -1,0 +1,164 @@
+"""The die in 3D, turned with the mouse or the keyboard."""
+
+import math
+import time
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from dicelab.core.die import Die
+from dicelab.figures.camera import turn
+from dicelab.figures.die_picture import DiePicture
+from dicelab.figures.drawing import pen
+from dicelab.gui.widgets.figure_card import FigureView
+from dicelab.gui.workbench import Workbench
+
+_Key = Qt.Key
+_KEY_TURN = math.radians(10)
+_ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), _Key.Key_Down: (1, 0)}
+_ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
+_FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
+_ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 6.0
+_SPIN_RADIANS_A_SECOND = 0.35
+_SPIN_FRAME_MS = 20
+
+
+class DieView(FigureView):
+    face_changed = Signal()
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        self.setAccessibleName("Die in 3D")
+        self.setAccessibleDescription(
+            "Arrow keys turn the die, plus and minus zoom, Page Up and Page Down pick a face, Home resets."
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumSize(240, 200)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.figure = self.picture = DiePicture(workbench.die)
+        self._pointer: QPointF | None = None
+        self._pressed_at: QPointF | None = None
+        self._dragging = False
+        self._spun_at = 0.0
+        self._spinner = QTimer(self, interval=_SPIN_FRAME_MS)
+        self._spinner.timeout.connect(self._spin)
+
+    def change(self, **changes: Any) -> None:
+        """Change fields of the picture."""
+        before = self.picture
+        self.picture = replace(before, **changes)
+        if self._pointer is not None and not self._dragging:
+            self.picture = replace(self.picture, hovered=self._face_at(self._pointer))
+        self.show_figure(self.picture)
+        if (before.die, before.hovered, before.selected) != (
+            self.picture.die,
+            self.picture.hovered,
+            self.picture.selected,
+        ):
+            self.face_changed.emit()
+
+    def show_die(self, die: Die) -> None:
+        """The view stays as it is while the shape does."""
+        if die.shape == self.picture.die.shape:
+            self.change(die=die)
+        else:
+            self.change(die=die, rotation=None, zoom=1.0, selected=None, hovered=None)
+
+    def reset(self) -> None:
+        self.change(rotation=None, zoom=1.0, selected=None)
+
+    def set_spinning(self, spinning: bool) -> None:
+        self._spun_at = time.monotonic()
+        if spinning:
+            self._spinner.start()
+        else:
+            self._spinner.stop()
+
+    def figure_to_export(self) -> DiePicture:
+        return replace(self.picture, hovered=None)
+
+    def _turn(self, about_x: float, about_y: float) -> None:
+        self.change(rotation=turn((about_x, about_y, 0)) @ self.picture.orientation)
+
+    def _zoom(self, steps: float) -> None:
+        self.change(zoom=min(max(self.picture.zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM))
+
+    def _spin(self) -> None:
+        before, self._spun_at = self._spun_at, time.monotonic()
+        if self.isVisible() and not self._dragging:
+            angle = _SPIN_RADIANS_A_SECOND * min(self._spun_at - before, 0.1)
+            self._turn(0.25 * angle, angle)
+
+    def _face_at(self, point: QPointF) -> int | None:
+        return self.picture.camera(QRectF(self.rect())).face_at(
+            self.picture.model.solid, point.x(), point.y()
+        )
+
+    def _step_face(self, step: int) -> None:
+        labels = self.picture.die.labels
+        order = sorted(range(len(labels)), key=lambda face: labels[face].value)
+        selected = self.picture.selected
+        face = order[min(step, 0) if selected is None else (order.index(selected) + step) % len(order)]
+        self._pointer = None
+        self.change(selected=face, hovered=None, rotation=self.picture.showing(face))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed_at = self._pointer = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        if self._pressed_at is None or self._pointer is None:
+            self._pointer = position
+            if self._face_at(position) != self.picture.hovered:
+                self.change()
+        elif (
+            self._dragging
+            or (position - self._pressed_at).manhattanLength() >= QApplication.startDragDistance() / 2
+        ):
+            self._dragging = True
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            moved = (position - self._pointer) / self.picture.camera(QRectF(self.rect())).scale
+            self._pointer = position
+            self._turn(moved.y(), moved.x())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        was_dragging, self._dragging, self._pressed_at = self._dragging, False, None
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.change(selected=self.picture.selected if was_dragging else self._face_at(event.position()))
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        if self._pressed_at is None:
+            self._pointer = None
+            self.change(hovered=None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.angleDelta().y() / 120)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = _Key(event.key())
+        if key in _ARROWS:
+            self._turn(*(_KEY_TURN * part for part in _ARROWS[key]))
+        elif key in _ZOOM_KEYS:
+            self._zoom(_ZOOM_KEYS[key])
+        elif key in _FACE_KEYS:
+            self._step_face(_FACE_KEYS[key])
+        elif key == _Key.Key_Home:
+            self.reset()
+        elif key == _Key.Key_Escape:
+            self.change(selected=None)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            with QPainter(self) as painter:
+                painter.setPen(pen(self.workbench.palette.accent, dashed=True))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))

@@ -1,0 +1,25 @@
+"""Small pictures of dice."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from dicelab.core.die import Die
+from dicelab.figures.die_picture import DiePicture
+from dicelab.figures.palette import LIGHT
+
+_MOST_LEGIBLE_FACES = 30
+
+
+@lru_cache(maxsize=256)
+def thumbnail(die: Die, size: int, pixel_ratio: float) -> QImage:
+    image = QImage(
+        round(size * pixel_ratio), round(size * pixel_ratio), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(pixel_ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        picture = DiePicture(die, zoom=1.06, marked=len(die.labels) <= _MOST_LEGIBLE_FACES)
+        picture.paint(painter, QRectF(0, 0, size, size), LIGHT)
+    return image

@@ -1,0 +1,149 @@
+"""The main window: the current die above the tabs, the menus, and the memory of the last session."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar, QWidget
+
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
+from dicelab.gui.about import show_about
+from dicelab.gui.die_bar import DieBar
+from dicelab.gui.die_files import DieFiles
+from dicelab.gui.jobs import Job
+from dicelab.gui.tabs import TABS
+from dicelab.gui.theme import THEMES, apply_theme, palette_for
+from dicelab.gui.widgets.basics import STRETCH, TIGHT, WIDE, column, panel, row
+from dicelab.gui.workbench import Workbench
+from dicelab.shapes.dice import standard_die
+from dicelab.store.session import Session, load_session, save_session
+
+_FIRST_DIE = "d20"
+_SMALLEST, _USUAL = (1000, 660), (1280, 820)
+_AUTOSAVE_MS = 2000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, die: Die | None = None) -> None:
+        super().__init__()
+        self.setWindowTitle("dicelab")
+        try:
+            session, problem = load_session(), ""
+        except DiceError as error:
+            session, problem = Session(), str(error)
+        self._theme = session.theme if session.theme in THEMES else "system"
+        self.workbench = Workbench(
+            self, session.die or standard_die(_FIRST_DIE), palette_for(self._theme), session.folder
+        )
+        apply_theme(self, self.workbench.palette)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+
+        self._bar = DieBar(self.workbench)
+        self._tab_bar = QTabBar(drawBase=False, expanding=False)
+        self._tab_bar.setAccessibleName("Tabs")
+        self._pages = QStackedWidget()
+        self._built: dict[int, QWidget] = {}
+        for index, tab in enumerate(TABS):
+            self._tab_bar.addTab(tab.title)
+            self._tab_bar.setTabToolTip(index, tab.question)
+            if tab.title == session.tab:
+                self._tab_bar.setCurrentIndex(index)
+        self._tab_bar.currentChanged.connect(self._show_tab)
+        header = column(self._bar, row(self._tab_bar, STRETCH), spacing=0)
+        header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
+        self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
+        self._add_menus()
+
+        self._autosave = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
+        self._autosave.timeout.connect(self._remember_or_warn)
+        self.workbench.die_changed.connect(self._autosave.start)
+        if die:
+            self.workbench.change_die(die, "opening a die")
+        self._bar.notice.say(problem)
+        self.setMinimumSize(*_SMALLEST)
+        if not self.restoreGeometry(QByteArray.fromBase64(session.geometry.encode(errors="replace"))):
+            self.resize(*_USUAL)
+            self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self._tab_bar.setFocus()
+
+    @property
+    def tab(self) -> QWidget:
+        """The tab in front."""
+        self._show_tab()
+        return self._built[self._tab_bar.currentIndex()]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self._show_tab)
+
+    def _show_tab(self) -> None:
+        """Tabs are imported and built on first use, so that the window opens quickly."""
+        index = self._tab_bar.currentIndex()
+        if index not in self._built:
+            self._built[index] = import_module(TABS[index].module).create(self.workbench)
+            self._pages.addWidget(self._built[index])
+        self._pages.setCurrentWidget(self._built[index])
+
+    def _add_menus(self) -> None:
+        def add(menu: QMenu, text: str, keys: str, action: Callable[[], object]) -> QAction:
+            made = menu.addAction(text)
+            made.setShortcut(QKeySequence(keys))
+            made.triggered.connect(lambda: action())
+            return made
+
+        files, menu = DieFiles(self, self.workbench), self.menuBar().addMenu("&File")
+        add(menu, "&Open die…", "Ctrl+O", files.open)
+        add(menu, "&Save die", "Ctrl+S", files.save)
+        add(menu, "Save die &as…", "Ctrl+Shift+S", files.save_as)
+        menu.addSeparator()
+        add(menu, "&Quit", "Ctrl+Q", self.close)
+
+        history, menu = self.workbench.history, self.menuBar().addMenu("&Edit")
+        undo, redo = history.createUndoAction(self, "&Undo"), history.createRedoAction(self, "&Redo")
+        undo.setShortcut(QKeySequence("Ctrl+Z"))
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        menu.addActions([undo, redo])
+
+        menu = self.menuBar().addMenu("&View")
+        for index, tab in enumerate(TABS):
+            add(menu, tab.title, f"Ctrl+{index + 1}", partial(self._tab_bar.setCurrentIndex, index))
+        menu.addSeparator()
+        themes = QActionGroup(self)
+        for theme, text in THEMES.items():
+            choice = themes.addAction(add(menu, f"{text} theme", "", partial(self.set_theme, theme)))
+            choice.setCheckable(True)
+            choice.setChecked(theme == self._theme)
+
+        add(self.menuBar().addMenu("&Help"), "&About dicelab", "", partial(show_about, self))
+
+    def set_theme(self, theme: str) -> None:
+        self._theme = theme
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        palette = palette_for(self._theme)
+        apply_theme(self, palette)
+        self.workbench.set_palette(palette)
+
+    def _remember(self) -> None:
+        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        title = TABS[self._tab_bar.currentIndex()].title
+        save_session(Session(self.workbench.die, title, self._theme, geometry, self.workbench.folder))
+
+    def _remember_or_warn(self) -> None:
+        try:
+            self._remember()
+        except DiceError as error:
+            self._bar.notice.say(f"This die will not come back on the next start unless you save it. {error}")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._autosave.stop()
+        for job in self.findChildren(Job):
+            job.stop()
+        with suppress(DiceError):
+            self._remember()
+        super().closeEvent(event)

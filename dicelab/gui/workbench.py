@@ -1,0 +1,56 @@
+"""What all the tabs share: the current die with its undo history, the palette, and the last folder used."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from dicelab.core.die import Die
+from dicelab.figures.palette import Palette
+
+_UNDO_LIMIT = 500
+
+
+class Workbench(QObject):
+    die_changed = Signal()
+    palette_changed = Signal()
+
+    def __init__(self, parent: QObject, die: Die, palette: Palette, folder: str) -> None:
+        super().__init__(parent)
+        self.die = die
+        self.palette = palette
+        self.folder = folder
+        self.history = QUndoStack(self, undoLimit=_UNDO_LIMIT)
+
+    def change_die(self, die: Die, action: str, gesture: object = None) -> None:
+        """Make `die` current. `action` names the step for Undo; changes in one `gesture` are one step."""
+        if die != self.die:
+            self.history.push(_Change(self, die, action, gesture))
+
+    def set_palette(self, palette: Palette) -> None:
+        self.palette = palette
+        self.palette_changed.emit()
+
+
+class _Change(QUndoCommand):
+    def __init__(self, workbench: Workbench, die: Die, action: str, gesture: object) -> None:
+        super().__init__(action)
+        self._workbench, self._gesture = workbench, gesture
+        self._before, self._after = workbench.die, die
+
+    def _show(self, die: Die) -> None:
+        self._workbench.die = die
+        self._workbench.die_changed.emit()
+
+    def redo(self) -> None:
+        self._show(self._after)
+
+    def undo(self) -> None:
+        self._show(self._before)
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Change) or other._gesture != self._gesture:
+            return False
+        self._after = other._after
+        return True

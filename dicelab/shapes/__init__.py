@@ -1,0 +1,1 @@
+"""The geometry of dice: solids, their symmetries, their numbering and their meshes."""

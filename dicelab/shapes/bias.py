@@ -1,0 +1,70 @@
+"""Ready-made ways for a die to be unfair."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+
+from dicelab.core.die import Die
+from dicelab.core.resources import resource
+from dicelab.shapes.dice import shape_of, standard_die
+
+_FLAW_PERCENT = 8
+
+
+@dataclass(frozen=True)
+class RealDie:
+    """A die whose rolls somebody counted and published."""
+
+    name: str
+    standard: str
+    counts: tuple[int, ...]
+    credit: str
+
+    @property
+    def die(self) -> Die:
+        return standard_die(self.standard).with_counts(self.counts).named(self.name)
+
+
+@cache
+def real_dice() -> tuple[RealDie, ...]:
+    """The published dice that come with dicelab."""
+    entries = json.loads(resource("real-dice.json").read_text(encoding="utf-8"))["dice"]
+    return tuple(RealDie(e["name"], e["die"], tuple(e["counts"]), e["credit"]) for e in entries)
+
+
+def favouring(die: Die, values: Collection[int], strength: Fraction) -> Die:
+    """The die with `values` at `strength` times their fair weight, and the rest fair."""
+    fair = zip(die.values, die.fair_weights, strict=True)
+    return die.with_weights(weight * (strength if value in values else 1) for value, weight in fair)
+
+
+def opposite_pairs(die: Die) -> list[tuple[int, ...]]:
+    """The values on each pair of opposite faces. Flattening a die between two faces favours both."""
+    pairs = {
+        tuple(sorted({label.value, die.labels[opposite].value}))
+        for label, opposite in zip(die.labels, shape_of(die).solid.opposites, strict=True)
+        if opposite is not None
+    }
+    return sorted(pair for pair in pairs if len(pair) < die.sides)
+
+
+def with_small_flaw(die: Die, seed: int) -> Die:
+    """The die with every weight a few percent off, at random."""
+    errors = np.random.default_rng(seed).integers(-_FLAW_PERCENT, _FLAW_PERCENT + 1, die.sides).tolist()
+    if len(set(errors)) == 1:
+        errors[0] += -1 if errors[0] > 0 else 1
+    return die.with_weights(w * Fraction(100 + e, 100) for w, e in zip(die.fair_weights, errors, strict=True))
+
+
+def teaching_dice() -> dict[int, Die]:
+    """Loaded dice small enough for von Neumann's method to give results often, by number of sides."""
+    examples = (("4:1 coin", "4,1"), ("Loaded d3", "3,2,1"), ("Loaded d6", "1,1,1,1,1,2"))
+    dice = (
+        standard_die(f"d{weights.count(',') + 1}").with_weights(weights).named(name)
+        for name, weights in examples
+    )
+    return {die.sides: die for die in dice}

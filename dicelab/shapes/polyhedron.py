@@ -1,0 +1,133 @@
+"""Convex polyhedra whose faces are whole polygons."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    import trimesh
+
+Points = NDArray[np.float64]
+
+# Lengths and cosines closer than this are equal. Solids have a radius near 1.
+TOLERANCE = 1e-7
+
+
+def unit(vectors: ArrayLike) -> Points:
+    """Vectors (..., d) scaled to length 1."""
+    array = np.asarray(vectors, dtype=float)
+    return np.asarray(array / np.linalg.norm(array, axis=-1, keepdims=True))
+
+
+def distinct(points: Points) -> Points:
+    """The points (n, d) without repeats, in their first order."""
+    # The odd offset keeps round numbers away from the edges of the grid's cells.
+    cells = np.floor(points / (10 * TOLERANCE) + 0.37).astype(np.int64)
+    return points[np.sort(np.unique(cells, axis=0, return_index=True)[1])]
+
+
+def reading_order(directions: Points) -> NDArray[np.intp]:
+    """Indices that sort directions (n, 3) from top to bottom, and anticlockwise round the z axis."""
+    x, y, z = (np.round(unit(directions), 9) + 0.0).T
+    return np.lexsort((np.round(np.arctan2(y, x) + 1e-6, 7) % (2 * np.pi), -np.round(z, 6)))
+
+
+@dataclass(frozen=True, eq=False)
+class Polyhedron:
+    """`vertices` is (V, 3), and each face lists its vertices anticlockwise as seen from outside."""
+
+    vertices: Points
+    faces: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def from_normals(cls, vertices: Points, normals: Points) -> "Polyhedron":
+        """The convex solid with these vertices and one face towards each normal.
+
+        Faces come in `reading_order`. Die files label faces by position, so that order is fixed for good.
+        """
+        vertices = vertices[reading_order(vertices)]
+        normals = unit(normals)[reading_order(normals)]
+        heights = normals @ vertices.T
+        faces = []
+        for normal, touching in zip(normals, heights > heights.max(axis=1)[:, None] - TOLERANCE, strict=True):
+            corners = np.flatnonzero(touching)
+            spokes = vertices[corners] - vertices[corners].mean(axis=0)
+            turn = np.arctan2(spokes @ np.cross(normal, spokes[0]), spokes @ spokes[0])
+            faces.append(tuple(corners[np.argsort((turn + TOLERANCE) % (2 * np.pi))].tolist()))
+        return cls(vertices, tuple(faces))
+
+    def corners(self, face: int) -> Points:
+        return self.vertices[list(self.faces[face])]
+
+    @cached_property
+    def _fans(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        rows = [(i, f[0], f[k], f[k + 1]) for i, f in enumerate(self.faces) for k in range(1, len(f) - 1)]
+        table = np.array(rows)
+        return table[:, 0], table[:, 1:]
+
+    @cached_property
+    def _moments(self) -> tuple[Points, Points]:
+        """Each face's area vector and centre of area."""
+        owners, triangles = self._fans
+        a, b, c = self.vertices[triangles].transpose(1, 0, 2)
+        areas = np.cross(b - a, c - a) / 2
+        total, weighted = np.zeros((2, len(self.faces), 3))
+        np.add.at(total, owners, areas)
+        np.add.at(weighted, owners, (a + b + c) / 3 * np.linalg.norm(areas, axis=1, keepdims=True))
+        return total, weighted / np.linalg.norm(total, axis=1, keepdims=True)
+
+    @cached_property
+    def normals(self) -> Points:
+        """Outward unit normals, (F, 3)."""
+        return unit(self._moments[0])
+
+    @property
+    def centres(self) -> Points:
+        """Each face's centre of area, (F, 3)."""
+        return self._moments[1]
+
+    @cached_property
+    def offsets(self) -> Points:
+        """The distance of each face's plane from the origin, (F,)."""
+        return np.asarray(np.einsum("ij,ij->i", self.normals, self.centres))
+
+    @cached_property
+    def radius(self) -> float:
+        return float(np.linalg.norm(self.vertices, axis=1).max())
+
+    @cached_property
+    def edge_table(self) -> NDArray[np.intp]:
+        """One row (vertex, vertex, face, face) for each edge."""
+        owner = {(f[k - 1], f[k]): i for i, f in enumerate(self.faces) for k in range(len(f))}
+        return np.array([(a, b, face, owner[b, a]) for (a, b), face in owner.items() if a < b])
+
+    @property
+    def edges(self) -> NDArray[np.intp]:
+        return self.edge_table[:, :2]
+
+    @cached_property
+    def opposites(self) -> tuple[int | None, ...]:
+        """For each face, the face that is level on top when it lies underneath, if there is one."""
+        cosines = self.normals @ self.normals.T
+        return tuple(int(row.argmin()) if row.min() < TOLERANCE - 1 else None for row in cosines)
+
+    @cached_property
+    def heights(self) -> Points:
+        """How tall the solid stands on each face, (F,)."""
+        return np.asarray(np.ptp(self.normals @ self.vertices.T, axis=1))
+
+    def dual(self) -> "Polyhedron":
+        """The polar dual in the unit sphere: a vertex for every face, and a face for every vertex."""
+        return Polyhedron.from_normals(self.normals / self.offsets[:, None], self.vertices)
+
+    def scaled(self, factor: float) -> "Polyhedron":
+        return Polyhedron(self.vertices * factor, self.faces)
+
+    def to_trimesh(self) -> "trimesh.Trimesh":
+        # Imported here because it takes as long as starting the whole window.
+        import trimesh
+
+        return trimesh.Trimesh(self.vertices, self._fans[1], process=False)

@@ -1,0 +1,85 @@
+"""Dice as versioned JSON. docs/reference.md describes the format."""
+
+import os
+from typing import Any, TypeVar
+
+from dicelab.core import limits
+from dicelab.core.die import Die, Label, Source
+from dicelab.core.errors import DiceError, FileError, quoted
+from dicelab.core.text import exact_decimal, listed
+from dicelab.shapes.catalogue import shape
+from dicelab.shapes.dice import shape_of, standard_die
+from dicelab.store.files import STANDARD_INPUT, PathLike, display_name, read_document, write_document
+
+VERSION = 1
+
+T = TypeVar("T")
+_TYPE_NAMES = {str: "a text", int: "a whole number", list: "a list", dict: "an object"}
+
+
+def field(fields: object, name: str, kind: type[T]) -> T:
+    if not isinstance(fields, dict) or name not in fields:
+        raise DiceError(f"“{name}” is missing.")
+    value = fields[name]
+    if type(value) is not kind:
+        raise DiceError(f"“{name}” must be {_TYPE_NAMES[kind]}, not {quoted(value)}.")
+    return value
+
+
+def die_to_fields(die: Die) -> dict[str, Any]:
+    return {
+        "name": die.name,
+        "shape": die.shape,
+        "faces": [{"value": label.value, "mark": label.mark} for label in die.labels],
+        "weights": [exact_decimal(weight) for weight in die.weights],
+        "source": die.source.value,
+        "measured_rolls": die.measured_rolls,
+    }
+
+
+def die_from_fields(fields: object) -> Die:
+    source = field(fields, "source", str)
+    if source not in list(Source):
+        raise DiceError(f"“source” must be {listed(list(Source), 'or')}, not {quoted(source)}.")
+    faces = field(fields, "faces", list)
+    die = Die(
+        name=field(fields, "name", str),
+        shape=shape(field(fields, "shape", str)).id,
+        labels=tuple(Label(field(face, "value", int), field(face, "mark", str)) for face in faces),
+        weights=tuple(field(fields, "weights", list)),
+        source=Source(source),
+        measured_rolls=field(fields, "measured_rolls", int),
+    )
+    shape_of(die)
+    return die
+
+
+def save_die(die: Die, path: PathLike) -> None:
+    """Write a die file. If that fails, an older file of the same name stays whole."""
+    write_document(path, "die", VERSION, die_to_fields(die))
+
+
+def open_die(path: PathLike) -> Die:
+    """Read a die file, or standard input for `-`."""
+    document = read_document(path, "die", VERSION, limits.MAX_DIE_FILE_BYTES)
+    try:
+        return die_from_fields(document)
+    except DiceError as error:
+        raise FileError(f"Cannot open {display_name(path)}. {error}") from error
+
+
+def names_a_file(name: PathLike) -> bool:
+    if not isinstance(name, str) or name == STANDARD_INPUT:
+        return True
+    return os.access(name, os.F_OK) or any(sign in name.partition(":")[0] for sign in "./\\")
+
+
+def get_die(name: PathLike) -> Die:
+    """The die that `d20`, a shape's name or a die file's path stands for. Names go before files."""
+    if isinstance(name, str):
+        try:
+            return standard_die(name)
+        except DiceError:
+            if not names_a_file(name):
+                raise
+    return open_die(name)

@@ -1,0 +1,135 @@
+"""Reading and writing whole files, so that a failure is explained and loses nothing."""
+
+import codecs
+import json
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from dicelab.core.errors import DiceError, FileError, LimitError
+from dicelab.core.text import listed
+
+PathLike = str | os.PathLike[str]
+STANDARD_INPUT = "-"
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def display_name(path: PathLike) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+def file_format(path: PathLike, formats: Sequence[str]) -> str:
+    """The file name's ending, which must be one of `formats`."""
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in formats:
+        endings = listed([f".{name}" for name in formats], "or")
+        raise DiceError(f"Cannot tell the format of {os.fspath(path)}. End its name with {endings}.")
+    return ending
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse a hopeless destination, so that long work need not come first."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        cause = "it is a folder"
+    elif not os.path.isdir(target.parent):  # noqa: PTH112
+        cause = "its folder does not exist"
+    elif not os.access(target.parent, os.W_OK):
+        cause = "its folder is read-only"
+    elif os.access(target, os.F_OK) and not os.access(target, os.W_OK):
+        cause = "it is read-only"
+    elif os.access(target, os.F_OK) and not target.is_file():
+        cause = "it is not an ordinary file"
+    else:
+        return
+    raise FileError(f"Cannot write {os.fspath(path)}: {cause}. Choose another place or name.")
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Replace the file with `data` in one step. If anything fails, an older file stays whole."""
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".dicelab-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise FileError(f"Cannot write {os.fspath(path)}: {_cause(error)}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def read_bytes(path: PathLike, most_bytes: int) -> bytes:
+    try:
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(most_bytes + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(most_bytes + 1)
+    except (OSError, ValueError) as error:
+        raise FileError(f"Cannot read {display_name(path)}: {_cause(error)}.") from error
+    if len(data) > most_bytes:
+        raise LimitError(f"Cannot read {display_name(path)}: it is over the limit of {most_bytes:,} bytes.")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text by its byte-order mark, else as UTF-8, else as Windows-1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    document = dict(pairs)
+    if len(document) < len(pairs):
+        names = [name for name, _ in pairs]
+        raise ValueError(f"“{next(name for name in document if names.count(name) > 1)}” is given twice")
+    return document
+
+
+def read_document(path: PathLike, kind: str, newest_version: int, most_bytes: int) -> dict[str, Any]:
+    """One of dicelab's own JSON files, checked for its kind and version. Decimals stay exact."""
+    name = display_name(path)
+    text = decode(read_bytes(path, most_bytes))
+    if not text.strip():
+        raise FileError(f"Cannot open {name}: it is empty.")
+    try:
+        document = json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        where = f"line {error.lineno} is not valid JSON" if isinstance(error, json.JSONDecodeError) else error
+        raise FileError(f"Cannot open {name}: it is damaged or not a {kind} file ({where}).") from error
+    if not isinstance(document, dict) or document.get("format") != f"dicelab-{kind}":
+        raise FileError(f"Cannot open {name}: it is not a dicelab {kind} file.")
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise FileError(f"Cannot open {name}: its version number is missing or damaged.")
+    if version > newest_version:
+        raise FileError(
+            f"Cannot open {name}: a newer dicelab saved it (format {version}; "
+            f"this one reads up to {newest_version}). Update dicelab."
+        )
+    return document
+
+
+def write_document(path: PathLike, kind: str, version: int, fields: dict[str, Any]) -> None:
+    document = {"format": f"dicelab-{kind}", "version": version, **fields}
+    write_atomically(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())

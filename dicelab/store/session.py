@@ -1,0 +1,63 @@
+"""What the window remembers from one start to the next."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError, FileError
+from dicelab.store.die_file import die_from_fields, die_to_fields, field
+from dicelab.store.files import read_document, write_document
+
+VERSION = 1
+_TEXT_FIELDS = ("tab", "theme", "geometry", "folder")
+
+
+@dataclass(frozen=True)
+class Session:
+    die: Die | None = None
+    tab: str = ""
+    theme: str = "system"
+    geometry: str = ""
+    folder: str = ""
+
+
+def home() -> Path:
+    """The folder for settings and the error log."""
+    return Path(os.environ.get("DICELAB_HOME") or platformdirs.user_data_dir("dicelab", appauthor=False))
+
+
+def make_home() -> Path:
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"Cannot create the folder {home()}: {str(error.strerror).lower()}.") from error
+    return home()
+
+
+def load_session() -> Session:
+    """The last session. A file that cannot be used is set aside, so that the next save does not lose it."""
+    path = home() / "settings.json"
+    if not os.access(path, os.F_OK):
+        return Session()
+    try:
+        document = read_document(path, "settings", VERSION, 2 * limits.MAX_DIE_FILE_BYTES)
+        die = die_from_fields(document["die"]) if document.get("die") else None
+        return Session(die, **{name: field(document, name, str) for name in _TEXT_FIELDS})
+    except DiceError as error:
+        kept = path.with_name(f"settings-{time.strftime('%Y%m%d-%H%M%S')}.json")
+        try:
+            path.rename(kept)
+        except OSError:
+            kept = path
+        raise FileError(f"The last settings were not restored, and are kept in {kept}. {error}") from error
+
+
+def save_session(session: Session) -> None:
+    fields = {name: getattr(session, name) for name in _TEXT_FIELDS}
+    fields["die"] = die_to_fields(session.die) if session.die else None
+    write_document(make_home() / "settings.json", "settings", VERSION, fields)

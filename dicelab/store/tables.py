@@ -1,0 +1,28 @@
+"""Tables as CSV that spreadsheets open correctly and safely."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from dicelab.store.files import PathLike, write_atomically
+
+Cell = str | int | float
+Table = Sequence[Sequence[Cell]]
+
+
+def _as_text(cell: Cell) -> Cell:
+    """A leading apostrophe stops a spreadsheet from running a text as a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
+
+
+def table_text(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([_as_text(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def save_table(rows: Table, path: PathLike) -> None:
+    text = table_text(rows)
+    # Excel reads UTF-8 only after a byte-order mark, which plain ASCII is better without.
+    write_atomically(path, text.encode("ascii" if text.isascii() else "utf-8-sig"))

@@ -1,0 +1,1 @@
+"""Fair results from unfair dice."""

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Renews the pinned versions from pyproject.toml. Needs uv; pass --upgrade to move to the newest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+compile() {
+    printf 'hatchling\neditables\n' |
+        uv pip compile pyproject.toml - --quiet --universal --python-version 3.11 --no-annotate \
+            --custom-compile-command packaging/lock.sh "$@"
+}
+compile --extra dev --output-file packaging/requirements-dev.lock "$@"
+compile --constraint packaging/requirements-dev.lock --output-file packaging/requirements.lock "$@"
