@@ -99,6 +99,7 @@ def prepare_environment(developer: bool) -> None:
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     run("install the Python packages", *pip, "--requirement", pins)
     run("install dicelab", *pip, "--no-deps", "--no-build-isolation", "--editable", ROOT)
+    run("compile dicelab", PYTHON, "-m", "compileall", "-q", ROOT / "dicelab")
     stamp.write_text(wanted)
 
 

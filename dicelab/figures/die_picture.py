@@ -26,6 +26,7 @@ _GLINT = unit(_LIGHT + np.array([0, 0, 1]))
 _PALE_INK, _DARK_INK = QColor("#ffffff"), QColor("#141a24")
 _SELECTION = "#ffc247"
 _FILL = 0.46
+_THUMBNAIL_SCALE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,7 @@ class _Frame:
         else:
             self._fill(front, 1.0)
             self._edges(sides == 2, with_alpha(_DARK_INK if picture.show_weights else _PALE_INK, 0.42), 0)
-            self._edges(sides == 1, with_alpha(_DARK_INK, 0.45), 0)
+            self._edges(sides == 1, QColor(*(0.7 * self._colours.mean(axis=0)).astype(int).tolist()), 1.2)
             self._marks(front, None)
         for face, width in ((picture.hovered, 1.5), (picture.selected, 3.0)):
             if face is not None and (front[face] or picture.see_through):
@@ -149,11 +150,14 @@ class _Frame:
 
     def _fill(self, faces: NDArray[np.bool_], opacity: float) -> None:
         self._painter.setPen(Qt.PenStyle.NoPen)
+        # Antialiased fills take half of a frame, and the edges drawn over them hide the difference.
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._camera.scale < _THUMBNAIL_SCALE)
         colours = self._colours.astype(int).tolist()
         for face in np.flatnonzero(faces).tolist():
             red, green, blue = colours[face]
             self._painter.setBrush(QColor(red, green, blue, round(255 * opacity)))
             self._painter.drawConvexPolygon(self._outline(face))
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _edges(self, edges: NDArray[np.bool_], colour: QColor, width: float, dashed: bool = False) -> None:
         self._painter.setPen(pen(colour, width, dashed))

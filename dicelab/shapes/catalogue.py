@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, LimitError, quoted
@@ -38,8 +38,11 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Kind:
+    """`outcomes` is the number of faces that count, or a function from the parameters to that."""
+
     name: str
     family: str
+    outcomes: int | Callable[..., int]
     build: Callable[..., Polyhedron]
     parameters: tuple[Parameter, ...] = ()
     has_axis: bool = False
@@ -51,25 +54,39 @@ class Kind:
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """A kind of shape with its parameters set. `id` spells it out, as in `bipyramid:faces=16`."""
+    """A kind of shape with its parameters set. Its solid is built on first use."""
 
-    id: str
     kind: Kind
-    solid: Polyhedron
+    settings: dict[str, int]
+
+    @property
+    def id(self) -> str:
+        """The shape spelled out, as in `bipyramid:faces=16`."""
+        spelled = ",".join(f"{name}={value}" for name, value in self.settings.items())
+        return f"{self.kind.name}:{spelled}" if spelled else self.kind.name
+
+    @property
+    def outcomes(self) -> int:
+        count = self.kind.outcomes
+        return count if isinstance(count, int) else count(**self.settings)
+
+    @cached_property
+    def solid(self) -> Polyhedron:
+        return self.kind.build(**self.settings)
 
 
-def _platonic(name: str, p: int, ringed: uniform.Rings) -> Kind:
-    return Kind(name, "platonic", partial(uniform.wythoff, p, ringed))
+def _platonic(name: str, faces: int, p: int, ringed: uniform.Rings) -> Kind:
+    return Kind(name, "platonic", faces, partial(uniform.wythoff, p, ringed))
 
 
-def _catalan(name: str, p: int, ringed: uniform.Rings | None) -> Kind:
+def _catalan(name: str, faces: int, p: int, ringed: uniform.Rings | None) -> Kind:
     """The dual of an Archimedean solid: the one with these rings, or without any the snub."""
 
     def build() -> Polyhedron:
         dual = (uniform.wythoff(p, ringed) if ringed else uniform.snub(p)).dual()
         return dual.scaled(1 / dual.radius)
 
-    return Kind(name, "catalan", build)
+    return Kind(name, "catalan", faces, build)
 
 
 def _faces(default: int) -> Parameter:
@@ -79,26 +96,35 @@ def _faces(default: int) -> Parameter:
 KINDS = {
     kind.name: kind
     for kind in (
-        _platonic("tetrahedron", 3, (1, 0, 0)),
-        _platonic("cube", 4, (1, 0, 0)),
-        _platonic("octahedron", 4, (0, 0, 1)),
-        _platonic("dodecahedron", 5, (1, 0, 0)),
-        _platonic("icosahedron", 5, (0, 0, 1)),
-        _catalan("triakis-tetrahedron", 3, (1, 1, 0)),
-        _catalan("rhombic-dodecahedron", 4, (0, 1, 0)),
-        _catalan("triakis-octahedron", 4, (1, 1, 0)),
-        _catalan("tetrakis-hexahedron", 4, (0, 1, 1)),
-        _catalan("deltoidal-icositetrahedron", 4, (1, 0, 1)),
-        _catalan("pentagonal-icositetrahedron", 4, None),
-        _catalan("rhombic-triacontahedron", 5, (0, 1, 0)),
-        _catalan("disdyakis-dodecahedron", 4, (1, 1, 1)),
-        _catalan("triakis-icosahedron", 5, (1, 1, 0)),
-        _catalan("pentakis-dodecahedron", 5, (0, 1, 1)),
-        _catalan("deltoidal-hexecontahedron", 5, (1, 0, 1)),
-        _catalan("pentagonal-hexecontahedron", 5, None),
-        _catalan("disdyakis-triacontahedron", 5, (1, 1, 1)),
-        Kind("trapezohedron", "trapezohedron", two_ended.trapezohedron, (_faces(10),), has_axis=True),
-        Kind("bipyramid", "bipyramid", two_ended.bipyramid, (_faces(16),), has_axis=True),
+        _platonic("tetrahedron", 4, 3, (1, 0, 0)),
+        _platonic("cube", 6, 4, (1, 0, 0)),
+        _platonic("octahedron", 8, 4, (0, 0, 1)),
+        _platonic("dodecahedron", 12, 5, (1, 0, 0)),
+        _platonic("icosahedron", 20, 5, (0, 0, 1)),
+        _catalan("triakis-tetrahedron", 12, 3, (1, 1, 0)),
+        _catalan("rhombic-dodecahedron", 12, 4, (0, 1, 0)),
+        _catalan("triakis-octahedron", 24, 4, (1, 1, 0)),
+        _catalan("tetrakis-hexahedron", 24, 4, (0, 1, 1)),
+        _catalan("deltoidal-icositetrahedron", 24, 4, (1, 0, 1)),
+        _catalan("pentagonal-icositetrahedron", 24, 4, None),
+        _catalan("rhombic-triacontahedron", 30, 5, (0, 1, 0)),
+        _catalan("disdyakis-dodecahedron", 48, 4, (1, 1, 1)),
+        _catalan("triakis-icosahedron", 60, 5, (1, 1, 0)),
+        _catalan("pentakis-dodecahedron", 60, 5, (0, 1, 1)),
+        _catalan("deltoidal-hexecontahedron", 60, 5, (1, 0, 1)),
+        _catalan("pentagonal-hexecontahedron", 60, 5, None),
+        _catalan("disdyakis-triacontahedron", 120, 5, (1, 1, 1)),
+        Kind(
+            "trapezohedron",
+            "trapezohedron",
+            lambda faces: faces,
+            two_ended.trapezohedron,
+            (_faces(10),),
+            has_axis=True,
+        ),
+        Kind(
+            "bipyramid", "bipyramid", lambda faces: faces, two_ended.bipyramid, (_faces(16),), has_axis=True
+        ),
     )
 }
 
@@ -131,10 +157,9 @@ def shape(spec: str) -> Shape:
     """The shape that a text such as `cube` or `trapezohedron:faces=10` names."""
     name, _, settings = spec.partition(":")
     kind = _find_kind(name)
-    return _build(kind, tuple(_read_settings(kind, settings).items()))
+    return _shared(kind, tuple(_read_settings(kind, settings).items()))
 
 
 @lru_cache(maxsize=256)
-def _build(kind: Kind, settings: tuple[tuple[str, int], ...]) -> Shape:
-    spelled = ",".join(f"{name}={value}" for name, value in settings)
-    return Shape(f"{kind.name}:{spelled}" if spelled else kind.name, kind, kind.build(**dict(settings)))
+def _shared(kind: Kind, settings: tuple[tuple[str, int], ...]) -> Shape:
+    return Shape(kind, dict(settings))

@@ -51,39 +51,45 @@ def _has_usual_die(sides: int) -> bool:
     return sides > 1 and sides * (1 + sides % 2) <= limits.MAX_FACES
 
 
-@lru_cache(maxsize=256)
-def standard_die(name: str) -> Die:
-    """The fair die that `dN` or a shape's name stands for."""
+def _shape_and_sides(name: str) -> tuple[Shape, int]:
     match = re.fullmatch(r"d([0-9]{1,30})", name.strip().lower())
     if not match:
-        chosen = shape(name)
-        return Die.ideal(chosen.id, standard_labels(chosen))
+        return shape(name), shape(name).outcomes
     sides = int(match[1])
     if not _has_usual_die(sides):
         raise LimitError(
             f"There is no {quoted(name)}. A die has 2 to {limits.MAX_FACES // 2} sides, "
             f"or an even number up to {limits.MAX_FACES}."
         )
-    if sides > 2 and sides % 2 == 0:
-        return standard_die(_usual_shape(sides).id)
-    carrier = _usual_shape(max(2 * sides, 6))
-    return Die.ideal(carrier.id, repeated_labels(carrier, sides))
+    return _usual_shape(6 if sides == 2 else sides * (1 + sides % 2)), sides
+
+
+@lru_cache(maxsize=256)
+def standard_die(name: str) -> Die:
+    """The fair die that `dN` or a shape's name stands for."""
+    found, sides = _shape_and_sides(name)
+    return Die.ideal(
+        found.id, standard_labels(found) if sides == found.outcomes else repeated_labels(found, sides)
+    )
 
 
 def shape_of(die: Die) -> Shape:
     """The die's shape, checked to have a face for every label."""
     found = shape(die.shape)
-    if len(found.solid.faces) != len(die.labels):
-        raise DiceError(f"A {found.id} has {len(found.solid.faces)} faces, not {len(die.labels)}.")
+    if found.outcomes != len(die.labels):
+        raise DiceError(f"A {found.id} has {found.outcomes} faces, not {len(die.labels)}.")
     return found
+
+
+def _entry(found: Shape, sides: int) -> Entry:
+    if sides < found.outcomes:
+        return Entry(f"d{sides}", FACE_DOUBLED, sides, f"Face-doubled {found.kind.title.lower()}")
+    return Entry(found.id, found.kind.family, sides, found.kind.title)
 
 
 def entry_for(die: Die) -> Entry:
     """The catalogue's line for a die's shape and number of values."""
-    found = shape_of(die)
-    if die.sides < len(die.labels):
-        return Entry(f"d{die.sides}", FACE_DOUBLED, die.sides, f"Face-doubled {found.kind.title.lower()}")
-    return Entry(found.id, found.kind.family, die.sides, found.kind.title)
+    return _entry(shape_of(die), die.sides)
 
 
 def catalogue(sides: int | None = None) -> list[Entry]:
@@ -96,5 +102,5 @@ def catalogue(sides: int | None = None) -> list[Entry]:
             names += [f"trapezohedron:faces={sides}", f"bipyramid:faces={sides}"]
         if _has_usual_die(sides):
             names.append(f"d{sides}")
-    entries = dict.fromkeys(entry_for(standard_die(name)) for name in names)
+    entries = dict.fromkeys(_entry(*_shape_and_sides(name)) for name in names)
     return [entry for entry in entries if sides in (None, entry.outcomes)]

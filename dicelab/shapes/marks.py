@@ -44,7 +44,7 @@ class _Fit:
 def _extremes(outlines: list[Outline]) -> Points:
     """A few points that reach as far in every direction as all the outlines together."""
     points = np.concatenate([contour for outline in outlines for contour in outline] or [_COMPASS / 2])
-    return np.asarray(points[np.unique((points @ _COMPASS.T).argmax(axis=0))])
+    return np.asarray(points[np.unique((_COMPASS @ points.T).argmax(axis=1))])
 
 
 def _inward_normals(polygon: Points) -> Points:

@@ -37,6 +37,7 @@ class DieView(FigureView):
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(240, 200)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.figure = self.picture = DiePicture(workbench.die)

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
     QListWidget,
@@ -31,11 +31,23 @@ _TILES_IN_A_ROW = 4
 
 
 class _Tiles(QStyledItemDelegate):
-    """Paints a thumbnail only when it scrolls into view."""
+    """Thumbnails are drawn when they first come into view, one at a time between other events."""
 
-    def __init__(self, parent: QWidget, workbench: Workbench) -> None:
-        super().__init__(parent)
-        self._workbench = workbench
+    def __init__(self, tiles: QListWidget, workbench: Workbench) -> None:
+        super().__init__(tiles)
+        self._tiles, self._workbench = tiles, workbench
+        self._images: dict[tuple[str, float], QImage] = {}
+        self._wanted: dict[tuple[str, float], None] = {}
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._draw_one)
+
+    def _draw_one(self) -> None:
+        name, pixel_ratio = key = next(iter(self._wanted))
+        del self._wanted[key]
+        if not self._wanted:
+            self._timer.stop()
+        self._images[key] = thumbnail(standard_die(name), _THUMBNAIL, pixel_ratio)
+        self._tiles.viewport().update()
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -51,8 +63,14 @@ class _Tiles(QStyledItemDelegate):
             painter.setPen(pen(palette.accent if selected or focused else palette.window, 1 + focused))
             painter.setBrush(QColor(palette.accent_wash if selected else palette.window))
             painter.drawRoundedRect(box.adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
-        image = thumbnail(standard_die(index.data(_ID)), _THUMBNAIL, painter.device().devicePixelRatio())
-        painter.drawImage(round(box.center().x() - _THUMBNAIL / 2), round(box.top()) + 4, image)
+        key = index.data(_ID), self._tiles.devicePixelRatio()
+        if key in self._images:
+            painter.drawImage(
+                round(box.center().x() - _THUMBNAIL / 2), round(box.top()) + 4, self._images[key]
+            )
+        else:
+            self._wanted[key] = None
+            self._timer.start()
         write(
             painter,
             box.adjusted(0, _THUMBNAIL + 2, 0, -2),
@@ -84,7 +102,7 @@ class Gallery(QWidget):
         self._list.setMouseTracking(True)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self._list.setItemDelegate(_Tiles(self, workbench))
+        self._list.setItemDelegate(_Tiles(self._list, workbench))
         self._list.itemSelectionChanged.connect(self._choose)
         self.setLayout(column(row(label("Sides"), (self._sides, 1)), self._notice, (self._list, 1)))
         workbench.die_changed.connect(self._mark_current)

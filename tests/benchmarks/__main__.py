@@ -1,0 +1,25 @@
+"""Runs the benchmarks and prints each beside its peer: `python -m tests.benchmarks [NAME...]`."""
+
+import os
+import platform
+import sys
+import tempfile
+from importlib import import_module
+
+from dicelab.cli.output import print_table
+
+MODULES = ("rolling", "startup", "window")
+
+if __name__ == "__main__":
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DICELAB_HOME"] = home
+        results = [
+            r for name in sys.argv[1:] or MODULES for r in import_module(f"{__package__}.{name}").run()
+        ]
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
+    )
+    print_table(("benchmark", "dicelab", "peer", "ratio", "target", ""), (r.row() for r in results), "<>>><<")
+    sys.exit(not all(result.met for result in results))

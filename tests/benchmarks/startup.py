@@ -1,0 +1,51 @@
+"""From launching Python until the picture in the window has been painted."""
+
+import compileall
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import dicelab
+from tests.benchmarks.measure import Result, race
+
+REPORT_AFTER_PAINTING = """
+import os, time
+
+def report_after_painting(widget_class):
+    paint = widget_class.paintEvent
+    def painted(self, event):
+        paint(self, event)
+        print(time.time(), flush=True)
+        os._exit(0)
+    widget_class.paintEvent = painted
+"""
+OURS = """
+from dicelab.gui.widgets.die_view import DieView
+from dicelab.cli import main
+report_after_painting(DieView)
+main([])
+"""
+BARE = """
+from PySide6.QtWidgets import QApplication, QMainWindow
+import pyqtgraph
+report_after_painting(pyqtgraph.PlotWidget)
+app, window = QApplication([]), QMainWindow()
+window.setCentralWidget(pyqtgraph.PlotWidget())
+window.resize(1280, 820)
+window.show()
+app.exec()
+"""
+
+
+def until_painted(script):
+    start = time.time()
+    output = subprocess.check_output([sys.executable, "-c", REPORT_AFTER_PAINTING + script], timeout=60)
+    return 1000 * (float(output) - start)
+
+
+def run():
+    # As an installer does, and has done for the peer.
+    compileall.compile_dir(Path(dicelab.__file__).parent, quiet=1)
+    times = race(OURS, BARE, rounds=9, measure=until_painted)
+    yield Result("First painted die, against a bare PySide6 and pyqtgraph window", *times, "ms", within=1.5)

@@ -1,0 +1,162 @@
+"""What a user can do to the window: find a control by its name, click, drag, type and answer dialogs."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QTabBar,
+    QWidget,
+)
+
+Key = Qt.Key
+LEFT = Qt.MouseButton.LeftButton
+NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+
+
+def settle():
+    for _ in range(3):
+        QApplication.processEvents()
+
+
+def control(parent, name):
+    """The one visible control with this accessible name."""
+    settle()
+    found = [w for w in parent.findChildren(QWidget) if w.accessibleName() == name and w.isVisible()]
+    assert len(found) == 1, f"{len(found)} visible controls are called {name!r}"
+    return found[0]
+
+
+def click_at(widget, point):
+    QTest.mouseClick(widget, LEFT, NO_MODIFIER, point)
+    settle()
+
+
+def click(parent, name):
+    widget = control(parent, name)
+    click_at(
+        widget, QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
+    )
+
+
+def drag(widget, start, end):
+    QTest.mousePress(widget, LEFT, NO_MODIFIER, start)
+    for step in range(1, 5):
+        QTest.mouseMove(widget, start + (end - start) * step / 4)
+    QTest.mouseRelease(widget, LEFT, NO_MODIFIER, end)
+    settle()
+
+
+def scroll(widget, notches):
+    centre = QPointF(widget.rect().center())
+    turn, still = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+    event = QWheelEvent(centre, centre, QPoint(), turn, Qt.MouseButton.NoButton, NO_MODIFIER, still, False)
+    QApplication.sendEvent(widget, event)
+
+
+def press(widget, *keys):
+    for key in keys:
+        QTest.keyClick(widget, key)
+    settle()
+
+
+def shortcut(widget, keys):
+    if not widget.isActiveWindow():
+        widget.activateWindow()
+        QTest.qWaitForWindowActive(widget.window())
+    QTest.keySequence(widget, QKeySequence(keys))
+    settle()
+
+
+def type_into(widget, text, finish=Key.Key_Return):
+    widget.setFocus()
+    editor = widget.findChild(QLineEdit) if isinstance(widget, QComboBox | QAbstractSpinBox) else widget
+    editor.selectAll()
+    QTest.keyClick(widget, Key.Key_Delete)
+    QTest.keyClicks(widget, text)
+    press(widget, finish)
+
+
+def pick(combo, text):
+    """Open a drop-down list, walk to an entry and take it."""
+    click_at(combo, QPoint(combo.width() - 8, combo.height() // 2))
+    entries = combo.view()
+    press(entries, Key.Key_Home)
+    for _ in range(combo.count()):
+        if entries.currentIndex().data() == text:
+            press(entries, Key.Key_Return)
+            return
+        press(entries, Key.Key_Down)
+    raise AssertionError(f"{text!r} is not in the list")
+
+
+def open_tab(window, title):
+    for bar in window.findChildren(QTabBar):
+        for index in range(bar.count()):
+            if bar.tabText(index) == title and bar.isVisible():
+                click_at(bar, bar.tabRect(index).center())
+                return window.tab
+    raise AssertionError(f"there is no tab called {title!r}")
+
+
+def choose_die(window, name):
+    type_into(control(window, "Change die"), name)
+
+
+def texts(parent):
+    settle()
+    return [label.text() for label in parent.findChildren(QLabel) if label.isVisible()]
+
+
+def notices(parent):
+    settle()
+    return " ".join(label.text() for label in parent.findChildren(QLabel, "notice") if label.isVisible())
+
+
+def dismiss_message(window):
+    """Close the message box that is showing, and return what it said."""
+    settle()
+    (box,) = (box for box in window.findChildren(QMessageBox) if box.isVisible())
+    text = box.text()
+    press(box, Key.Key_Escape)
+    return text
+
+
+@contextmanager
+def answering(answer):
+    """Give the next modal dialog to `answer`, which must close it."""
+    outcome, earlier = [], QApplication.activeModalWidget()
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog not in (None, earlier):
+            timer.stop()
+            try:
+                answer(dialog)
+                outcome.append(None)
+            except BaseException as error:
+                outcome.append(error)
+                dialog.reject()
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(look)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
+    assert outcome, "no dialog opened"
+    if outcome[0]:
+        raise outcome[0]
+
+
+def naming_file(path):
+    return answering(lambda dialog: type_into(dialog.findChild(QLineEdit, "fileNameEdit"), str(path)))
