@@ -1,6 +1,8 @@
 """Finds commands, importing only the one that is run."""
 
 import difflib
+import os
+import sys
 from importlib import import_module
 
 import click
@@ -36,6 +38,14 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = import_module(f"dicelab.cli.{cmd_name}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # A reader such as `head` has had enough. Python would complain of the rest when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, LimitError, quoted
-from dicelab.core.text import counted
+from dicelab.core.text import abridged, counted, exact_decimal
 from dicelab.core.weights import WeightLike, parse_weights
 
 
@@ -111,6 +111,15 @@ class Die:
         if self.source is Source.MEASURED:
             return f"measured over {counted(self.measured_rolls, 'roll')}"
         return "fair" if self.is_fair else "weighted by hand"
+
+    @property
+    def weights_text(self) -> str:
+        return abridged(f"weights {' : '.join(map(exact_decimal, self.weights))}", 100)
+
+    def rolls_like(self, other: "Die") -> bool:
+        """Whether a run of one die is also a run of the other, as it is after a mere renaming."""
+        odds = [(die.values, die.probabilities, die.fair_probabilities) for die in (self, other)]
+        return odds[0] == odds[1]
 
     def probability_of(self, value: int) -> Fraction:
         return self.probabilities[self.values.index(value)]

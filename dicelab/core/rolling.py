@@ -63,7 +63,10 @@ class RollSeries:
             parts.append(f"mean {approximate(self.mean, 4)}")
         if self.test.is_reliable:
             p = self.test.p_text
-            parts.append(f"χ² = {approximate(self.test.chi2)}, p {p if p[0] in '<>' else f'= {p}'}")
+            name = "χ²" if self.dice == 1 else "χ² of the single dice"
+            parts.append(f"{name} = {approximate(self.test.chi2)}, p {p if p[0] in '<>' else f'= {p}'}")
+        if not self.die.is_fair:
+            parts.append(self.die.weights_text)
         return " · ".join(parts)
 
     @property

@@ -64,6 +64,15 @@ def percent(share: Number) -> str:
     return f"{_rounded(Fraction(share) * 100, 3):f}%"
 
 
+def short_percent(share: Fraction) -> str:
+    """A percentage in six characters or fewer."""
+    if 0 < share < Fraction(1, 10_000):
+        return "<0.01%"
+    if Fraction(999, 1000) < share < 1:
+        return ">99.9%"
+    return f"{approximate(100 * share, 2)}%" if share < Fraction(1, 1000) else percent(share)
+
+
 def chance(share: Fraction) -> str:
     """`1/6 (16.7%)`, or the percentage alone where the fraction would not help."""
     return f"{exact(share)} ({percent(share)})" if 1 < share.denominator < 10_000 else percent(share)

@@ -47,9 +47,9 @@ def parse_weight(weight: WeightLike) -> Fraction:
 
 
 def split_weights(text: str) -> list[str]:
-    """The entries of a typed or pasted list. Semicolons, tabs and line ends leave commas to the numbers."""
+    """The entries of a typed or pasted list. Any other separator leaves commas to the numbers."""
     text = re.sub(r" */ *", "/", text.strip())
-    for separator in (r" *(?:;\s*|,?\r?\n|\t) *", r"\s*,\s*", r"\s+"):
+    for separator in (r" *(?:[;:]\s*|,?\r?\n|\t) *", r"\s*,\s*", r"\s+"):
         if re.search(separator, text):
             entries = re.split(separator, text)
             return entries[:-1] if not entries[-1] else entries

@@ -24,7 +24,7 @@ _BARS_WITH_GAPS = 64
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`layers` are drawn in order. `describe` says what lies at an x position, for a tooltip."""
+    """`layers` are drawn in order, but bands first. `describe` gives the tooltip for an x position."""
 
     title: str
     caption: str
@@ -57,13 +57,15 @@ class Chart:
             shiboken6.delete(plot)
 
 
-def _new_items(style: Style, palette: Palette) -> list[Any]:
+def _new_items(style: Style, palette: Palette, pixel_ratio: float) -> list[Any]:
     items = []
     if style.form in (Form.BARS, Form.BAND):
         bare = pg.mkPen(None)
         items.append(pg.BarGraphItem(x=[0], height=[0], width=1, pen=bare, brush=fill_of(style, palette)))
     elif style.form is not Form.POINTS:
-        items.append(pg.PlotCurveItem(pen=stroke_of(style, palette), antialias=True, connect="finite"))
+        items.append(
+            pg.PlotCurveItem(pen=stroke_of(style, palette, pixel_ratio), antialias=True, connect="finite")
+        )
     if style.symbol:
         rim = pen(palette.surface, cosmetic=True)
         size = SYMBOL_SIZE + 2 * (style.form is Form.POINTS)
@@ -108,19 +110,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             axis.setZValue(-1000)
         self._y.setGrid(255)
         self.setCentralItem(layout)
-        self._look: tuple[Palette, list[Style]] | None = None
+        self._look: tuple[Palette, float, list[Style]] | None = None
         self._items: list[list[Any]] = []
 
-    def show_chart(self, chart: Chart, palette: Palette) -> None:
-        look = (palette, [layer.style for layer in chart.layers])
+    def show_chart(self, chart: Chart, palette: Palette, pixel_ratio: float = 1.0) -> None:
+        look = (palette, pixel_ratio, [layer.style for layer in chart.layers])
         if look != self._look:
             self._look = look
             for item in (item for items in self._items for item in items):
                 self._view.removeItem(item)
-            self._items = [_new_items(layer.style, palette) for layer in chart.layers]
-            for depth, item in enumerate(item for items in self._items for item in items):
-                item.setZValue(depth)
-                self._view.addItem(item, ignoreBounds=True)
+            self._items = [_new_items(layer.style, palette, pixel_ratio) for layer in chart.layers]
+            for depth, (layer, items) in enumerate(zip(chart.layers, self._items, strict=True), start=1):
+                for item in items:
+                    self._view.addItem(item, ignoreBounds=True)
+                    item.setZValue(0 if layer.style.form is Form.BAND else depth)
             self._x.set_palette(palette)
             self._y.set_palette(palette)
             self.setBackground(palette.surface)

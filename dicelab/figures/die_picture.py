@@ -1,7 +1,7 @@
 """A die in 3D. Dice are convex, so leaving out the faces that look away is all the sorting they need."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QTransform
 
 from dicelab.core.die import Die
-from dicelab.core.text import exact_decimal, percent
+from dicelab.core.text import exact_decimal, short_percent
 from dicelab.figures.camera import Camera, turn
 from dicelab.figures.die_model import DieModel, die_model
 from dicelab.figures.drawing import pen, with_alpha
@@ -31,11 +31,15 @@ _THUMBNAIL_SCALE = 100
 
 @dataclass(frozen=True, eq=False)
 class DiePicture:
-    """One view of a die. Without a `rotation`, its highest value faces the viewer."""
+    """One view of a die. Without a `rotation`, its highest value faces the viewer.
+
+    `focus` is the point that stays in place on zooming in, from the picture's centre, in the die's radii.
+    """
 
     die: Die
     rotation: Points | None = None
     zoom: float = 1.0
+    focus: tuple[float, float] = (0.0, 0.0)
     see_through: bool = False
     show_weights: bool = False
     marked: bool = True
@@ -56,8 +60,9 @@ class DiePicture:
 
     @cached_property
     def model(self) -> DieModel:
-        notes = _probability_notes(self.die) if self.show_weights else {}
-        return die_model(self.die.shape, tuple((f.mark, notes.get(f.value, "")) for f in self.die.labels))
+        die = self.die
+        notes = _probability_notes(die) if self.show_weights else {}
+        return die_model(die.shape, tuple((label.mark, notes.get(label.value, "")) for label in die.labels))
 
     @property
     def orientation(self) -> Points:
@@ -82,8 +87,9 @@ class DiePicture:
 
     def camera(self, box: QRectF) -> Camera:
         box = box.adjusted(0, 0, 0, -KEY_HEIGHT if self.show_weights else 0)
-        scale = _FILL * self.zoom * max(min(box.width(), box.height()), 1)
-        return Camera(self.orientation, (box.center().x(), box.center().y()), scale)
+        radius = _FILL * max(min(box.width(), box.height()), 1)
+        centre = box.center() - QPointF(*self.focus) * radius * max(self.zoom - 1, 0)
+        return Camera(self.orientation, (centre.x(), centre.y()), radius * self.zoom)
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         painter.save()
@@ -96,12 +102,9 @@ class DiePicture:
             WeightColours(self.die).paint_key(painter, box, palette)
 
 
+@lru_cache(maxsize=4)
 def _probability_notes(die: Die) -> dict[int, str]:
-    """Each value's probability, in few enough characters to fit on a face."""
-    return {
-        value: "<0.01%" if 0 < p < 0.0001 else ">99.9%" if 0.999 < p < 1 else percent(p)
-        for value, p in zip(die.values, die.probabilities, strict=True)
-    }
+    return dict(zip(die.values, map(short_percent, die.probabilities), strict=True))
 
 
 class _Frame:

@@ -47,7 +47,7 @@ def count_chart(
     least_top: float = 0.0,
     brief: bool = False,
 ) -> Chart:
-    """Before the first count there is nothing to scale by, so shares are shown. `brief` shortens the legend."""
+    """`brief` shortens the legend. Shares are shown also before the first count, when there is no scale."""
     total = sum(counts)
     all_fair = np.asarray(fair, dtype=float)
     all_true = all_fair if true is None else np.asarray(true, dtype=float)
@@ -59,10 +59,16 @@ def count_chart(
     layers = [
         layer("Observed", Style(Form.BARS, colour), x, np.array(counts)[part] * per_count),
         layer("95% band" if brief else "95% band of chance if fair", Style(Form.BAND, "faint"), x, high, low),
+        layer(
+            "", Style(Form.THREADS, "faint"), *np.hstack([_steps(x, low), [[np.nan]] * 2, _steps(x, high)])
+        ),
         layer("Fair", Style(Form.DASHES, "text"), *_steps(x, all_fair[part] * per_share)),
     ]
     if true is not None:
-        y, true_label = all_true[part] * per_share, "True" if brief else "True probability"
+        y, true_label = (
+            all_true[part] * per_share,
+            "True" if brief else "True probability" + " × n" * (not shares),
+        )
         if len(x) <= _MOST_WITH_POINTS:
             layers.append(layer(true_label, Style(Form.POINTS, "contrast", "d"), x, y))
         else:
@@ -71,7 +77,7 @@ def count_chart(
     def rows() -> Table:
         columns = zip(values, counts, all_true.tolist(), all_fair.tolist(), strict=True)
         body = [(v, c, c / total if total else "", t, f) for v, c, t, f in columns]
-        return [("value", "count", "share", "true probability", "fair probability"), *body]
+        return [(x_label.lower(), "count", "share", "true probability", "fair probability"), *body]
 
     def describe(position: float) -> str:
         index = round(position)
@@ -82,7 +88,7 @@ def count_chart(
             f"{x_label} {values[index]}: {counts[index]:,}{seen}; true probability {percent(all_true[index])}"
         )
 
-    top = max(least_top, 1.08 * max(float(shown.y.max()) for shown in layers))
+    top = max(least_top, 1.08 * max(float(np.nanmax(shown.y)) for shown in layers))
     return Chart(
         title,
         caption,

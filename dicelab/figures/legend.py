@@ -16,13 +16,14 @@ SYMBOL_SIZE = 9
 _ROW, _SWATCH, _GAP = 20, 18, 12
 
 
-def stroke_of(style: Style, palette: Palette) -> QPen:
-    width = {Form.LINE: 1.8, Form.DASHES: 1.4}.get(style.form, 1.0)
+def stroke_of(style: Style, palette: Palette, pixel_ratio: float = 1.0) -> QPen:
+    """Cosmetic pens count device pixels, so a dense screen needs its `pixel_ratio`."""
+    width = {Form.LINE: 1.8, Form.DASHES: 1.4}.get(style.form, 1.0) * pixel_ratio
     return pen(palette.colour(style.colour), width, dashed=style.form is Form.DASHES, cosmetic=True)
 
 
 def fill_of(style: Style, palette: Palette) -> QColor:
-    return with_alpha(palette.colour(style.colour), 0.36 if style.form is Form.BAND else 1.0)
+    return with_alpha(palette.colour(style.colour), 0.3 if style.form is Form.BAND else 1.0)
 
 
 def _places(entries: Entries, width: float) -> list[QRectF]:
@@ -44,11 +45,18 @@ def paint_legend(painter: QPainter, box: QRectF, entries: Entries, palette: Pale
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for (label, style), place in zip(entries, _places(entries, box.width()), strict=True):
         place.translate(box.topLeft())
+        line = stroke_of(style, palette)
+        line.setCosmetic(False)
         left, middle = place.left(), place.center().y()
         if style.form in (Form.BARS, Form.BAND):
             painter.fillRect(QRectF(left + 2, middle - 5, _SWATCH - 4, 10), fill_of(style, palette))
+            if style.form is Form.BAND:
+                painter.setPen(line)
+                painter.drawLines(
+                    [QLineF(left + 2, y, left + _SWATCH - 2, y) for y in (middle - 5, middle + 5)]
+                )
         elif style.form is not Form.POINTS:
-            painter.setPen(stroke_of(style, palette))
+            painter.setPen(line)
             painter.drawLine(QLineF(left, middle, left + _SWATCH, middle))
         if style.symbol:
             at = QTransform(SYMBOL_SIZE, 0, 0, SYMBOL_SIZE, left + _SWATCH / 2, middle)

@@ -5,7 +5,7 @@ import numpy as np
 from dicelab.core.rolling import RollSeries
 from dicelab.figures.chart import Chart
 from dicelab.figures.histogram import count_chart
-from dicelab.figures.layers import Axis, Form, Scale, Style, layer
+from dicelab.figures.layers import Axis, Floats, Form, Scale, Style, layer
 from dicelab.store.tables import Table
 
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p")
@@ -28,15 +28,23 @@ def histogram(series: RollSeries, shares: bool = False) -> Chart:
     )
 
 
+def _outstanding(chances: Floats) -> list[int]:
+    """The faces to pick out among many: the two likeliest and the least likely, unless they are ordinary."""
+    order = np.argsort(chances, kind="stable").tolist()
+    unusual = [face for face in (order[0], *order[-2:]) if chances[face] != np.median(chances)]
+    ordinary = [order[len(order) // 2]] if len(unusual) < 3 else []
+    return sorted({*unusual, *ordinary})
+
+
 def convergence(series: RollSeries) -> Chart:
-    """Each face's share of the rolls so far. Of many faces, the likeliest and least likely stand out."""
+    """Each face's share of the rolls so far."""
     die, shares = series.die, series.history_shares
     true = np.array(die.probabilities, dtype=float)
     rolls = series.history_throws * series.dice
     x = np.log10(rolls)
     right = max(float(x.max(initial=0)) * 1.02, 1)
     few = die.sides <= len(_SYMBOLS)
-    picked = list(range(die.sides)) if few else [int(true.argmin()), die.sides - 1 - int(true[::-1].argmax())]
+    picked = list(range(die.sides)) if few else _outstanding(true)
     layers = []
     if not few:
         others = np.delete(shares, picked, axis=1)
@@ -48,9 +56,18 @@ def convergence(series: RollSeries) -> Chart:
         layers.append(layer("Others", Style(Form.THREADS, "faint"), along, threads))
     for colour, face in enumerate(picked):
         layers.append(
-            layer(str(die.values[face]), Style(Form.LINE, colour, _SYMBOLS[colour]), x, shares[:, face])
+            layer(
+                f"{'' if few else 'Value '}{die.values[face]}",
+                Style(Form.LINE, colour, _SYMBOLS[colour]),
+                x,
+                shares[:, face],
+            )
         )
-    levels = np.unique(true[picked])
+    alone = [colour for colour, face in enumerate(picked) if (true == true[face]).sum() == 1]
+    layers += [
+        layer("", Style(Form.DASHES, colour), (0, right), [true[picked[colour]]] * 2) for colour in alone
+    ]
+    levels = np.unique(np.delete(true[picked], alone))
     across = np.tile([0, right, np.nan], len(levels))
     layers.append(layer("True probability", Style(Form.DASHES, "text"), across, np.repeat(levels, 3)))
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dicelab.core.die import Die
-from dicelab.core.text import approximate, exact, exact_decimal, percent
+from dicelab.core.text import approximate, exact, percent
 from dicelab.figures.chips import CHIP_GAP, Role, chip_width, paint_chips, trial_chips
 from dicelab.figures.drawing import BODY, CENTRE, RIGHT, SMALL, font, text_width, write
 from dicelab.figures.palette import Palette
@@ -15,15 +15,16 @@ from dicelab.store.tables import Table
 from dicelab.unbias.von_neumann import Trial, TrialSeries, every_trial
 
 _ROW = 25
-_VERDICT_WIDTH = 62
+_VERDICT_WIDTH = 70
 _COLUMN_GAP = 10
+_TABLE_COLUMN = 170
 _LONGEST_FRACTION = 9
 
 
 def _verdict(trial: Trial) -> str:
     if trial.result is not None:
         return f"✓ result {trial.result}"
-    return f"✗ {trial.rolls[trial.repeat[0]]} again" if trial.repeat else "rolling…"
+    return f"✗ {trial.rolls[trial.repeat[0]]} repeated" if trial.repeat else "rolling…"
 
 
 def _outcome(trial: Trial) -> tuple[str, int | str]:
@@ -131,7 +132,7 @@ class TrialTable:
 
     @property
     def caption(self) -> str:
-        return f"Weights {' : '.join(map(exact_decimal, self.die.weights))} · ✓ marks the accepted trials"
+        return f"✓ marks the accepted trials · {self.die.weights_text}"
 
     def table(self) -> Table:
         rolls = (f"roll {position + 1}" for position in range(self.die.sides))
@@ -142,6 +143,12 @@ class TrialTable:
         trials = every_trial(self.die)
         columns = 1 if self.die.sides == 2 else 3
         rows = len(trials) // columns
+        # A roomy page enlarges the table, where it would otherwise leave it small in a corner.
+        zoom = min(max(min(box.width() / (columns * _TABLE_COLUMN), box.height() / (rows * _ROW)), 1), 2)
+        painter.save()
+        painter.translate(box.topLeft())
+        painter.scale(zoom, zoom)
+        box = QRectF(0, 0, box.width() / zoom, box.height() / zoom)
         width, height = (box.width() + 8) / columns, min(box.height() / rows, 1.8 * _ROW)
         as_fractions = max(len(exact(p)) for _, p in trials) <= _LONGEST_FRACTION
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -158,4 +165,5 @@ class TrialTable:
             ink, typeface = palette.accent if accepted else palette.muted, font(BODY, bold=accepted)
             write(painter, row, "✓" if accepted else "✗", ink, typeface)
             text = exact(chance) if as_fractions else approximate(chance)
-            write(painter, row.adjusted(14, 0, 0, 0), text, ink, typeface, RIGHT)
+            write(painter, row.adjusted(16, 0, 0, 0), text, ink, typeface)
+        painter.restore()

@@ -41,7 +41,7 @@ class WeightColours:
             painter.fillRect(key.adjusted(step * width / _KEY_STEPS, 0, 0, 0), QColor(*colour))
         labels = QRectF(key.left(), key.bottom(), width, 20)
         for text, align in (
-            (f"{approximate(100 * self._least, 2)}% less likely", LEFT),
+            ("never" if self._least == 1 else f"{approximate(100 * self._least, 2)}% less likely", LEFT),
             ("fair", CENTRE),
             (f"{approximate(100 * self._most, 2)}% more likely", RIGHT),
         ):

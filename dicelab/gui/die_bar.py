@@ -1,6 +1,7 @@
 """The bar that shows the current die, renames it and changes it."""
 
-from PySide6.QtGui import QPixmap
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from dicelab.core import limits
@@ -9,8 +10,21 @@ from dicelab.gui.widgets.thumbnail import thumbnail
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import entry_for, standard_die
 
-_THUMBNAIL = 40
+_THUMBNAIL = 36
 _COMMON_SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48, 50, 60, 100, 120)
+
+
+class _Chooser(QComboBox):
+    """A stray scroll or arrow key must not exchange the die."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
 
 
 class DieBar(QWidget):
@@ -26,7 +40,7 @@ class DieBar(QWidget):
         self._name.editingFinished.connect(self._rename)
         self._summary = shrinkable(label(style="muted"))
         self._chooser = described(
-            QComboBox(editable=True, maxVisibleItems=len(_COMMON_SIDES)),
+            _Chooser(editable=True, maxVisibleItems=len(_COMMON_SIDES)),
             "Change die",
             "Pick a die, or type any from d2 to d120, or a shape's name",
         )
@@ -65,20 +79,18 @@ class DieBar(QWidget):
     def _fit_name(self) -> None:
         self._name.ensurePolished()
         self._name.setFixedWidth(
-            min(max(self._name.fontMetrics().horizontalAdvance(self._name.text()) + 22, 44), 380)
+            min(max(self._name.fontMetrics().horizontalAdvance(self._name.text()) + 22, 44), 520)
         )
 
     def _rename(self) -> None:
         if self._name.isModified():
             with self.notice.catching():
-                self._workbench.change_die(self._workbench.die.named(self._name.text()), "rename")
+                self._workbench.edit_die(self._workbench.die.named(self._name.text()), "rename")
             self._name.setText(self._workbench.die.name)
 
     def _choose(self, name: str) -> None:
         name = name.strip()
         if name:
             with self.notice.catching():
-                self._workbench.change_die(
-                    standard_die(f"d{name}" if name.isdigit() else name), "change of die"
-                )
+                self._workbench.choose_die(standard_die(f"d{name}" if name.isdigit() else name))
                 self._chooser.setCurrentIndex(-1)

@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
             if tab.title == session.tab:
                 self._tab_bar.setCurrentIndex(index)
         self._tab_bar.currentChanged.connect(self._show_tab)
-        header = column(self._bar, row(self._tab_bar, STRETCH), spacing=0)
+        header = column(self._bar, row(self._tab_bar, STRETCH), spacing=TIGHT)
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
         self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
         self._add_menus()
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self._autosave.timeout.connect(self._remember_or_warn)
         self.workbench.die_changed.connect(self._autosave.start)
         if die:
-            self.workbench.change_die(die, "opening a die")
+            self.workbench.choose_die(die)
         self._bar.notice.say(problem)
         self.setMinimumSize(*_SMALLEST)
         if not self.restoreGeometry(QByteArray.fromBase64(session.geometry.encode(errors="replace"))):

@@ -6,6 +6,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from dicelab.core.die import Die
 from dicelab.figures.palette import Palette
 
+_State = tuple[Die, object]
 _UNDO_LIMIT = 500
 
 
@@ -16,14 +17,21 @@ class Workbench(QObject):
     def __init__(self, parent: QObject, die: Die, palette: Palette, folder: str) -> None:
         super().__init__(parent)
         self.die = die
+        self.lineage = object()
+        """Stays the same while the die is only edited, and not exchanged for another."""
         self.palette = palette
         self.folder = folder
         self.history = QUndoStack(self, undoLimit=_UNDO_LIMIT)
 
-    def change_die(self, die: Die, action: str, gesture: object = None) -> None:
-        """Make `die` current. `action` names the step for Undo; changes in one `gesture` are one step."""
+    def edit_die(self, die: Die, action: str, gesture: object = None) -> None:
+        """Make an edited `die` current. `action` names the step for Undo; one `gesture` is one step."""
         if die != self.die:
-            self.history.push(_Change(self, die, action, gesture))
+            self.history.push(_Change(self, (die, self.lineage), action, gesture))
+
+    def choose_die(self, die: Die) -> None:
+        """Put the current die aside for another."""
+        if die != self.die:
+            self.history.push(_Change(self, (die, object()), "change of die", None))
 
     def set_palette(self, palette: Palette) -> None:
         self.palette = palette
@@ -31,13 +39,13 @@ class Workbench(QObject):
 
 
 class _Change(QUndoCommand):
-    def __init__(self, workbench: Workbench, die: Die, action: str, gesture: object) -> None:
+    def __init__(self, workbench: Workbench, after: _State, action: str, gesture: object) -> None:
         super().__init__(action)
         self._workbench, self._gesture = workbench, gesture
-        self._before, self._after = workbench.die, die
+        self._before, self._after = (workbench.die, workbench.lineage), after
 
-    def _show(self, die: Die) -> None:
-        self._workbench.die = die
+    def _show(self, state: _State) -> None:
+        self._workbench.die, self._workbench.lineage = state
         self._workbench.die_changed.emit()
 
     def redo(self) -> None:

@@ -134,7 +134,9 @@ def _find_kind(name: str) -> Kind:
     if key in KINDS:
         return KINDS[key]
     close = difflib.get_close_matches(key[:60], KINDS, n=1)
-    hint = f"Did you mean {close[0]}?" if close else "`dicelab shapes` lists them."
+    hint = f"Did you mean {close[0]}?" if close else "Try d20, or a name from the list of shapes."
+    if several := re.fullmatch(r"(\d+)(d\d+)", key):
+        hint = f"Name one die, {several[2]}, and set the number of dice to {several[1]}."
     raise DiceError(f"There is no shape called {quoted(name)}. {hint}")
 
 

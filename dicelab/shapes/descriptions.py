@@ -10,7 +10,11 @@ def describe_die(die: Die) -> str:
     facts = die_facts(die)
     shape = f"{facts.faces} faces, each {'an' if facts.face_shape[0] in 'aeiou' else 'a'} {facts.face_shape}"
     if die.sides < facts.faces:
-        shape += f", share {die.sides} values"
+        shape += (
+            f", with each value on {facts.faces // die.sides} of them"
+            if len(set(die.fair_weights)) == 1
+            else ""
+        )
     return f"{shape}: fair by symmetry" + ("." if die.is_fair else f", but this one is {die.provenance}.")
 
 

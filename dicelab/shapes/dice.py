@@ -83,7 +83,7 @@ def shape_of(die: Die) -> Shape:
 
 def _entry(found: Shape, sides: int) -> Entry:
     if sides < found.outcomes:
-        return Entry(f"d{sides}", FACE_DOUBLED, sides, f"Face-doubled {found.kind.title.lower()}")
+        return Entry(f"d{sides}", FACE_DOUBLED, sides, f"{found.kind.title} with {sides} values")
     return Entry(found.id, found.kind.family, sides, found.kind.title)
 
 

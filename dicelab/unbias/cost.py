@@ -61,7 +61,7 @@ class Cost:
 
     @property
     def rolls_text(self) -> str:
-        return approximate(self.rolls_per_result, 4) if self.rolls_per_result else "never"
+        return approximate(self.rolls_per_result, 4) if self.rolls_per_result else "∞"
 
     def wait_text(self, speed: Speed) -> str:
         seconds = self.seconds_per_result(speed)

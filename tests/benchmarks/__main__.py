@@ -18,8 +18,6 @@ if __name__ == "__main__":
         results = [
             r for name in sys.argv[1:] or MODULES for r in import_module(f"{__package__}.{name}").run()
         ]
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
-    )
+    print(platform.platform(terse=True), f"with {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print_table(("benchmark", "dicelab", "peer", "ratio", "target", ""), (r.row() for r in results), "<>>><<")
     sys.exit(not all(result.met for result in results))

@@ -55,8 +55,8 @@ def drag(widget, start, end):
     settle()
 
 
-def scroll(widget, notches):
-    centre = QPointF(widget.rect().center())
+def scroll(widget, notches, at=None):
+    centre = QPointF(at or widget.rect().center())
     turn, still = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
     event = QWheelEvent(centre, centre, QPoint(), turn, Qt.MouseButton.NoButton, NO_MODIFIER, still, False)
     QApplication.sendEvent(widget, event)
@@ -69,9 +69,9 @@ def press(widget, *keys):
 
 
 def shortcut(widget, keys):
-    if not widget.isActiveWindow():
-        widget.activateWindow()
-        QTest.qWaitForWindowActive(widget.window())
+    # No window manager is there to hand the focus back after a dialog or a list.
+    widget.window().windowHandle().requestActivate()
+    settle()
     QTest.keySequence(widget, QKeySequence(keys))
     settle()
 
@@ -141,6 +141,7 @@ def answering(answer):
             timer.stop()
             try:
                 answer(dialog)
+                assert not dialog.isVisible(), "the dialog stayed open"
                 outcome.append(None)
             except BaseException as error:
                 outcome.append(error)
@@ -159,4 +160,11 @@ def answering(answer):
 
 
 def naming_file(path):
-    return answering(lambda dialog: type_into(dialog.findChild(QLineEdit, "fileNameEdit"), str(path)))
+    """Pastes the path: typed offscreen, each folder on the way would stay selected."""
+
+    def answer(dialog):
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        press(name, Key.Key_Return)
+
+    return answering(answer)

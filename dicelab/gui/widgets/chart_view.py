@@ -25,7 +25,7 @@ class ChartView(FigureView):
             self._legend = self.figure.legend
             self.update()
         self._plot.setGeometry(self.rect().adjusted(0, legend_height(self._legend, self.width()), 0, 0))
-        self._plot.show_chart(self.figure, self.workbench.palette)
+        self._plot.show_chart(self.figure, self.workbench.palette, self.devicePixelRatio())
         self.setAccessibleDescription(f"{self.figure.title}. {self.figure.caption}")
 
     def showEvent(self, _event: QShowEvent) -> None:

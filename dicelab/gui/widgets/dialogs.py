@@ -1,5 +1,6 @@
 """Message boxes and file dialogs."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,7 +22,6 @@ def tell(parent: QWidget, message: str, details: str = "") -> QMessageBox:
 
 def _chosen_file(dialog: QFileDialog, workbench: Workbench) -> Path | None:
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
     if path:
         workbench.folder = str(path.parent)
     return path
@@ -38,10 +38,19 @@ def ask_where_to_save(
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
     stem = re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-") or "die"
     dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
-    return _chosen_file(dialog, workbench)
+    while (path := _chosen_file(dialog, workbench)) and path.suffix.lower()[1:] not in formats:
+        # Qt takes the end of a name such as "run-1.5" for its format. If the full name is taken, ask again.
+        path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        if not os.access(path, os.F_OK):
+            break
+        dialog.selectFile(path.name)
+    dialog.deleteLater()
+    return path
 
 
 def ask_what_to_open(parent: QWidget, workbench: Workbench, title: str, kinds: str) -> Path | None:
     dialog = QFileDialog(parent, title, workbench.folder or str(Path.home()), f"{kinds};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen_file(dialog, workbench)
+    path = _chosen_file(dialog, workbench)
+    dialog.deleteLater()
+    return path

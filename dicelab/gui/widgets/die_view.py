@@ -5,12 +5,13 @@ import time
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from dicelab.core.die import Die
-from dicelab.figures.camera import turn
+from dicelab.figures.camera import Camera, turn
 from dicelab.figures.die_picture import DiePicture
 from dicelab.figures.drawing import pen
 from dicelab.gui.widgets.figure_card import FigureView
@@ -21,7 +22,7 @@ _KEY_TURN = math.radians(10)
 _ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), _Key.Key_Down: (1, 0)}
 _ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
 _FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
-_ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 6.0
+_ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 12.0
 _SPIN_RADIANS_A_SECOND = 0.35
 _SPIN_FRAME_MS = 20
 
@@ -67,10 +68,10 @@ class DieView(FigureView):
         if die.shape == self.picture.die.shape:
             self.change(die=die)
         else:
-            self.change(die=die, rotation=None, zoom=1.0, selected=None, hovered=None)
+            self.change(die=die, rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None)
 
     def reset(self) -> None:
-        self.change(rotation=None, zoom=1.0, selected=None)
+        self.change(rotation=None, zoom=1.0, focus=(0, 0), selected=None)
 
     def set_spinning(self, spinning: bool) -> None:
         self._spun_at = time.monotonic()
@@ -85,8 +86,16 @@ class DieView(FigureView):
     def _turn(self, about_x: float, about_y: float) -> None:
         self.change(rotation=turn((about_x, about_y, 0)) @ self.picture.orientation)
 
-    def _zoom(self, steps: float) -> None:
-        self.change(zoom=min(max(self.picture.zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM))
+    def _zoom(self, steps: float, towards: QPointF | None = None) -> None:
+        picture = self.picture
+        zoom = min(max(picture.zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM)
+        focus = np.array(picture.focus)
+        if towards is not None and zoom > max(picture.zoom, 1):
+            # Shift the focus so that what is under the pointer stays there.
+            camera, before = picture.camera(QRectF(self.rect())), max(picture.zoom, 1)
+            aim = np.clip((np.array([towards.x(), towards.y()]) - camera.centre) / camera.scale, -1, 1)
+            focus = (focus * (before - 1) + aim * (zoom - before)) / (zoom - 1)
+        self.change(zoom=zoom, focus=tuple(focus))
 
     def _spin(self) -> None:
         before, self._spun_at = self._spun_at, time.monotonic()
@@ -105,7 +114,9 @@ class DieView(FigureView):
         selected = self.picture.selected
         face = order[min(step, 0) if selected is None else (order.index(selected) + step) % len(order)]
         self._pointer = None
-        self.change(selected=face, hovered=None, rotation=self.picture.showing(face))
+        rotation = self.picture.showing(face)
+        focus = Camera(rotation, (0, 0), 1).project(self.picture.model.mark_planes[face, 2])
+        self.change(selected=face, hovered=None, rotation=rotation, focus=tuple(focus))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -140,7 +151,7 @@ class DieView(FigureView):
             self.change(hovered=None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom(event.angleDelta().y() / 120)
+        self._zoom(event.angleDelta().y() / 120, event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = _Key(event.key())

@@ -51,6 +51,7 @@ class ExportDialog(QDialog):
             self._format.addItem(description, ending)
         self._title = described(QLineEdit(figure.title, maxLength=160), "Title", "The heading of the picture")
         self._title.setCursorPosition(0)
+        self._title.setMinimumWidth(280)
         pixels = (limits.MIN_PIXELS, limits.MAX_PIXELS)
         self._width = _spin("Width", "The width in pixels", *pixels, page.width, " px")
         self._height = _spin("Height", "The height in pixels", *pixels, page.height, " px")
@@ -62,6 +63,7 @@ class ExportDialog(QDialog):
         self._printed = label(style="muted")
         self._notice = Notice()
         self._preview = label(style="card")
+        self._preview.setMargin(GAP - 1)
         self._preview.setFixedSize(_PREVIEW + QSize(2 * GAP, 2 * GAP))
         self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         form = QFormLayout(horizontalSpacing=GAP, verticalSpacing=GAP)
@@ -113,7 +115,7 @@ class ExportDialog(QDialog):
     def _save(self) -> None:
         ending = self._format.currentData()
         path = ask_where_to_save(
-            self, self._workbench, "Export", self._title.text(), {ending: _FORMATS[ending]}
+            self, self._workbench, "Export", self._title.text(), {ending: _FORMATS[ending], **_FORMATS}
         )
         if path is None:
             return

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QProgressBar, QWidget
 
 from dicelab.core import limits
+from dicelab.core.die import Die
 from dicelab.core.sampling import new_seed
 from dicelab.core.simulation import Simulation, paced
 from dicelab.core.text import counted
@@ -102,15 +103,24 @@ class Transport(QWidget):
         return self._job.is_running and not self._target
 
     def restart(self, example_size: int = 0) -> None:
-        """Begin a new run. It goes on running if the last one was."""
+        """Begin a new run. It goes on running if the last one was, and otherwise makes an example."""
         resume = self._is_running_on
         simulation = self._create(self._seed)
         self._job.stop()
         self._simulation = simulation
-        simulation.advance(self._steps_for(simulation, example_size))
+        simulation.advance(0 if resume else self._steps_for(simulation, example_size))
         self.pause()
         if resume:
             self._start(0)
+
+    def follow(self, die: Die, example_size: int) -> None:
+        """Start a new run for a changed die, unless it rolls just as the last one did."""
+        if self._simulation and self._simulation.die.rolls_like(die):
+            self._simulation.die = die
+            if not self._job.is_running:
+                self.pause()
+        else:
+            self.restart(example_size)
 
     def pause(self) -> None:
         self._job.stop()

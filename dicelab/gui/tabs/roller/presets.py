@@ -78,8 +78,11 @@ class Presets(QWidget):
         self._gesture = object()
 
     def _apply(self, die: Die) -> None:
+        if die.name in self._real:
+            # With other weights it is no longer that real die.
+            die = die.named(f"d{die.sides}")
         self._made = die
-        self._workbench.change_die(die, "change of bias", self._gesture)
+        self._workbench.edit_die(die, "change of bias", self._gesture)
 
     def _choose(self) -> None:
         die, choice = self._workbench.die, self._choice.currentText()
@@ -87,7 +90,8 @@ class Presets(QWidget):
         self._notice.say()
         self._show_options()
         if choice in self._real:
-            self._apply(self._real[choice].die)
+            self._made = self._real[choice].die
+            self._workbench.choose_die(self._made)
         elif choice == FLAW:
             self._apply(with_small_flaw(die, new_seed()))
         elif choice == FAIR:

@@ -13,7 +13,7 @@ from dicelab.gui.workbench import Workbench
 _MOST_DICE_SPELLED_OUT = 3
 _FIGURES = {
     "n": ("How many rolls or throws this run has had", 108),
-    "Mean": ("The average so far. In brackets, what it tends to", 76),
+    "Mean": ("The average so far. It tends to the true mean", 76),
     "χ²": (
         "Pearson's chi-square: how far the faces' counts are from a fair die's. "
         "For a fair die it stays near its degrees of freedom (df)",
@@ -79,7 +79,7 @@ class Summary(QFrame):
         shown = {
             "n": ("Rolls" if series.dice == 1 else "Throws", f"{series.n:,}"),
             "Mean": (
-                f"Mean ({approximate(series.die.mean * series.dice, 4)})",
+                f"Mean (true {approximate(series.die.mean * series.dice, 4)})",
                 "–" if series.mean is None else approximate(series.mean, 4),
             ),
             "χ²": (f"χ² ({series.die.sides - 1} df)", approximate(test.chi2) if series.n else "–"),

@@ -68,7 +68,7 @@ class RollerTab(Tab):
         self._transport.state_changed.connect(self._show)
         self._dice.valueChanged.connect(lambda: self._transport.restart())
         workbench.die_changed.connect(self._follow_die)
-        self._transport.restart(_EXAMPLE_ROLLS_A_SIDE * workbench.die.sides)
+        self._follow_die()
 
     def _new_roller(self, seed: int) -> Roller:
         try:
@@ -80,7 +80,9 @@ class RollerTab(Tab):
             return Roller(self.workbench.die, seed)
 
     def _follow_die(self) -> None:
-        self._transport.restart()
+        """A user who is watching starts from nothing; one who comes back finds an example."""
+        die = self.workbench.die
+        self._transport.follow(die, 0 if self.isVisible() else _EXAMPLE_ROLLS_A_SIDE * die.sides)
 
     def _show(self, series: RollSeries) -> None:
         self.series = series

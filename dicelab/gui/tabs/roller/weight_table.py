@@ -5,9 +5,17 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
-from dicelab.core.text import chance, exact_decimal, percent
+from dicelab.core.text import chance, exact_decimal, short_percent
 from dicelab.core.weights import WeightLike, bar_step
 from dicelab.figures.drawing import RIGHT, font, pen, write
 from dicelab.gui.widgets.basics import Notice, described
@@ -20,7 +28,9 @@ _HEADINGS = ("Value", "Drag", "Weight", "Chance")
 _WIDTHS = {VALUE: 40, WEIGHT: 52, SHARE: 54}
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
+_Hint = QAbstractItemDelegate.EndEditHint
 _BAR_INSET = 8
+_LONGEST_WEIGHT = 6
 
 
 class _Weights(QAbstractTableModel):
@@ -70,9 +80,12 @@ class _Weights(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         die, at = self._die, index.row()
         if role in (_Role.DisplayRole, _Role.EditRole):
-            return (str(die.values[at]), "", exact_decimal(die.weights[at]), percent(die.probabilities[at]))[
-                index.column()
-            ]
+            return (
+                str(die.values[at]),
+                "",
+                exact_decimal(die.weights[at]),
+                short_percent(die.probabilities[at]),
+            )[index.column()]
         if role == _Role.ToolTipRole:
             return f"Weight {exact_decimal(die.weights[at])}, chance {chance(die.probabilities[at])}"
         return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
@@ -115,7 +128,10 @@ class _Boxes(QStyledItemDelegate):
         painter.setPen(pen(palette.accent if focused else palette.line))
         painter.setBrush(QColor(palette.control))
         painter.drawRoundedRect(box, 4, 4)
-        write(painter, box.adjusted(3, 0, -4, 0), index.data(), palette.text, font(), RIGHT)
+        text = index.data()
+        if len(text) > _LONGEST_WEIGHT:
+            text = f"{float(Fraction(text)):.2g}".replace("e+", "e")
+        write(painter, box.adjusted(1, 0, -4, 0), text, palette.text, font(), RIGHT)
 
 
 class WeightTable(QTableView):
@@ -158,9 +174,7 @@ class WeightTable(QTableView):
 
     def _set_weights(self, weights: str | list[WeightLike], gesture: object = None) -> None:
         with self._notice.catching():
-            self._workbench.change_die(
-                self._workbench.die.with_weights(weights), "change of weights", gesture
-            )
+            self._workbench.edit_die(self._workbench.die.with_weights(weights), "change of weights", gesture)
 
     def _drag_to(self, x: float) -> None:
         if self._drag:
@@ -197,6 +211,14 @@ class WeightTable(QTableView):
         super().currentChanged(current, previous)
         if current.isValid() and current.column() != WEIGHT:
             self.setCurrentIndex(self.model().index(current.row(), WEIGHT))
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter and Tab go on to the next weight, as in a spreadsheet."""
+        super().closeEditor(editor, _Hint.NoHint)
+        step = {_Hint.SubmitModelCache: 1, _Hint.EditNextItem: 1, _Hint.EditPreviousItem: -1}.get(hint, 0)
+        following = self.model().index(self.currentIndex().row() + step, WEIGHT)
+        if following.isValid() and not self._notice.text():
+            self.setCurrentIndex(following)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         weights, index = self._workbench.die.weights, self.currentIndex()

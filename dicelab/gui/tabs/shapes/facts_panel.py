@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from dicelab.core.die import Die
-from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, column, label, scrolled
+from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, column, label, panel, scrolled
 from dicelab.shapes.background import family_background, family_title, shape_background
 from dicelab.shapes.dice import entry_for, shape_of
 from dicelab.shapes.facts import die_facts
@@ -19,9 +19,12 @@ class FactsPanel(QFrame):
         self._table.setVerticalSpacing(2)
         self._table.setColumnStretch(1, 1)
         self._why, self._family, self._background = label(wrap=True), label(style="heading"), label(wrap=True)
+        self._note = label(wrap=True)
+        self._this = panel(column(label("This shape", "heading"), self._note, spacing=TIGHT))
         content = column(
             column(label("Measured on the mesh", "heading"), self._table, spacing=TIGHT),
             column(label("Why it is fair", "heading"), self._why, spacing=TIGHT),
+            self._this,
             column(self._family, self._background, spacing=TIGHT),
             STRETCH,
             spacing=WIDE,
@@ -41,5 +44,6 @@ class FactsPanel(QFrame):
         self._why.setText(facts.why_fair)
         self._family.setText(family_title(family))
         kind = shape_of(die).kind
-        paragraphs = (shape_background(kind.name) if kind.family == family else "", family_background(family))
-        self._background.setText("\n\n".join(filter(None, paragraphs)))
+        self._note.setText(shape_background(kind.name) if kind.family == family else "")
+        self._this.setVisible(bool(self._note.text()))
+        self._background.setText(family_background(family))

@@ -2,7 +2,16 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+)
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
@@ -16,18 +25,18 @@ from PySide6.QtWidgets import (
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError
-from dicelab.figures.drawing import CENTRE, SMALL, font, pen, write
+from dicelab.figures.drawing import CENTRE, LEFT, SMALL, font, pen, write
 from dicelab.gui.widgets.basics import Notice, column, described, label, plain_tooltip, row
 from dicelab.gui.widgets.thumbnail import thumbnail
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.background import family_title
-from dicelab.shapes.dice import Entry, catalogue, entry_for, standard_die
+from dicelab.shapes.dice import catalogue, entry_for, standard_die
 
 _ID = Qt.ItemDataRole.UserRole
 _ANY = "Any"
 _TILE = QSize(62, 74)
 _THUMBNAIL = 50
-_TILES_IN_A_ROW = 4
+_ROW = QSize(4 * _TILE.width(), _THUMBNAIL + 8)
 
 
 class _Tiles(QStyledItemDelegate):
@@ -63,22 +72,16 @@ class _Tiles(QStyledItemDelegate):
             painter.setPen(pen(palette.accent if selected or focused else palette.window, 1 + focused))
             painter.setBrush(QColor(palette.accent_wash if selected else palette.window))
             painter.drawRoundedRect(box.adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
-        key = index.data(_ID), self._tiles.devicePixelRatio()
+        key, is_row = (index.data(_ID), self._tiles.devicePixelRatio()), box.width() > _TILE.width()
         if key in self._images:
             painter.drawImage(
-                round(box.center().x() - _THUMBNAIL / 2), round(box.top()) + 4, self._images[key]
+                option.rect.topLeft() + QPoint((_TILE.width() - _THUMBNAIL) // 2, 4), self._images[key]
             )
         else:
             self._wanted[key] = None
             self._timer.start()
-        write(
-            painter,
-            box.adjusted(0, _THUMBNAIL + 2, 0, -2),
-            index.data(),
-            palette.text,
-            font(SMALL, selected),
-            CENTRE,
-        )
+        place = box.adjusted(_TILE.width() + 2, 0, 0, 0) if is_row else box.adjusted(0, _THUMBNAIL + 2, 0, -2)
+        write(painter, place, index.data(), palette.text, font(SMALL, selected), LEFT if is_row else CENTRE)
 
 
 class Gallery(QWidget):
@@ -108,29 +111,29 @@ class Gallery(QWidget):
         workbench.die_changed.connect(self._mark_current)
         self._fill()
 
-    def _entries(self) -> list[Entry]:
+    def _wanted_sides(self) -> int | None:
         text = self._sides.currentText().strip().lower().removeprefix("d")
         if _ANY.lower().startswith(text):
-            return catalogue()
-        sides = limits.typed_number("The number of sides", text, 2, limits.MAX_FACES)
-        if not (entries := catalogue(sides)):
-            raise DiceError(f"A die with an odd number of sides has at most {limits.MAX_FACES // 2 - 1}.")
-        return entries
+            return None
+        return limits.typed_number("The number of sides", text, 2, limits.MAX_FACES)
 
     def _fill(self) -> None:
+        """Dice with the same number of sides are listed by name."""
         with self._notice.catching(), QSignalBlocker(self._list):
-            entries = self._entries()
             self._list.clear()
+            sides = self._wanted_sides()
+            if not (entries := catalogue(sides)):
+                raise DiceError(f"dicelab has no die with {sides} sides.")
             for family, members in groupby(entries, key=lambda entry: entry.family):
                 heading = QListWidgetItem(family_title(family), self._list)
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
-                heading.setSizeHint(QSize(_TILES_IN_A_ROW * _TILE.width(), 26))
+                heading.setSizeHint(QSize(_ROW.width(), 26))
                 for entry in members:
-                    tile = QListWidgetItem(f"d{entry.outcomes}", self._list)
+                    tile = QListWidgetItem(entry.title if sides else f"d{entry.outcomes}", self._list)
                     tile.setData(_ID, entry.id)
                     tile.setData(Qt.ItemDataRole.AccessibleTextRole, f"d{entry.outcomes}, {entry.title}")
                     tile.setToolTip(plain_tooltip(entry.title))
-                    tile.setSizeHint(_TILE)
+                    tile.setSizeHint(_ROW if sides else _TILE)
         self._mark_current()
 
     def _mark_current(self) -> None:
@@ -143,4 +146,4 @@ class Gallery(QWidget):
 
     def _choose(self) -> None:
         for tile in self._list.selectedItems():
-            self._workbench.change_die(standard_die(tile.data(_ID)), "change of die")
+            self._workbench.choose_die(standard_die(tile.data(_ID)))

@@ -30,7 +30,7 @@ from dicelab.unbias.von_neumann import TrialSeries, VonNeumann
 
 # The tab opens on the current die if it accepts at least this share of trials, and otherwise on a coin.
 _WORTH_WATCHING = 1 / 2000
-_EXAMPLE_RESULTS, _MOST_EXAMPLE_TRIALS = 60, 10_000
+_EXAMPLE_RESULTS, _MOST_EXAMPLE_TRIALS = 300, 30_000
 _PAGES = ("Trials", "Why it works", "What it costs")
 
 
@@ -61,7 +61,8 @@ class UnbiasTab(Tab):
         method = card(
             label("Von Neumann's method", "heading"),
             self._rule,
-            row(label("Try"), *tries),
+            label("Try a loaded die", "muted"),
+            row(*tries),
             self._example_note,
             self._use_current,
         )
@@ -83,23 +84,21 @@ class UnbiasTab(Tab):
         self._transport.speed_changed.connect(self._warn)
         workbench.die_changed.connect(self._follow_die)
         self._show_die()
-        trials = math.ceil(_EXAMPLE_RESULTS / von_neumann_cost(self._die).accept)
-        self._transport.restart(min(trials, _MOST_EXAMPLE_TRIALS))
 
     def _try(self, die: Die) -> None:
-        self.workbench.change_die(die, "change of die")
+        self.workbench.choose_die(die)
         if self._die != die:
             self._follow_die()
 
     def _follow_die(self) -> None:
         self._die = self.workbench.die
         self._show_die()
-        self._transport.restart()
 
     def _show_die(self) -> None:
         die, current = self._die, self.workbench.die
+        times = "twice" if die.sides == 2 else f"{die.sides} times"
         self._rule.setText(
-            f"Roll the die {'twice' if die.sides == 2 else f'{die.sides} times'}. If every value shows "
+            f"Roll {'the example' if die != current else 'the die'} {times}. If every value shows "
             "once, the first is your fair result. Otherwise discard the whole trial.\nShare accepted: "
             f"{chance(von_neumann_cost(die).accept)}."
         )
@@ -112,6 +111,9 @@ class UnbiasTab(Tab):
         self._why.show_die(die)
         self._cost.show_die(current)
         self._warn()
+        accept = von_neumann_cost(die).accept
+        trials = math.ceil(_EXAMPLE_RESULTS / accept) if accept >= _WORTH_WATCHING else _EXAMPLE_RESULTS
+        self._transport.follow(die, min(trials, _MOST_EXAMPLE_TRIALS))
 
     def _warn(self) -> None:
         rate = self._transport.rate

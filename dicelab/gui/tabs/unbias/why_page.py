@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from dicelab.core.die import Die
-from dicelab.core.text import exact_decimal
 from dicelab.figures.trials import TrialTable
 from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, column, label, panel, row, scrolled
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
@@ -29,7 +28,7 @@ class WhyPage(QWidget):
             sides: FigureCard(f"All {sides**sides} trials", FigureView(workbench), below=(weights,))
             for sides, weights in self._weights.items()
         }
-        self._cards[2].view.setFixedHeight(112)
+        self._cards[2].view.setMinimumHeight(4 * 24)
         self._cards[3].view.setMinimumHeight(9 * 24)
         self._cards[3].setMinimumWidth(470)
         words = column(
@@ -42,12 +41,13 @@ class WhyPage(QWidget):
             margin=GAP,
         )
         explanation = panel(column(scrolled(words, "Explanation"), margin=TIGHT), "card")
-        self.setLayout(row((column(self._cards[2], (explanation, 1)), 2), (self._cards[3], 3), spacing=WIDE))
+        self.setLayout(
+            row((column((self._cards[2], 2), (explanation, 3)), 2), (self._cards[3], 3), spacing=WIDE)
+        )
 
     def show_die(self, die: Die) -> None:
         """The die itself where it is small enough, and otherwise an example."""
         for sides, card in self._cards.items():
             shown = die if die.sides == sides else teaching_dice()[sides]
-            weights = " : ".join(map(exact_decimal, shown.weights))
-            self._weights[sides].setText(f"{shown.title}, with weights {weights}")
+            self._weights[sides].setText(f"{shown.title}, with {shown.weights_text}")
             card.view.show_figure(TrialTable(shown))

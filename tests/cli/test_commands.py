@@ -1,0 +1,99 @@
+from fractions import Fraction
+
+import pytest
+import trimesh
+
+import dicelab
+
+
+def test_shapes(run):
+    shapes = run("shapes --json").json
+    assert {"id": "cube", "family": "platonic", "outcomes": 6}.items() <= shapes[1].items()
+    assert "deltoidal-icositetrahedron" in run("shapes --sides 24").out
+
+
+def test_mesh(run):
+    assert run("mesh cube -o die.stl --size 20").status == 0
+    assert trimesh.load_mesh("die.stl").extents == pytest.approx([20] * 3)
+
+
+@pytest.mark.parametrize(("ending", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+@pytest.mark.parametrize("line", ["render d120 -o", "roll d6 -n 100 --plot"])
+def test_pictures(run, tmp_path, line, ending, start):
+    assert run(f"{line} picture.{ending} --json").json
+    assert (tmp_path / f"picture.{ending}").read_bytes().startswith(start)
+
+
+def test_roll_agrees_with_the_library(run):
+    printed = run("roll d6 -n 1e4 --weights 1,1,1,1,1/2,2.5 --seed 18446744073709551615 --json").json
+    series = dicelab.roll(dicelab.get_die("d6").with_weights([2, 2, 2, 2, 1, 5]), 10_000, seed=2**64 - 1)
+    assert (printed["values"], printed["counts"]) == ([1, 2, 3, 4, 5, 6], list(series.counts))
+    assert (printed["seed"], Fraction(printed["mean"])) == (2**64 - 1, series.mean)
+
+
+def test_the_seed_that_roll_reports_repeats_it(run):
+    first = run("roll d20 -n 500 --dice 2 --json").json
+    assert run(f"roll d20 -n 500 --dice 2 --seed {first['seed']} --json").json == first
+
+
+def test_roll_uses_a_die_file(run):
+    dicelab.save_die(dicelab.get_die("d3").with_weights("0,1,0").named("Mine"), "mine.json")
+    assert run("roll mine.json -n 9 --json").json["counts"] == [0, 9, 0]
+    assert "Rolled: 2 2 2\nMine" in run("roll mine.json -n 3").out
+
+
+def test_unbias_table(run):
+    rows = run("unbias table --json").json
+    assert [row["sides"] for row in rows] == [2, 3, 4, 6, 8, 10, 12, 20, 100]
+    assert (rows[0]["rolls_per_result"], rows[3]["discard"], rows[3]["rolls_per_result"]) == (
+        "4",
+        "319/324",
+        "1944/5",
+    )
+    assert run("unbias table --die d2 --weights 4,1 --json").json[-1]["discard"] == "17/25"
+    assert run("unbias table --die d2 --weights 0,1 --json").json[-1]["rolls_per_result"] is None
+    assert "100%" not in run("unbias table").out
+
+
+def test_unbias_simulate(run):
+    printed = run("unbias simulate d2 -n 100001 --weights 4,1 --seed 1 --json").json
+    assert (printed["rolls"], printed["accepted"] + printed["discarded"]) == (100_001, 50_000)
+    assert (
+        printed["results"] == printed["accepted"] == sum(printed["counts"]) == pytest.approx(16_000, rel=0.02)
+    )
+    assert "rolls per fair result" in run("unbias simulate d3 -n 999").out
+
+
+def test_unbias_simulate_warns_of_a_hopeless_die(run):
+    outcome = run("unbias simulate d100 -n 1000 --json")
+    assert outcome.json["results"] == 0
+    assert "lifetime" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("roll d6 --weights 1,1,1,1,1,-1", "negative"),
+        ("roll d2 --weights nan,1", "not a number"),
+        ("roll blob", "no shape"),
+        ("roll 2d6", "number of dice to 2"),
+        ("roll absent.json", "no such file"),
+        ("roll d6 -n -5", "must be from"),
+        ("roll d6 -n 1e12 --plot absent/chart.png", "folder does not exist"),
+        ("roll d6 -n 1e12 --plot chart.gif", ".png, .svg or .pdf"),
+        ("roll d6 --seed x", "not a valid integer"),
+        ("mesh d6 -o die.stl --size nan", "size must be"),
+        ("mesh d6 -o die.ply", "Cannot tell the format"),
+        ("render d6 -o die.png --width 99999999", "width"),
+        ("unbias table --speed 0", "speed"),
+        ("unbias table --weights 1,2", "needs a die"),
+        ("rol d6", "no command"),
+        ("shaeps", "Did you mean shapes"),
+        ("absent.json", "no such file"),
+    ],
+)
+def test_refusals(run, tmp_path, line, cause):
+    outcome = run(line)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err
+    assert not list(tmp_path.iterdir())

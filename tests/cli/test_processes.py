@@ -1,0 +1,102 @@
+"""What only a fresh process can show."""
+
+import doctest
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import dicelab
+
+ROOT = Path(__file__).parents[2]
+
+
+def python(*arguments, stdin=None, **variables):
+    environment = {
+        k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    return subprocess.run(
+        [sys.executable, *arguments],
+        input=stdin,
+        env=environment | variables,
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.mark.parametrize("line", ["roll d6", "shapes", "unbias simulate d3", "--help"])
+def test_commands_that_do_not_draw_load_nothing_heavy(line):
+    done = python("-X", "importtime", "-m", "dicelab", *line.split())
+    assert done.returncode == 0
+    assert not [name for name in ("PySide6", "scipy", "trimesh") if name in done.stderr]
+
+
+def test_drawing_needs_no_display(tmp_path):
+    done = python(
+        "-m", "dicelab", "roll", "d6", "-n", "60", "--plot", tmp_path / "chart.png", DISPLAY=":4711"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (tmp_path / "chart.png").stat().st_size > 10_000
+
+
+def test_a_die_from_standard_input():
+    die = (ROOT / "tests/store/samples/die-v1.json").read_text(encoding="utf-8")
+    assert (
+        json.loads(python("-m", "dicelab", "roll", "-", "-n", "500", "--json", stdin=die).stdout)["counts"][3]
+        == 0
+    )
+
+
+def test_a_reader_that_stops_early_is_no_fault():
+    command = [sys.executable, "-m", "dicelab", "shapes"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_console_without_unicode():
+    done = python("-m", "dicelab", "unbias", "table", PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(
+    ("variables", "cause"),
+    [({}, "DISPLAY is not set"), ({"WAYLAND_DISPLAY": "absent"}, "does not answer|is missing")],
+)
+def test_the_window_names_a_missing_display(variables, cause):
+    done = python("-m", "dicelab", **variables)
+    assert done.returncode == 2
+    assert any(words in done.stderr for words in cause.split("|"))
+
+
+def test_a_missing_python_package_is_named():
+    done = python(
+        "-c", "import sys; sys.modules['numpy'] = None; from dicelab.cli import main; main(['shapes'])"
+    )
+    assert done.returncode == 2
+    assert "package numpy is missing" in done.stderr
+
+
+def test_the_window_opens_on_a_die_file_and_closes_cleanly(home):
+    script = """
+from PySide6.QtCore import QTimer
+from dicelab.cli import main
+from dicelab.gui.window import MainWindow
+show = MainWindow.show
+MainWindow.show = lambda window: (show(window), QTimer.singleShot(200, window.close))
+main(["tests/store/samples/die-v1.json"])
+"""
+    done = python("-c", script, QT_QPA_PLATFORM="offscreen")
+    assert done.returncode == 0, done.stderr
+    assert json.loads((home / "settings.json").read_bytes())["die"]["name"] == "Zoë's d6"
+
+
+def test_the_library_is_documented_and_its_example_runs():
+    assert [name for name in dicelab.__all__ if not getattr(dicelab, name).__doc__] == []
+    results = doctest.testmod(dicelab)
+    assert (results.failed, results.attempted > 0) == (0, True)

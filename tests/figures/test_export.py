@@ -1,0 +1,102 @@
+import xml.etree.ElementTree as ET
+from contextlib import closing
+
+import numpy as np
+import pypdfium2
+import pytest
+import resvg_py
+from PySide6.QtGui import QImage
+from scipy.ndimage import uniform_filter
+
+from dicelab import DiceError, Page, cost_table, get_die, roll, simulate_von_neumann, von_neumann_cost
+from dicelab.figures import roll_charts, unbias_charts
+from dicelab.figures.die_picture import DiePicture
+from dicelab.figures.export import save_figure, to_image
+from dicelab.figures.trials import TrialStream, TrialTable
+from dicelab.unbias.cost import SPEEDS
+
+pytestmark = pytest.mark.usefixtures("qapp", "qtlog")
+
+LOADED = get_die("d6").with_weights("1,1,1,1,1,2").named("<b>x & =1+1")
+PAGE = Page(1400, 900, dpi=200)
+FIGURES = {
+    "die": lambda: DiePicture(LOADED, show_weights=True),
+    "zoomed see-through die": lambda: DiePicture(get_die("d20"), zoom=2, see_through=True),
+    "histogram": lambda: roll_charts.histogram(roll(LOADED, 600, seed=42)),
+    "sums": lambda: roll_charts.histogram(roll(LOADED, 600, seed=42, dice=30), shares=True),
+    "convergence": lambda: roll_charts.convergence(roll(LOADED, 600, seed=42)),
+    "trials": lambda: TrialStream(simulate_von_neumann(LOADED, 2000, seed=1)),
+    "every trial": lambda: TrialTable(get_die("d3")),
+    "acceptance": lambda: unbias_charts.acceptance_chart(simulate_von_neumann(LOADED, 20_000, seed=1)),
+    "cost": lambda: unbias_charts.cost_chart(cost_table(), von_neumann_cost(LOADED), SPEEDS[0]),
+}
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(float)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_svg_and_pdf_look_like_the_png_in_renderers_that_are_not_qt(tmp_path, name):
+    for ending in ("png", "svg", "pdf"):
+        save_figure(FIGURES[name](), tmp_path / f"figure.{ending}", PAGE)
+    png = pixels(QImage(str(tmp_path / "figure.png")))
+    svg = resvg_py.svg_to_bytes(svg_path=str(tmp_path / "figure.svg"), width=1400, dpi=96)
+    with closing(pypdfium2.PdfDocument(tmp_path / "figure.pdf")) as document:
+        assert document[0].get_size() == pytest.approx((7 * 72, 4.5 * 72))
+        pdf = np.array(document[0].render(scale=200 / 72, rev_byteorder=True).to_numpy())[..., :3]
+    assert (png < 200).any(axis=2).mean() > 0.01
+    for other in (pixels(QImage.fromData(bytes(svg))), pdf):
+        assert np.abs(uniform_filter(png - other[:900, :1400], (12, 12, 1))).max() < 45
+
+
+def test_the_bars_in_the_picture_are_as_tall_as_the_counts():
+    series = roll(get_die("d4").with_weights("1,2,3,4"), 4000, seed=3)
+    image = pixels(to_image(roll_charts.histogram(series), PAGE))[220:]
+    heights = (image[..., 2] - image[..., 0] > 70).sum(axis=0)
+    edges = np.flatnonzero(np.diff(heights > 0)).reshape(-1, 2)
+    measured = np.array([np.median(heights[left:right]) for left, right in edges])
+    assert measured / measured.sum() == pytest.approx(np.array(series.counts) / 4000, abs=0.005)
+
+
+@pytest.mark.parametrize("page", [Page(), Page(640, 480, 72), Page(100, 100, 2400), Page(300, 3000, 96)])
+def test_a_png_has_the_size_and_resolution_asked_for(tmp_path, page):
+    save_figure(FIGURES["histogram"](), tmp_path / "chart.png", page)
+    image = QImage(str(tmp_path / "chart.png"))
+    assert (image.width(), image.height()) == (page.width, page.height)
+    assert round(image.dotsPerMeterX() * 0.0254) == page.dpi
+    assert image.pixelColor(0, 0).name() == "#ffffff"
+
+
+def test_the_export_says_what_it_shows_and_a_name_stays_text(tmp_path):
+    for ending in ("svg", "pdf"):
+        save_figure(FIGURES["histogram"](), tmp_path / f"chart.{ending}", PAGE)
+    assert ET.parse(tmp_path / "chart.svg").find("{*}title").text.startswith("<b>x & =1+1")
+    with closing(pypdfium2.PdfDocument(tmp_path / "chart.pdf")) as document:
+        words = " ".join(document[0].get_textpage().get_text_bounded().split())
+    for expected in ("<b>x & =1+1", "n = 600 rolls", "seed 42", "Value", "Rolls", "Observed", "95% band"):
+        assert expected in words
+
+
+@pytest.mark.parametrize("rolls", [0, 1, 5000])
+@pytest.mark.parametrize("weights", [[1, 0], [10**12, 1e-12], [1] * 240, [1e-12] * 119 + [10**12]], ids=len)
+def test_extreme_dice_have_finite_charts(weights, rolls):
+    die = get_die(f"d{len(weights)}").with_weights(weights)
+    series, trials = roll(die, rolls, seed=1), simulate_von_neumann(die, rolls, seed=1)
+    for chart in (
+        roll_charts.histogram(series),
+        roll_charts.convergence(series),
+        unbias_charts.acceptance_chart(trials),
+        unbias_charts.output_histogram(trials, 0),
+        unbias_charts.cost_chart(cost_table(), trials.cost, SPEEDS[-1]),
+    ):
+        assert -np.inf < chart.y.low < chart.y.high < np.inf
+        assert pixels(to_image(chart, Page(480, 320, 96))).std() > 5
+        assert len(set(map(len, chart.table()))) == 1
+
+
+@pytest.mark.parametrize("fields", [{"width": 0}, {"height": 10**6}, {"dpi": 1}])
+def test_absurd_pages_are_refused(fields):
+    with pytest.raises(DiceError, match="must be from"):
+        Page(**fields)

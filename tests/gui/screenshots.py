@@ -1,0 +1,50 @@
+"""Renews the pictures in the docs: `python -m tests.gui.screenshots`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from dicelab.gui.app import prepare
+from dicelab.gui.window import MainWindow
+from tests.gui.user import choose_die, click, control, open_tab, pick, type_into
+
+IMAGES = Path(__file__).parents[2] / "docs/images"
+
+
+def shoot(window, name):
+    window.centralWidget().setFocus()
+    QTest.qWait(2500)
+    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def main():
+    app = QApplication(["dicelab", "-platform", "offscreen"])
+    prepare(app)
+    window = MainWindow()
+    window.resize(1280, 800)
+    window.show()
+    choose_die(window, "d120")
+    shoot(window, "shapes")
+
+    choose_die(window, "d6")
+    open_tab(window, "Roller")
+    pick(control(window, "Bias"), "One heavy face")
+    type_into(control(window, "Seed"), "1")
+    click(window, "Roll")
+    shoot(window, "roller")
+
+    open_tab(window, "Unbias")
+    click(window, "d3")
+    type_into(control(window, "Seed"), "1")
+    type_into(control(window, "Number of trials"), "10,000")
+    shoot(window, "unbias")
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DICELAB_HOME"] = home
+        main()

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+import trimesh
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtTest import QTest
+
+from dicelab import get_die
+from tests.gui.user import (
+    Key,
+    click,
+    click_at,
+    control,
+    drag,
+    naming_file,
+    notices,
+    press,
+    scroll,
+    texts,
+    type_into,
+)
+
+
+def tiles(window):
+    gallery = control(window, "Gallery")
+    return [gallery.item(row) for row in range(gallery.count())]
+
+
+def front_face(view):
+    """The face that looks most nearly at the viewer, and where it is."""
+    picture = view.picture
+    solid = picture.model.solid
+    face = int((solid.normals @ picture.orientation[2]).argmax())
+    x, y = picture.camera(QRectF(view.rect())).project(solid.centres[face])
+    return face, QPoint(round(x), round(y))
+
+
+def test_filtering_the_gallery_and_choosing_a_die(launch):
+    window = launch()
+    type_into(control(window, "Sides"), "24")
+    assert [tile.text() for tile in tiles(window)][:6] == [
+        "Catalan solids",
+        "Triakis octahedron",
+        "Tetrakis hexahedron",
+        "Deltoidal icositetrahedron",
+        "Pentagonal icositetrahedron",
+        "Trapezohedra",
+    ]
+    gallery = control(window, "Gallery")
+    click_at(gallery.viewport(), gallery.visualItemRect(tiles(window)[4]).center())
+    assert window.workbench.die.shape == "pentagonal-icositetrahedron"
+    assert {"60, of 3 kinds", "136.31°", "24 (no mirror)", "irregular pentagon"} <= set(texts(window))
+    press(gallery, Key.Key_Up)
+    assert window.workbench.die.shape == "deltoidal-icositetrahedron"
+
+
+def test_a_bad_filter_is_explained(launch):
+    window = launch()
+    type_into(control(window, "Sides"), "999")
+    assert "from 2 to 240" in notices(window)
+
+
+def test_dragging_turns_a_d120_the_way_of_the_hand(launch):
+    view = control(launch("d120"), "Die in 3D")
+    face, before = front_face(view)
+    image = view.grab().toImage()
+    drag(view, before, before + QPoint(60, 30))
+    after = view.picture.camera(QRectF(view.rect())).project(view.picture.model.solid.centres[face])
+    assert after - (before.x(), before.y()) == pytest.approx((60, 30), abs=14)
+    assert view.grab().toImage() != image
+    assert view.picture.selected is None
+
+
+def test_keys_wheel_and_reset(launch):
+    window = launch("d12")
+    view = control(window, "Die in 3D")
+    start = view.picture.orientation
+    press(view, Key.Key_Left, Key.Key_Up)
+    assert not np.allclose(view.picture.orientation, start)
+    press(view, Key.Key_Down, Key.Key_Right)
+    assert np.allclose(view.picture.orientation, start)
+    scroll(view, 2)
+    press(view, Key.Key_Minus, Key.Key_Left)
+    assert view.picture.zoom == pytest.approx(1.15)
+    click(window, "Reset view")
+    assert view.picture.zoom == 1
+    assert np.allclose(view.picture.orientation, start)
+
+
+def test_the_wheel_zooms_in_on_the_pointer(launch):
+    view = control(launch("d240"), "Die in 3D")
+    point = front_face(view)[1]
+    scroll(view, 3, point)
+    scroll(view, 9, point)
+    assert view.picture.zoom > 5
+    assert (front_face(view)[1] - point).manhattanLength() < 6
+
+
+def test_spin(launch, qtbot):
+    window = launch()
+    view = control(window, "Die in 3D")
+    start = view.picture.orientation
+    click(window, "Spin")
+    qtbot.waitUntil(lambda: not np.allclose(view.picture.orientation, start))
+
+
+def test_pointing_at_a_face_tells_its_value_opposite_and_probability(launch):
+    window = launch(get_die("d6").with_weights("1,1,1,1,1,2"))
+    view, readout = control(window, "Die in 3D"), control(window, "Face")
+    QTest.mouseMove(view, QPoint(2, 2))
+    QTest.mouseMove(view, front_face(view)[1])
+    assert readout.text() == "Value 6 · opposite 1 · probability 2/7 (28.6%)"
+    click_at(view, front_face(view)[1])
+    QTest.mouseMove(view, QPoint(2, 2))
+    assert readout.text().startswith("Value 6")
+    press(view, Key.Key_PageDown)
+    assert readout.text() == "Value 1 · opposite 6 · probability 1/7 (14.3%)"
+    assert view.picture.die.labels[front_face(view)[0]].value == 1
+
+
+def test_colour_by_weight_and_see_through(launch):
+    window = launch(get_die("d6").with_weights("1,1,1,1,1,2"))
+    view = control(window, "Die in 3D")
+
+    def colour():
+        return view.grab().toImage().pixelColor(front_face(view)[1] - QPoint(66, 40))
+
+    assert colour().blue() > colour().red() + 100
+    click(window, "Colour by weight")
+    assert colour().red() > colour().blue() + 150
+    solid = colour().lightness()
+    click(window, "See-through")
+    assert colour().lightness() > solid + 20
+
+
+def test_saving_the_mesh(launch, qtbot, tmp_path):
+    window = launch("d6")
+    type_into(control(window, "Size"), "25")
+    with naming_file(tmp_path / "cube"):
+        click(window, "Save mesh")
+    qtbot.waitUntil((tmp_path / "cube.stl").exists, timeout=20_000)
+    assert trimesh.load_mesh(tmp_path / "cube.stl").extents == pytest.approx([25] * 3)
