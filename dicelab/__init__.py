@@ -21,10 +21,16 @@ if TYPE_CHECKING:
     from dicelab.figures.page import Page as Page
     from dicelab.figures.pictures import save_die_picture as save_die_picture
     from dicelab.figures.pictures import save_histogram as save_histogram
+    from dicelab.figures.pictures import save_net as save_net
     from dicelab.shapes.bias import real_dice as real_dice
     from dicelab.shapes.dice import catalogue as catalogue
+    from dicelab.shapes.dice import reshaped as reshaped
     from dicelab.shapes.facts import die_facts as die_facts
-    from dicelab.shapes.mesh import die_mesh as die_mesh
+    from dicelab.shapes.fairness import fairness_of as fairness_of
+    from dicelab.shapes.numbering.schemes import relabelled as relabelled
+    from dicelab.shapes.numbering.schemes import renumbered as renumbered
+    from dicelab.shapes.printing.mesh import die_mesh as die_mesh
+    from dicelab.shapes.printing.net import die_net as die_net
     from dicelab.store.die_file import get_die as get_die
     from dicelab.store.die_file import save_die as save_die
     from dicelab.store.mesh_file import save_mesh as save_mesh
@@ -37,11 +43,14 @@ _MODULES = {
     "core.errors": ["DiceError"],
     "core.rolling": ["RollSeries", "roll"],
     "figures.page": ["Page"],
-    "figures.pictures": ["save_die_picture", "save_histogram"],
+    "figures.pictures": ["save_die_picture", "save_histogram", "save_net"],
     "shapes.bias": ["real_dice"],
-    "shapes.dice": ["catalogue"],
+    "shapes.dice": ["catalogue", "reshaped"],
     "shapes.facts": ["die_facts"],
-    "shapes.mesh": ["die_mesh"],
+    "shapes.fairness": ["fairness_of"],
+    "shapes.numbering.schemes": ["relabelled", "renumbered"],
+    "shapes.printing.mesh": ["die_mesh"],
+    "shapes.printing.net": ["die_net"],
     "store.die_file": ["get_die", "save_die"],
     "store.mesh_file": ["save_mesh"],
     "unbias.cost": ["cost_table", "von_neumann_cost"],

@@ -6,8 +6,10 @@ from typing import Any
 import click
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, Making
 from dicelab.figures.page import IMAGE_FORMATS, Page
+from dicelab.shapes.glyphs import BUNDLED_FONTS
+from dicelab.shapes.numbering.schemes import SCHEMES, renumbered
 from dicelab.store.die_file import get_die
 from dicelab.store.files import check_writable, file_format
 
@@ -56,6 +58,25 @@ def page_options(usual: Page) -> Decorator:
         return command
 
     return decorate
+
+
+numbering_option = click.option(
+    "--numbering", type=click.Choice(list(SCHEMES), case_sensitive=False), help="Number the die afresh."
+)
+
+
+def making_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """--size, --font and --numbering. Where one is left out, a die file's own choice holds."""
+    size = click.option(
+        "--size", type=float, metavar="MM", help=f"The height at rest.  [default: {Making().size:g}]"
+    )
+    font = click.option("--font", metavar="FONT", help=f"{', '.join(BUNDLED_FONTS)}, or a TTF or OTF file.")
+    return size(font(numbering_option(command)))
+
+
+def made_die(name: str, size: float | None, font: str | None, numbering: str | None) -> Die:
+    die = get_die(name).made(size=size, font=font)
+    return renumbered(die, numbering) if numbering else die
 
 
 def weighted_die(name: str, weights: str | None) -> Die:

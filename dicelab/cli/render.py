@@ -6,6 +6,7 @@ from dicelab.cli.options import (
     check_picture_path,
     die_argument,
     json_option,
+    numbering_option,
     output_option,
     page_options,
     weighted_die,
@@ -14,23 +15,32 @@ from dicelab.cli.options import (
 from dicelab.cli.output import print_json
 from dicelab.figures.page import SQUARE_PAGE, Page
 from dicelab.figures.pictures import save_die_picture
+from dicelab.shapes.numbering.schemes import renumbered
 
 
 @click.command("render")
 @die_argument
 @output_option(".png, .svg or .pdf")
 @weights_option
+@numbering_option
 @click.option("--see-through", is_flag=True, help="Show the far side too.")
 @page_options(SQUARE_PAGE)
 @json_option
 def command(
-    name: str, output: str, weights: str | None, see_through: bool, as_json: bool, **page: Any
+    name: str,
+    output: str,
+    weights: str | None,
+    numbering: str | None,
+    see_through: bool,
+    as_json: bool,
+    **page: Any,
 ) -> None:
     """Draw a die in 3D. A weighted die is coloured by its weights.
 
     Example: dicelab render d120 -o d120.png
     """
     die = weighted_die(name, weights)
+    die = renumbered(die, numbering) if numbering else die
     check_picture_path(output)
     save_die_picture(die, output, Page(**page), see_through=see_through, show_weights=not die.is_fair)
     if as_json:

@@ -5,7 +5,8 @@ import click
 from dicelab.cli.options import json_option
 from dicelab.cli.output import print_json, print_table
 from dicelab.core import limits
-from dicelab.shapes.dice import catalogue
+from dicelab.shapes.dice import catalogue, standard_die
+from dicelab.shapes.fairness import fairness_of
 
 
 @click.command("shapes")
@@ -19,7 +20,9 @@ def command(sides: int | None, as_json: bool) -> None:
     Example: dicelab shapes --sides 24
     """
     entries = catalogue(sides)
+    fairness = {entry: fairness_of(standard_die(entry.id)).value for entry in entries}
     if as_json:
-        print_json([asdict(entry) for entry in entries])
+        print_json([asdict(entry) | {"fairness": fairness[entry]} for entry in entries])
     else:
-        print_table(("id", "family", "outcomes"), ((e.id, e.family, e.outcomes) for e in entries), "<<>")
+        rows = ((entry.id, entry.family, entry.outcomes, fairness[entry]) for entry in entries)
+        print_table(("id", "family", "outcomes", "fairness"), rows, "<<><")

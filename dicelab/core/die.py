@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, LimitError, quoted
@@ -42,6 +43,26 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Making:
+    """How a die is to be made, in millimetres.
+
+    `size` is its least height at rest. Without a `depth`, engraving chooses one that fits. `font` is the
+    name of a bundled font, or the path of a font file.
+    """
+
+    size: float = 16.0
+    depth: float | None = None
+    font: str = "semibold"
+
+    def __post_init__(self) -> None:
+        if not limits.MIN_SIZE_MM <= self.size <= limits.MAX_SIZE_MM:
+            raise LimitError(f"The size must be from {limits.MIN_SIZE_MM:g} to {limits.MAX_SIZE_MM:,g} mm.")
+        if self.depth is not None and not limits.MIN_DEPTH_MM <= self.depth <= limits.MAX_DEPTH_MM:
+            raise LimitError(f"The depth must be from {limits.MIN_DEPTH_MM:g} to {limits.MAX_DEPTH_MM:g} mm.")
+        _check_text("font's path", self.font, limits.MAX_PATH_LENGTH)
+
+
+@dataclass(frozen=True)
 class Die:
     """An immutable die. `labels` follow the faces of `shape`, and `weights` follow `values`."""
 
@@ -51,6 +72,7 @@ class Die:
     weights: tuple[Fraction, ...]
     source: Source = Source.IDEAL
     measured_rolls: int = 0
+    making: Making = Making()
 
     def __post_init__(self) -> None:
         if not self.name.strip():
@@ -136,6 +158,29 @@ class Die:
 
     def made_fair(self) -> "Die":
         return replace(self, weights=self.fair_weights, source=Source.IDEAL, measured_rolls=0)
+
+    def made(self, size: float | None = None, depth: float | None = None, font: str | None = None) -> "Die":
+        """This die with whichever parts of its `Making` are given."""
+        given: dict[str, Any] = {"size": size, "depth": depth, "font": font}
+        return replace(self, making=replace(self.making, **{k: v for k, v in given.items() if v is not None}))
+
+    def with_labels(self, labels: tuple[Label, ...]) -> "Die":
+        """This die renumbered. If its values change, each face takes its share of the weight along."""
+        ideal = Die.ideal(self.shape, labels)
+        if (ideal.values, ideal.fair_weights) == (self.values, self.fair_weights):
+            return replace(self, labels=labels)
+        renumbered = replace(ideal, name=self.name_with(ideal.sides), making=self.making)
+        if self.is_fair:
+            return renumbered
+        bias = {v: w / fair for v, w, fair in zip(self.values, self.weights, self.fair_weights, strict=True)}
+        carried = dict.fromkeys(ideal.values, Fraction())
+        for old, new in zip(self.labels, labels, strict=True):
+            carried[new.value] += bias[old.value]
+        return renumbered.with_weights(carried.values())
+
+    def name_with(self, sides: int) -> str:
+        """The name for another number of sides: a `Prism d7` becomes a `Prism d8`."""
+        return re.sub(rf"\bd{self.sides}$", f"d{sides}", self.name)[: limits.MAX_NAME_LENGTH]
 
     def named(self, name: str) -> "Die":
         return replace(self, name=name.strip())

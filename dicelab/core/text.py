@@ -92,6 +92,10 @@ def counted(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
 def listed(words: list[str], conjunction: str = "and", most: int = 8) -> str:
     """`a, b and c`, cut short after `most` words."""
     if len(words) > most:

@@ -82,7 +82,8 @@ def _write_pdf(figure: Figure, page: Page, output: QBuffer) -> None:
     writer.setPageSize(QPageSize(QSizeF(*page.millimetres), QPageSize.Unit.Millimeter, "", exactly))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        _paint_page(painter, figure, page, writer.width(), keep_text=True)
+        # The writer's own width is rounded to whole points, which would spoil a true scale.
+        _paint_page(painter, figure, page, page.width / page.dpi * writer.resolution(), keep_text=True)
 
 
 def save_figure(figure: Figure, path: PathLike, page: Page) -> None:

@@ -1,10 +1,15 @@
 """Pictures for scripts and commands. Qt is loaded, without a display, only when one is drawn."""
 
+from typing import TYPE_CHECKING
+
 from dicelab.core.die import Die
 from dicelab.core.rolling import RollSeries
 from dicelab.figures.libraries import check_qt
 from dicelab.figures.page import SQUARE_PAGE, Page
 from dicelab.store.files import PathLike
+
+if TYPE_CHECKING:
+    from dicelab.shapes.printing.net import Net
 
 
 def _start_qt() -> None:
@@ -40,3 +45,13 @@ def save_histogram(
     from dicelab.figures.roll_charts import histogram
 
     save_figure(histogram(series, shares), path, page or Page())
+
+
+def save_net(net: "Net", path: PathLike) -> None:
+    """Draw a net on its sheet of paper, at true scale, as PDF, SVG or PNG."""
+    _start_qt()
+    from dicelab.figures.export import save_figure
+    from dicelab.figures.net_sheet import NetSheet
+
+    sheet = NetSheet(net)
+    save_figure(sheet, path, sheet.page)

@@ -71,12 +71,18 @@ class _RelayEngine(QPaintEngine):
         yield source, target, transform
         target.restore()
 
-    def _draw(self, path: QPainterPath, filled: bool) -> None:
+    def _draw(self, path: QPainterPath, filled: bool, is_polygon: bool = False) -> None:
         with self._passing_on() as (source, target, transform):
             pen, brush = QPen(source.pen()), source.brush()
             scale = 1.0 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5
             pen.setWidthF(pen.widthF() * scale or _HAIRLINE)
             pen.setCosmetic(False)
+            # Fills that are drawn unsmoothed tile exactly. Other programs smooth them, which opens seams.
+            tiles = (
+                not source.testRenderHint(QPainter.RenderHint.Antialiasing) and brush.color().alpha() == 255
+            )
+            if tiles and is_polygon and pen.style() == Qt.PenStyle.NoPen:
+                pen = QPen(brush, _HAIRLINE, j=Qt.PenJoinStyle.BevelJoin)
             target.setPen(pen)
             target.setBrush(brush if filled else Qt.BrushStyle.NoBrush)
             target.drawPath(transform.map(path))
@@ -90,7 +96,7 @@ class _RelayEngine(QPaintEngine):
         closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
         if closed:
             path.closeSubpath()
-        self._draw(path, filled=closed)
+        self._draw(path, filled=closed, is_polygon=closed)
 
     def drawLines(self, lines: Sequence[Any], *_: Any) -> None:  # type: ignore[override]
         path = QPainterPath()

@@ -12,7 +12,8 @@ from dicelab.shapes.polyhedron import Points
 
 KEY_HEIGHT = 40
 
-_LESS_FAIR_MORE = np.array([(43, 108, 212), (232, 234, 238), (240, 130, 20)])
+NEUTRAL = (232, 234, 238)
+_LESS_FAIR_MORE = np.array([(43, 108, 212), NEUTRAL, (240, 130, 20)])
 _KEY_STEPS = 11
 
 
@@ -21,18 +22,22 @@ def _colours(positions: Points) -> Points:
 
 
 class WeightColours:
-    def __init__(self, die: Die) -> None:
-        self._die = die
-        self._excess = (
-            np.array(die.probabilities, dtype=float) / np.array(die.fair_probabilities, dtype=float) - 1
-        )
+    """`excess` is each label's share against its due, less 1. `words` are for below, at and above that."""
+
+    def __init__(self, excess: Points, words: tuple[str, str, str]) -> None:
+        self._excess, self._words = np.round(excess, 12), words
         self._most = float(np.abs(self._excess).max()) or 0.1
         self._least = min(self._most, 1.0)
 
-    def of_faces(self) -> Points:
-        """Red, green and blue from 0 to 255, (F, 3)."""
-        positions = self._excess / np.where(self._excess < 0, self._least, self._most)
-        return _colours(positions)[np.searchsorted(self._die.values, [f.value for f in self._die.labels])]
+    @classmethod
+    def of(cls, die: Die) -> "WeightColours":
+        excess = np.array(die.probabilities, dtype=float) / np.array(die.fair_probabilities, dtype=float) - 1
+        of_labels = excess[np.searchsorted(die.values, [label.value for label in die.labels])]
+        return cls(of_labels, ("less likely", "fair", "more likely"))
+
+    def of_labels(self) -> Points:
+        """Red, green and blue from 0 to 255, (L, 3)."""
+        return _colours(self._excess / np.where(self._excess < 0, self._least, self._most))
 
     def paint_key(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         width = min(box.width() - 16, 330)
@@ -40,9 +45,10 @@ class WeightColours:
         for step, colour in enumerate(_colours(np.linspace(-1, 1, _KEY_STEPS)).astype(int).tolist()):
             painter.fillRect(key.adjusted(step * width / _KEY_STEPS, 0, 0, 0), QColor(*colour))
         labels = QRectF(key.left(), key.bottom(), width, 20)
+        less, due, more = self._words
         for text, align in (
-            ("never" if self._least == 1 else f"{approximate(100 * self._least, 2)}% less likely", LEFT),
-            ("fair", CENTRE),
-            (f"{approximate(100 * self._most, 2)}% more likely", RIGHT),
+            ("never" if self._least == 1 else f"{approximate(100 * self._least, 2)}% {less}", LEFT),
+            (due, CENTRE),
+            (f"{approximate(100 * self._most, 2)}% {more}", RIGHT),
         ):
             write(painter, labels, text, palette.muted, align=align)

@@ -8,7 +8,8 @@ from dicelab.core import limits
 from dicelab.gui.widgets.basics import TIGHT, Notice, button, column, described, label, row, shrinkable
 from dicelab.gui.widgets.thumbnail import thumbnail
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.dice import entry_for, standard_die
+from dicelab.shapes.descriptions import summary
+from dicelab.shapes.dice import standard_die
 
 _THUMBNAIL = 36
 _COMMON_SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48, 50, 60, 100, 120)
@@ -72,7 +73,7 @@ class DieBar(QWidget):
         )
         self._name.setText(die.name)
         self._name.setCursorPosition(0)
-        self._summary.setText(f"{entry_for(die).title} · {die.provenance}")
+        self._summary.setText(summary(die))
         self._chooser.setCurrentIndex(-1)
         self.notice.say()
 

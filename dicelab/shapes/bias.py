@@ -44,9 +44,10 @@ def favouring(die: Die, values: Collection[int], strength: Fraction) -> Die:
 
 def opposite_pairs(die: Die) -> list[tuple[int, ...]]:
     """The values on each pair of opposite faces. Flattening a die between two faces favours both."""
+    body = shape_of(die).sharp.body
     pairs = {
         tuple(sorted({label.value, die.labels[opposite].value}))
-        for label, opposite in zip(die.labels, shape_of(die).solid.opposites, strict=True)
+        for label, opposite in zip(die.labels, body.opposites, strict=True)
         if opposite is not None
     }
     return sorted(pair for pair in pairs if len(pair) < die.sides)

@@ -1,27 +1,122 @@
-"""A die and its faces in plain sentences."""
+"""A die, its faces and its numbering in plain words."""
 
-from dicelab.core.die import Die
-from dicelab.core.text import chance
-from dicelab.shapes.dice import shape_of
-from dicelab.shapes.facts import die_facts
+import numpy as np
+
+from dicelab.core.die import Die, Source
+from dicelab.core.text import approximate, chance, counted, percent, with_article
+from dicelab.shapes.dice import entry_for, shape_of
+from dicelab.shapes.facts import die_facts, nearest_shares
+from dicelab.shapes.fairness import Fairness, fairness_of
+from dicelab.shapes.numbering.orders import meetings
+from dicelab.shapes.reading import reading_of
+
+
+def summary(die: Die) -> str:
+    """`Cube · fair`. Equal weights do not make a die fair whose shape does not."""
+    fairness = fairness_of(die)
+    unproven = fairness is not Fairness.SYMMETRY and die.is_fair and die.source is not Source.MEASURED
+    return f"{entry_for(die).title} · {fairness.value if unproven else die.provenance}"
 
 
 def describe_die(die: Die) -> str:
-    facts = die_facts(die)
-    shape = f"{facts.faces} faces, each {'an' if facts.face_shape[0] in 'aeiou' else 'a'} {facts.face_shape}"
-    if die.sides < facts.faces:
-        shape += (
-            f", with each value on {facts.faces // die.sides} of them"
-            if len(set(die.fair_weights)) == 1
-            else ""
-        )
-    return f"{shape}: fair by symmetry" + ("." if die.is_fair else f", but this one is {die.provenance}.")
+    facts, found, fairness = die_facts(die), shape_of(die), fairness_of(die)
+    if facts.face_kinds == 1 and facts.faces == found.outcomes and facts.edges:
+        what = f"{facts.faces} faces, each {with_article(facts.face_shape)}"
+    else:
+        alike = "all alike" if facts.side_kinds == 1 else f"of {facts.side_kinds} kinds"
+        what = f"{found.outcomes} sides, {alike}"
+    if die.sides < found.outcomes and len(set(die.fair_weights)) == 1:
+        what += f", with each value on {found.faces // die.sides} of them"
+    if die.is_fair:
+        return f"{what}: {fairness.value}."
+    link = "but" if fairness is Fairness.SYMMETRY else "and"
+    return f"{what}: {fairness.value}, {link} this one is {die.provenance}."
 
 
 def describe_face(die: Die, face: int) -> str:
-    value = die.labels[face].value
-    opposite = shape_of(die).solid.opposites[face]
-    across = "no face opposite" if opposite is None else f"opposite {die.labels[opposite].value}"
+    value, opposite = die.labels[face].value, shape_of(die).sharp.body.opposites[face]
+    across = "no number opposite" if opposite is None else f"opposite {die.labels[opposite].value}"
     copies = sum(label.value == value for label in die.labels)
     shared = f" (on {copies} faces)" if copies > 1 else ""
-    return f"Value {value}{shared} · {across} · probability {chance(die.probability_of(value))}"
+    assumed = "assumed " * (fairness_of(die) is not Fairness.SYMMETRY and die.source is Source.IDEAL)
+    return f"Value {value}{shared} · {across} · {assumed}probability {chance(die.probability_of(value))}"
+
+
+def reading_rule(die: Die) -> str:
+    """How to read the die at rest."""
+    found = shape_of(die).sharp
+    rule = reading_of(found.body).rule.value
+    rests_on_blank = min(reading_of(found.body).results) >= found.faces
+    return rule + " If it stands on a numbered flat, throw again." * rests_on_blank
+
+
+def fact_rows(die: Die) -> list[tuple[str, str]]:
+    """The facts as (name, text) for a table."""
+
+    def with_kinds(count: int, classes: int) -> str:
+        return f"{count}, all alike" if classes == 1 else f"{count}, of {classes} kinds"
+
+    facts, body = die_facts(die), shape_of(die).sharp.body
+    mirrored = counted(facts.rotations, "rotation") if facts.rotations < facts.symmetry_order else "no mirror"
+    rows = [
+        ("Faces" if body.is_polyhedral else "Flat faces", with_kinds(facts.faces, facts.face_kinds)),
+        ("Edges", with_kinds(facts.edges, facts.edge_kinds) if facts.edges else ""),
+        ("Vertices", with_kinds(facts.vertices, facts.vertex_kinds) if facts.vertices else ""),
+        ("Face shape", facts.face_shape),
+        ("Dihedral angle", ", ".join(f"{round(angle, 2):g}°" for angle in facts.dihedral_angles)),
+        ("Symmetry order", f"{facts.symmetry_order} ({mirrored})" if facts.symmetry_order else "infinite"),
+        ("On top at rest", facts.on_top),
+    ]
+    if facts.side_kinds > 1 and not body.has_rim:
+        rows.append(("Face areas", f"differ by up to {approximate(100 * (facts.area_ratio - 1), 2)}%"))
+    if facts.side_kinds > 1 and body.outline:
+        shares = nearest_shares(body)
+        rows.append(("Sphere's share", f"{percent(shares.min())} to {percent(shares.max())}"))
+    return [row for row in rows if row[1]]
+
+
+def why_fair(die: Die) -> str:
+    facts, fairness = die_facts(die), fairness_of(die)
+    if fairness is Fairness.TUNED:
+        return (
+            f"Its sides are of {facts.side_kinds} kinds, so symmetry cannot make it fair. A long one "
+            "lands on its sides and a short one on its ends. Some length between is fair, but only for one "
+            "table and one way of throwing."
+        )
+    if fairness is Fairness.UNPROVEN:
+        return "No symmetry takes each of its values to every other, so nothing makes them equally likely."
+    part = "face" if facts.face_kinds == 1 else "side"
+    reason = (
+        f"One of its {facts.symmetry_order} symmetries takes any {part} to any other, so no table and no "
+        f"well-tumbled throw can favour a {part}."
+    )
+    if facts.least_overhang is not None:
+        return f"{reason} It cannot rest on an end: its centre of mass overhangs every part of both."
+    return reason + {
+        (1, 1): " Its edges are all alike too, and so are its vertices.",
+        (1, 2): " Its edges are all alike too. Its vertices are not, and need not be.",
+        (2, 1): " Its vertices are all alike too. Its edges are not, and need not be.",
+        (2, 2): " Its edges are not all alike, nor are its vertices, and they need not be.",
+    }.get((min(facts.edge_kinds, 2), min(facts.vertex_kinds, 2)), "")
+
+
+def opposite_sums(die: Die) -> str:
+    """A sentence if opposite faces have a constant sum. A 0 that is worth 10 counts as printed."""
+    opposites = shape_of(die).sharp.body.opposites
+    printed = [0 if label.mark == "0" else label.value for label in die.labels]
+    sums = {None if other is None else printed[face] + printed[other] for face, other in enumerate(opposites)}
+    return f"Opposite faces sum to {sums.pop():,}." if len(sums) == 1 and None not in sums else ""
+
+
+def balance_score(die: Die) -> str:
+    """The sums of the values that meet at the vertices, against what perfect balance would give."""
+    body = shape_of(die).sharp.body
+    incidence, values = meetings(body), np.array([label.value for label in die.labels])
+    if body.has_rim or not len(incidence):
+        return ""
+    lines = []
+    for degree in np.unique(incidence.sum(axis=1)):
+        sums = incidence[incidence.sum(axis=1) == degree] @ values
+        span = f"{sums.min():,}" if np.ptp(sums) == 0 else f"{sums.min():,} to {sums.max():,}"
+        lines.append(f"Where {degree} meet: {span} (ideal {approximate(degree * float(values.mean()), 5)})")
+    return "\n".join(lines)

@@ -1,14 +1,16 @@
-"""Dice by name: `d20`, `cube` or `bipyramid:faces=16`."""
+"""Dice by name, such as `d20`, `cube` or `bipyramid:faces=16`, and the catalogue of them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
-from dicelab.shapes.catalogue import KINDS, Shape, shape
-from dicelab.shapes.numbering import repeated_labels, standard_labels
+from dicelab.shapes.catalogue import Shape, shape
+from dicelab.shapes.kinds import KINDS, Kind
+from dicelab.shapes.numbering.schemes import labels_for, repeated
+from dicelab.shapes.parameters import Settings
 
 FACE_DOUBLED = "face-doubled"
 
@@ -24,11 +26,9 @@ _USUAL_SOLIDS = {
     60: "deltoidal-hexecontahedron",
     120: "disdyakis-triacontahedron",
 }
-_EXAMPLES = (
-    *(f"trapezohedron:faces={faces}" for faces in (10, 14, 18, 50)),
-    *(f"bipyramid:faces={faces}" for faces in (16, 32, 100)),
-    *(f"d{sides}" for sides in (2, 3, 5, 7)),
-)
+_DOUBLED_EXAMPLES = ("d2", "d3", "d5", "d7")
+# These are named after their shape, so that no chart calls one a "Fair d7".
+_UNPROVEN_FAMILIES = ("tuned", "sphere-cut")
 
 
 @dataclass(frozen=True)
@@ -41,50 +41,63 @@ class Entry:
     title: str
 
 
-def _usual_shape(faces: int) -> Shape:
+def _usual_shape(sides: int) -> Shape | None:
+    faces = 6 if sides == 2 else sides * (1 + sides % 2)
+    if sides < 2 or faces > limits.MAX_FACES:
+        return None
     # Only these halves put a face on top: an odd number of kites, or an even number of triangles.
     two_ended = "trapezohedron" if faces // 2 % 2 else "bipyramid"
     return shape(_USUAL_SOLIDS.get(faces, f"{two_ended}:faces={faces}"))
 
 
-def _has_usual_die(sides: int) -> bool:
-    return sides > 1 and sides * (1 + sides % 2) <= limits.MAX_FACES
-
-
 def _shape_and_sides(name: str) -> tuple[Shape, int]:
-    match = re.fullmatch(r"d([0-9]{1,30})", name.strip().lower())
+    match = re.fullmatch(r"d([0-9]{1,30}) *(?::(.*))?", name.strip().lower())
     if not match:
         return shape(name), shape(name).outcomes
-    sides = int(match[1])
-    if not _has_usual_die(sides):
+    usual = _usual_shape(int(match[1]))
+    if usual is None:
         raise LimitError(
             f"There is no {quoted(name)}. A die has 2 to {limits.MAX_FACES // 2} sides, "
             f"or an even number up to {limits.MAX_FACES}."
         )
-    return _usual_shape(6 if sides == 2 else sides * (1 + sides % 2)), sides
+    found = usual.changed(match[2] or "")
+    if found.faces != usual.faces:
+        raise DiceError(
+            f"A d{match[1]} has {usual.faces} faces. For {found.faces}, name the shape: {found.id}."
+        )
+    return found, int(match[1])
 
 
 @lru_cache(maxsize=256)
 def standard_die(name: str) -> Die:
-    """The fair die that `dN` or a shape's name stands for."""
+    """The die that `dN` or a shape's name stands for, with equal weights."""
     found, sides = _shape_and_sides(name)
-    return Die.ideal(
-        found.id, standard_labels(found) if sides == found.outcomes else repeated_labels(found, sides)
-    )
+    die = Die.ideal(found.id, labels_for(found) if sides == found.outcomes else repeated(found, sides))
+    return die.named(f"{found.kind.title} {die.name}") if found.kind.family in _UNPROVEN_FAMILIES else die
 
 
 def shape_of(die: Die) -> Shape:
     """The die's shape, checked to have a face for every label."""
     found = shape(die.shape)
-    if found.outcomes != len(die.labels):
-        raise DiceError(f"A {found.id} has {found.outcomes} faces, not {len(die.labels)}.")
+    if found.faces != len(die.labels):
+        raise DiceError(f"A {found.id} has {found.faces} faces, not {len(die.labels)}.")
     return found
 
 
+def reshaped(die: Die, changes: Settings | str) -> Die:
+    """The die with other settings for its shape. With another number of faces, it is numbered afresh."""
+    found = shape_of(die).changed(changes)
+    if found.faces == len(die.labels):
+        return replace(die, shape=found.id)
+    fresh = standard_die(found.id)
+    return replace(fresh, name=die.name_with(fresh.sides), making=die.making)
+
+
 def _entry(found: Shape, sides: int) -> Entry:
-    if sides < found.outcomes:
+    usual = _usual_shape(sides)
+    if sides < found.outcomes and usual and (usual.kind, usual.faces) == (found.kind, found.faces):
         return Entry(f"d{sides}", FACE_DOUBLED, sides, f"{found.kind.title} with {sides} values")
-    return Entry(found.id, found.kind.family, sides, found.kind.title)
+    return Entry(found.id, found.kind.family, found.outcomes, found.kind.title)
 
 
 def entry_for(die: Die) -> Entry:
@@ -92,15 +105,27 @@ def entry_for(die: Die) -> Entry:
     return _entry(shape_of(die), die.sides)
 
 
+def listed_as(name: str) -> tuple[str, int, int]:
+    """What two dice have in common if they differ only in their proportions and edges."""
+    found, sides = _shape_and_sides(name)
+    return found.kind.name, found.faces, sides
+
+
+def _members(kind: Kind, sides: int | None) -> list[str]:
+    examples = [f"{kind.name}:{settings}" for settings in kind.examples]
+    if sides is None or kind.count is None:
+        return examples
+    count = sides - kind.faces
+    if not kind.count.least <= count <= kind.count.most or (kind.count.even and count % 2):
+        return []
+    return [name for name in examples if shape(name).outcomes == sides] or [
+        f"{kind.name}:{kind.count.name}={count}"
+    ]
+
+
 def catalogue(sides: int | None = None) -> list[Entry]:
     """Every single solid and the common members of the endless families; or all dice with `sides` sides."""
-    names = [kind.name for kind in KINDS.values() if not kind.parameters]
-    if sides is None:
-        names += _EXAMPLES
-    else:
-        if sides % 2 == 0 and 6 <= sides <= limits.MAX_FACES:
-            names += [f"trapezohedron:faces={sides}", f"bipyramid:faces={sides}"]
-        if _has_usual_die(sides):
-            names.append(f"d{sides}")
+    names = [name for kind in KINDS.values() for name in _members(kind, sides)]
+    names += _DOUBLED_EXAMPLES if sides is None else [f"d{sides}"] * bool(_usual_shape(sides))
     entries = dict.fromkeys(_entry(*_shape_and_sides(name)) for name in names)
     return [entry for entry in entries if sides in (None, entry.outcomes)]

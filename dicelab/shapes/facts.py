@@ -1,4 +1,4 @@
-"""What can be said of a solid, measured on the solid itself."""
+"""What can be said of a shape, measured on the shape itself. Rounded edges are left out of account."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,14 +6,27 @@ from functools import lru_cache
 import numpy as np
 
 from dicelab.core.die import Die
+from dicelab.core.text import listed
+from dicelab.shapes.body import Body
+from dicelab.shapes.catalogue import Shape
 from dicelab.shapes.dice import shape_of
-from dicelab.shapes.polyhedron import TOLERANCE, Points, Polyhedron, unit
+from dicelab.shapes.fairness import side_kinds
+from dicelab.shapes.polygons import corner_angles, side_lengths
+from dicelab.shapes.polyhedron import TOLERANCE, Points, unit
+from dicelab.shapes.reading import reading_of, top_vertices
 from dicelab.shapes.symmetry import kinds, symmetries
+
+_FEWEST_CORNERS_OF_A_CIRCLE = 9
 
 
 @dataclass(frozen=True)
 class Facts:
-    """A count of kinds is 1 when a symmetry takes any face, edge or vertex to any other."""
+    """A count of kinds is 1 when a symmetry takes any side, face, edge or vertex to any other.
+
+    A die with curved surfaces counts only its flat faces, and has 0 edges and vertices. A coin's symmetries
+    are endless, and given as 0. `least_overhang` is for faces that the die cannot rest on: how far beyond
+    them its centre of mass hangs, against its height on a side.
+    """
 
     faces: int
     edges: int
@@ -22,52 +35,17 @@ class Facts:
     dihedral_angles: tuple[float, ...]
     symmetry_order: int
     rotations: int
+    side_kinds: int
     face_kinds: int
     edge_kinds: int
     vertex_kinds: int
     on_top: str
-
-    def rows(self) -> list[tuple[str, str]]:
-        """The facts as (name, text) for a table."""
-        mirrored = f"{self.rotations} rotations" if self.rotations < self.symmetry_order else "no mirror"
-        return [
-            ("Faces", _with_kinds(self.faces, self.face_kinds)),
-            ("Edges", _with_kinds(self.edges, self.edge_kinds)),
-            ("Vertices", _with_kinds(self.vertices, self.vertex_kinds)),
-            ("Face shape", self.face_shape),
-            ("Dihedral angle", ", ".join(f"{round(angle, 2):g}°" for angle in self.dihedral_angles)),
-            ("Symmetry order", f"{self.symmetry_order} ({mirrored})"),
-            ("On top at rest", self.on_top),
-        ]
-
-    @property
-    def why_fair(self) -> str:
-        if self.face_kinds > 1:
-            return f"Its faces are of {self.face_kinds} kinds, so symmetry does not make it fair."
-        others = {
-            (True, True): "Its edges are all alike too, and so are its vertices.",
-            (True, False): "Its edges are all alike too. Its vertices are not, and need not be.",
-            (False, True): "Its vertices are all alike too. Its edges are not, and need not be.",
-            (False, False): "Its edges are not all alike, nor are its vertices, and they need not be.",
-        }[self.edge_kinds == 1, self.vertex_kinds == 1]
-        return (
-            f"One of its {self.symmetry_order} symmetries takes any face to any other, so no table and no "
-            f"well-tumbled throw can favour a face. {others}"
-        )
-
-
-def _with_kinds(count: int, classes: int) -> str:
-    return f"{count}, all alike" if classes == 1 else f"{count}, of {classes} kinds"
-
-
-def corner_angles(corners: Points) -> Points:
-    """The interior angles of a convex polygon, in radians."""
-    onward = unit(np.roll(corners, -1, axis=0) - corners)
-    return np.asarray(np.arccos(np.clip(-(onward * np.roll(onward, 1, axis=0)).sum(axis=1), -1, 1)))
+    area_ratio: float
+    least_overhang: float | None
 
 
 def polygon_name(corners: Points) -> str:
-    lengths = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)
+    lengths = side_lengths(corners)
     different_lengths = 1 + int((np.diff(np.sort(lengths)) > TOLERANCE).sum())
     equal_angles = np.ptp(corner_angles(corners)) < 10 * TOLERANCE
     if len(corners) == 3:
@@ -83,34 +61,74 @@ def polygon_name(corners: Points) -> str:
     return f"{'regular' if different_lengths == 1 and equal_angles else 'irregular'} {name}"
 
 
-def top_vertices(solid: Polyhedron, underneath: int) -> tuple[int, ...]:
-    """The vertices that are highest when the solid rests on a face."""
-    depths = solid.vertices @ solid.normals[underneath]
-    return tuple(np.flatnonzero(depths < depths.min() + TOLERANCE).tolist())
+def _face_shapes(body: Body, faces: list[int]) -> str:
+    if body.outline or body.has_rim:
+        return "round flat"
+    names = (polygon_name(body.solid.corners(face)) for face in faces)
+    if not body.is_polyhedral:
+        names = ("rounded rectangle" if name.endswith("-gon") else name for name in names)
+    return listed(list(dict.fromkeys(names)))
+
+
+def _on_top(body: Body) -> str:
+    def top(face: int) -> str:
+        if body.curved[face]:
+            return "the rim"
+        if body.skeleton.opposites[face] is not None:
+            return "a face"
+        if body.outline:
+            return "no level face"
+        return "a vertex" if len(top_vertices(body.solid, face)) == 1 else "an edge"
+
+    return " or ".join(sorted(set(map(top, reading_of(body).results)), key=len))
+
+
+def end_faces(body: Body) -> list[int]:
+    """The blank faces of a long die's two ends."""
+    has_ends = np.abs(body.solid.normals[: body.numbered, 2]).max() < TOLERANCE
+    return list(range(body.numbered, len(body.solid.faces))) if has_ends else []
+
+
+def nearest_shares(body: Body) -> Points:
+    """For each flat of a sphere-cut die, the share of all directions that are nearest to it."""
+    shares = []
+    for face in range(body.numbered):
+        # A spherical polygon's area is the excess of its angles.
+        corners = unit(body.skeleton.corners(face))
+        sides = unit(np.cross(corners, np.roll(corners, -1, axis=0)))
+        turns = np.arccos(np.clip((sides * np.roll(sides, 1, axis=0)).sum(axis=1), -1, 1))
+        shares.append((2 * np.pi - turns.sum()) / (4 * np.pi))
+    return np.array(shares)
 
 
 @lru_cache(maxsize=16)
-def facts_of(solid: Polyhedron) -> Facts:
-    group = symmetries(solid)
-    left, right = solid.normals[solid.edge_table[:, 2:].T]
-    dihedrals = np.sort(180 - np.degrees(np.arccos((left * right).sum(axis=1))))
-    faces = range(len(solid.faces))
-    tops = {min(len(top_vertices(solid, face)), 3) for face in faces}
+def facts_of(sharp: Shape) -> Facts:
+    body = sharp.body
+    solid, skeleton, exact = body.solid, body.skeleton, body.is_polyhedral
+    flat = np.flatnonzero(~body.curved).tolist()
+    group = np.empty((0, 3, 3)) if body.has_rim else symmetries(skeleton)
+    dihedrals = np.sort(180 - np.degrees(solid.bends)) if exact else np.empty(0)
+    areas = solid.areas[[face for face in flat if face < body.numbered]]
+    overhangs = [solid.overhang(face) for face in end_faces(body)[:: body.numbered]]
+    height = np.ptp(solid.vertices @ solid.normals[0])
     return Facts(
-        faces=len(solid.faces),
-        edges=len(solid.edges),
-        vertices=len(solid.vertices),
-        face_shape=", ".join(dict.fromkeys(polygon_name(solid.corners(face)) for face in faces)),
+        faces=len(flat),
+        edges=len(solid.edges) * exact,
+        vertices=len(solid.vertices) * exact,
+        face_shape=_face_shapes(body, flat),
         dihedral_angles=tuple(dihedrals[np.diff(dihedrals, prepend=-1) > 1e-4].tolist()),
         symmetry_order=len(group),
         rotations=int((np.linalg.det(group) > 0).sum()),
-        face_kinds=kinds(solid, solid.centres),
-        edge_kinds=kinds(solid, solid.vertices[solid.edges].mean(axis=1)),
-        vertex_kinds=kinds(solid, solid.vertices),
-        on_top=" or ".join(("a vertex", "an edge", "a face")[top - 1] for top in sorted(tops, reverse=True)),
+        side_kinds=side_kinds(sharp),
+        face_kinds=kinds(skeleton, skeleton.centres[flat]),
+        edge_kinds=kinds(solid, solid.vertices[solid.edges].mean(axis=1)) if exact else 0,
+        vertex_kinds=kinds(solid, solid.vertices) if exact else 0,
+        on_top=_on_top(body),
+        area_ratio=float(areas.max() / areas.min()),
+        least_overhang=float(min(overhangs) / height) if overhangs else None,
     )
 
 
 def die_facts(die: Die) -> Facts:
     """The counts, angles and symmetry of a die's shape."""
-    return facts_of(shape_of(die).solid)
+    return facts_of(shape_of(die).sharp)

@@ -1,109 +1,124 @@
-"""Where each mark sits on its face: at one size for the whole die, and upright as makers put it."""
+"""Where each mark sits on the die: at one size for them all, and upright as makers put it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from dicelab.shapes.facts import corner_angles
+from dicelab.shapes.catalogue import Shape
+from dicelab.shapes.fitting import FILL, best_fit, extremes
 from dicelab.shapes.glyphs import Outline
-from dicelab.shapes.polyhedron import Points, Polyhedron, unit
+from dicelab.shapes.polygons import clipped, corner_angles, inward_normals, side_lengths
+from dicelab.shapes.polyhedron import Points, unit
+from dicelab.shapes.reading import Spot, reading_of
 
-# The share of the largest size that would fit, which leaves a border inside the face's edges.
-_FILL = 0.77
-# A mark leaves its customary direction only if it can then be this much larger.
-_WORTH_TURNING = 1.3
-_GRID = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 33)] * 2), axis=-1).reshape(-1, 2)
-_COMPASS = np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 48, endpoint=False)])
+# A mark on a coin's rim is laid on a flat patch this many radii wide.
+_RIM_PATCH = 0.56
+_MOST_CORNERS_WITH_A_CUSTOM = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The part of a face that is one spot's own. Its `polygon` is in the plane `centre + (x, y)·axes`."""
+
+    spot: Spot
+    centre: Points
+    axes: Points
+    polygon: Points
+    directions: Points
+
+    @property
+    def corners(self) -> Points:
+        return self.centre + self.polygon @ self.axes
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """The point (x, y) of a mark's outline lies on `face` at `origin + x·right + y·up`."""
+    """The point (x, y) of a mark's outline lies at `origin + x·right + y·up`."""
 
-    face: int
+    region: Region
     origin: Points
     right: Points
     up: Points
 
+    @property
+    def label(self) -> int:
+        return self.region.spot.label
 
-@dataclass(frozen=True, eq=False)
-class _Fit:
-    """The size that a mark can have at each of some `spots`, with its top towards `up`."""
+    @property
+    def normal(self) -> Points:
+        return unit(np.cross(self.right, self.up))
 
-    up: Points
-    spots: Points
-    sizes: Points
-
-    def spot_for(self, size: float) -> Points:
-        """The spot nearest the face's centre, among those where `size` fits with a border."""
-        roomy = self.spots[self.sizes >= min(size / _FILL, self.sizes.max()) * 0.97]
-        return np.asarray(roomy[np.round((roomy**2).sum(axis=1), 9).argmin()])
+    def in_space(self, points: Points) -> Points:
+        return np.asarray(self.origin + points @ np.array([self.right, self.up]))
 
 
-def _extremes(outlines: list[Outline]) -> Points:
-    """A few points that reach as far in every direction as all the outlines together."""
-    points = np.concatenate([contour for outline in outlines for contour in outline] or [_COMPASS / 2])
-    return np.asarray(points[np.unique((_COMPASS @ points.T).argmax(axis=1))])
-
-
-def _inward_normals(polygon: Points) -> Points:
-    x, y = (np.roll(polygon, -1, axis=0) - polygon).T
-    return unit(np.column_stack([-y, x]))
-
-
-def _directions(polygon: Points) -> list[Points]:
+def _customary_directions(polygon: Points) -> Points:
     """Where a mark's top may point, the customary way first: along a mirror line to the sharpest corner."""
-    angles = np.round(corner_angles(polygon), 6)
-    lengths = np.round(np.linalg.norm(np.roll(polygon, -1, axis=0) - polygon, axis=1), 6)
-    off_edges = list(_inward_normals(polygon)[np.argsort(-lengths, kind="stable")])
+    angles, lengths = np.round(corner_angles(polygon), 6), np.round(side_lengths(polygon), 6)
     on_mirror = (lengths == np.roll(lengths, 1)) & (np.roll(angles, 1) == np.roll(angles, -1))
     corners = [i for i in np.argsort(angles, kind="stable") if on_mirror[i]]
     is_rhombus = len(polygon) == 4 and len(corners) == 4
     if not corners or (is_rhombus and np.ptp(angles) == 0):
-        return off_edges
+        return np.asarray(inward_normals(polygon)[np.argsort(-lengths, kind="stable")])
     x, y = unit(polygon[corners[-1 if is_rhombus else 0]])
-    return [np.array([x, y]), np.array([-y, x])]
+    return np.array([(x, y), (-y, x)])
 
 
-def _fit(polygon: Points, up: Points, extremes: Points) -> _Fit:
-    axes = np.array([(up[1], -up[0]), up])
-    upright = polygon @ axes.T
-    outward = -_inward_normals(upright)
-    spots = _GRID * np.ptp(upright, axis=0)
-    room = (outward * upright).sum(axis=1) - spots @ outward.T
-    # Mirrored too, so that a mark with a full stop stays on the face's centre line.
-    reach = (np.concatenate([extremes, extremes * (-1, 1)]) @ outward.T).max(axis=0)
-    return _Fit(up, spots @ axes, (room / np.maximum(reach, 1e-3)).min(axis=1))
+def _beside(sharp: Points, corners: list[int]) -> tuple[Points, Points, float]:
+    """The way to a corner or a side of a polygon, and a linear measure g·x + c of distance from it."""
+    inward = inward_normals(sharp)
+    if len(corners) == 1:
+        point = sharp[corners[0]]
+        return -unit(inward[corners[0]] + inward[corners[0] - 1]), -2 * point, float(point @ point)
+    side = min(corners) if abs(corners[0] - corners[1]) == 1 else max(corners)
+    return -inward[side], inward[side], float(-inward[side] @ sharp[side])
 
 
-@lru_cache(maxsize=512)
-def _best_fit(polygon_bytes: bytes, extremes_bytes: bytes) -> _Fit:
-    """Keyed by bytes, so that congruent faces are worked out once."""
-    polygon, extremes = (np.frombuffer(data).reshape(-1, 2) for data in (polygon_bytes, extremes_bytes))
-    fits = [_fit(polygon, up, extremes) for up in _directions(polygon)]
-    largest = max(fit.sizes.max() for fit in fits)
-    return next(fit for fit in fits if fit.sizes.max() * _WORTH_TURNING >= largest)
-
-
-def place_marks(solid: Polyhedron, outlines: list[Outline]) -> tuple[Placement, ...]:
-    """A placement for each face, with room for any of the outlines."""
-    extremes = _extremes(outlines).tobytes()
-    first = unit(solid.vertices[[face[0] for face in solid.faces]] - solid.centres)
-    planes = np.stack([first, np.cross(solid.normals, first)], axis=1)
-    fits = [
-        _best_fit(
-            (np.round((solid.corners(face) - solid.centres[face]) @ plane.T, 9) + 0.0).tobytes(), extremes
+def _regions_of_face(shape: Shape, face: int, spots: list[Spot]) -> Iterable[Region]:
+    ideal, surface = shape.sharp.body.solid, shape.body.solid
+    centre, normal = ideal.centres[face], ideal.normals[face]
+    is_round = len(ideal.faces[face]) > _MOST_CORNERS_WITH_A_CUSTOM or shape.body.curved[face]
+    first = unit(np.cross((0, 1e-6, 1), normal) if is_round else ideal.corners(face)[0] - centre)
+    axes = np.array([first, np.cross(normal, first)])
+    sharp, flat = ((solid.corners(face) - centre) @ axes.T for solid in (ideal, surface))
+    if shape.body.curved[face]:
+        flat = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (_RIM_PATCH / 2, flat[:, 1].max())
+    if not spots[0].beside:
+        yield Region(
+            spots[0], centre, axes, flat, np.array([(0.0, 1.0)]) if is_round else _customary_directions(sharp)
         )
-        for face, plane in enumerate(planes)
-    ]
-    size = _FILL * min(fit.sizes.max() for fit in fits)
+        return
+    features = [_beside(sharp, [ideal.faces[face].index(vertex) for vertex in spot.beside]) for spot in spots]
+    for spot, (up, slope, constant) in zip(spots, features, strict=True):
+        own = flat
+        for _, other_slope, other_constant in features:
+            if other_slope is not slope:
+                own = clipped(own, slope - other_slope, other_constant - constant)
+        middle = own.mean(axis=0)
+        yield Region(spot, centre + middle @ axes, axes, own - middle, up[None])
+
+
+@lru_cache(maxsize=8)
+def regions_of(shape: Shape) -> tuple[Region, ...]:
+    by_face = defaultdict(list)
+    for spot in reading_of(shape.sharp.body).spots:
+        by_face[spot.face].append(spot)
+    return tuple(region for face, spots in by_face.items() for region in _regions_of_face(shape, face, spots))
+
+
+def place_marks(shape: Shape, outlines: Iterable[Outline]) -> tuple[Placement, ...]:
+    """A placement for each spot of the shape, with room for any of the outlines."""
+    reaches, regions = extremes(outlines), regions_of(shape)
+    fits = [best_fit(region.polygon, region.directions, reaches) for region in regions]
+    size = FILL * min(fit.largest for fit in fits)
     return tuple(
         Placement(
-            face,
-            origin=solid.centres[face] + fit.spot_for(size) @ plane,
-            right=size * np.array([fit.up[1], -fit.up[0]]) @ plane,
-            up=size * fit.up @ plane,
+            region,
+            region.centre + fit.place(size, high=bool(region.spot.beside)) @ region.axes,
+            *(size * fit.axes @ region.axes),
         )
-        for face, (fit, plane) in enumerate(zip(fits, planes, strict=True))
+        for region, fit in zip(regions, fits, strict=True)
     )

@@ -22,6 +22,13 @@ def unit(vectors: ArrayLike) -> Points:
     return np.asarray(array / np.linalg.norm(array, axis=-1, keepdims=True))
 
 
+def turn(vector: ArrayLike) -> Points:
+    """The rotation about `vector` by its length in radians (Rodrigues' formula)."""
+    angle = float(np.linalg.norm(np.asarray(vector)))
+    cross = np.cross(np.eye(3), np.asarray(vector) / (angle or 1))
+    return np.asarray(np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross)
+
+
 def distinct(points: Points) -> Points:
     """The points (n, d) without repeats, in their first order."""
     # The odd offset keeps round numbers away from the edges of the grid's cells.
@@ -85,6 +92,14 @@ class Polyhedron:
         return unit(self._moments[0])
 
     @property
+    def areas(self) -> Points:
+        return np.asarray(np.linalg.norm(self._moments[0], axis=1))
+
+    @property
+    def triangles(self) -> NDArray[np.intp]:
+        return self._fans[1]
+
+    @property
     def centres(self) -> Points:
         """Each face's centre of area, (F, 3)."""
         return self._moments[1]
@@ -115,9 +130,32 @@ class Polyhedron:
         return tuple(int(row.argmin()) if row.min() < TOLERANCE - 1 else None for row in cosines)
 
     @cached_property
-    def heights(self) -> Points:
-        """How tall the solid stands on each face, (F,)."""
-        return np.asarray(np.ptp(self.normals @ self.vertices.T, axis=1))
+    def bends(self) -> Points:
+        """The angle in radians between the normals on the two sides of each edge."""
+        left, right = self.normals[self.edge_table[:, 2:].T]
+        return np.asarray(2 * np.arcsin(np.linalg.norm(left - right, axis=1) / 2))
+
+    def overhang(self, face: int) -> float:
+        """How far outside a face the origin hangs when the solid stands on it. Above 0, it topples."""
+        corners = self.corners(face)
+        outward = unit(np.cross(np.roll(corners, -1, axis=0) - corners, self.normals[face]))
+        return float(-(outward * corners).sum(axis=1).min())
+
+    def gauge(self, points: Points) -> Points:
+        """For each point (n, 3) and face, the scale at which the face's plane reaches the point, (n, F)."""
+        return np.asarray(points @ self.normals.T / self.offsets)
+
+    def section(self, normal: Points) -> Points:
+        """The corners, in order, of the cut by a plane through the origin."""
+        heights = self.vertices @ normal
+        heights[np.abs(heights) < TOLERANCE] = 0
+        first, second = self.edges[heights[self.edges].prod(axis=1) < 0].T
+        share = (heights[first] / (heights[first] - heights[second]))[:, None]
+        crossings = self.vertices[first] * (1 - share) + self.vertices[second] * share
+        corners = np.concatenate([self.vertices[heights == 0], crossings])
+        return np.asarray(
+            corners[np.argsort(np.arctan2(corners @ np.cross(normal, corners[0]), corners @ corners[0]))]
+        )
 
     def dual(self) -> "Polyhedron":
         """The polar dual in the unit sphere: a vertex for every face, and a face for every vertex."""
@@ -130,4 +168,4 @@ class Polyhedron:
         # Imported here because it takes as long as starting the whole window.
         import trimesh
 
-        return trimesh.Trimesh(self.vertices, self._fans[1], process=False)
+        return trimesh.Trimesh(self.vertices, self.triangles, process=False)

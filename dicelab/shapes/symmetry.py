@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from dicelab.shapes.polyhedron import TOLERANCE, Points, Polyhedron, unit
+from dicelab.shapes.polyhedron import TOLERANCE, Points, Polyhedron, distinct, unit
 
 # A direction along no axis of symmetry: heights along it tell different points apart.
 _PROBE = unit([0.3141592, 0.5772156, 0.7548776])
@@ -32,7 +32,39 @@ def symmetries(solid: Polyhedron) -> Points:
     return np.asarray(maps[np.abs(heights - heights[0]).max(axis=1) < TOLERANCE])
 
 
+def _classes(solid: Polyhedron, points: Points, either_way: bool = False) -> list[Points]:
+    """The points in groups, within each of which a symmetry takes any to any other."""
+    heights = (_PROBE @ symmetries(solid)) @ points.T
+    highest = (np.abs(heights) if either_way else heights).max(axis=0)
+    order = np.argsort(highest)
+    return np.split(points[order], np.flatnonzero(np.diff(highest[order]) > TOLERANCE) + 1)
+
+
 def kinds(solid: Polyhedron, points: Points) -> int:
     """Into how many classes the solid's symmetries sort `points`: 1 if any can be taken to any other."""
-    highest = np.sort(((_PROBE @ symmetries(solid)) @ points.T).max(axis=0))
-    return 1 + int((np.diff(highest) > TOLERANCE).sum())
+    return len(_classes(solid, points))
+
+
+def _fixed_directions(maps: Points) -> Points:
+    """For each rotation, the unit vector along its axis that points the way of the probe."""
+    axes = np.linalg.svd(maps - np.eye(3))[2][:, -1]
+    return np.asarray(axes * np.sign(axes @ _PROBE)[:, None])
+
+
+def rotation_axes(solid: Polyhedron) -> dict[int, Points]:
+    """The axes (k, 3) by their order, highest first. A turn by 1/order about one is a symmetry."""
+    group = symmetries(solid)
+    turns = group[(np.linalg.det(group) > 0) & (np.trace(group, axis1=1, axis2=2) < 3 - TOLERANCE)]
+    directions = _fixed_directions(turns)
+    axes = distinct(directions)
+    orders = 1 + (axes @ directions.T > 1 - TOLERANCE).sum(axis=1)
+    return {order: axes[orders == order] for order in sorted(set(orders.tolist()), reverse=True)}
+
+
+def mirror_planes(solid: Polyhedron) -> list[Points]:
+    """The normals (k, 3) of each class of mirror planes, the smallest class first."""
+    group = symmetries(solid)
+    mirrors = group[(np.linalg.det(group) < 0) & (np.trace(group, axis1=1, axis2=2) > 1 - TOLERANCE)]
+    return (
+        sorted(_classes(solid, _fixed_directions(-mirrors), either_way=True), key=len) if len(mirrors) else []
+    )

@@ -1,10 +1,12 @@
 """Dice as versioned JSON. docs/reference.md describes the format."""
 
 import os
+from dataclasses import asdict
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from dicelab.core import limits
-from dicelab.core.die import Die, Label, Source
+from dicelab.core.die import Die, Label, Making, Source
 from dicelab.core.errors import DiceError, FileError, quoted
 from dicelab.core.text import exact_decimal, listed
 from dicelab.shapes.catalogue import shape
@@ -34,10 +36,22 @@ def die_to_fields(die: Die) -> dict[str, Any]:
         "weights": [exact_decimal(weight) for weight in die.weights],
         "source": die.source.value,
         "measured_rolls": die.measured_rolls,
+        "making": asdict(die.making),
     }
 
 
-def die_from_fields(fields: object) -> Die:
+def _millimetres(fields: dict[str, Any], name: str) -> float:
+    if type(fields.get(name)) not in (int, float, Decimal):
+        raise DiceError(f"“{name}” must be a number of millimetres.")
+    return float(Decimal(fields[name]))
+
+
+def _making(fields: dict[str, Any]) -> Making:
+    depth = None if fields.get("depth") is None else _millimetres(fields, "depth")
+    return Making(_millimetres(fields, "size"), depth, field(fields, "font", str))
+
+
+def die_from_fields(fields: Any) -> Die:
     source = field(fields, "source", str)
     if source not in list(Source):
         raise DiceError(f"“source” must be {listed(list(Source), 'or')}, not {quoted(source)}.")
@@ -49,6 +63,7 @@ def die_from_fields(fields: object) -> Die:
         weights=tuple(field(fields, "weights", list)),
         source=Source(source),
         measured_rolls=field(fields, "measured_rolls", int),
+        making=_making(field(fields, "making", dict)) if "making" in fields else Making(),
     )
     shape_of(die)
     return die

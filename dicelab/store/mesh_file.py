@@ -1,15 +1,65 @@
 """Meshes as files for a slicer or a modelling program."""
 
+import io
+import zipfile
+from typing import Any
+from xml.sax.saxutils import escape
+
 from dicelab.core.die import Die
-from dicelab.shapes.mesh import DEFAULT_SIZE_MM, die_mesh
-from dicelab.store.files import PathLike, file_format, write_atomically
+from dicelab.shapes.printing.mesh import Engraving, PrintableDie, printable
+from dicelab.store.files import PathLike, check_writable, file_format, write_atomically
 
-MESH_FORMATS = ("stl", "obj")
+MESH_FORMATS = ("stl", "3mf", "obj")
+
+_XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_MODEL_PATH = "3D/3dmodel.model"
+_CONTENT_TYPES = (
+    f'<Types xmlns="{_PACKAGE}/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>'
+    "</Types>"
+)
+_RELATIONSHIPS = (
+    f'<Relationships xmlns="{_PACKAGE}/relationships"><Relationship Id="model" Target="/{_MODEL_PATH}" '
+    'Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>'
+)
 
 
-def save_mesh(die: Die, path: PathLike, size: float = DEFAULT_SIZE_MM) -> None:
-    """Write the die in millimetres, in the format that the file's ending names."""
+def _as_3mf(made: PrintableDie, name: str) -> bytes:
+    """Written here because trimesh's 3MF fails the strict reader of the format's own library."""
+    vertices, faces = made.triangles
+    points = "".join(f'<vertex x="{x:.9g}" y="{y:.9g}" z="{z:.9g}"/>\n' for x, y, z in vertices.tolist())
+    triangles = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>\n' for a, b, c in faces.tolist())
+    quoted_name = escape(name, {'"': "&quot;"})
+    model = (
+        '<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">'
+        f'<resources><object id="1" type="model" name="{quoted_name}"><mesh>'
+        f"<vertices>\n{points}</vertices><triangles>\n{triangles}</triangles>"
+        '</mesh></object></resources><build><item objectid="1"/></build></model>'
+    )
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("[Content_Types].xml", _XML + _CONTENT_TYPES)
+        archive.writestr("_rels/.rels", _XML + _RELATIONSHIPS)
+        archive.writestr(_MODEL_PATH, _XML + model)
+    return data.getvalue()
+
+
+def mesh_bytes(made: PrintableDie, ending: str, name: str) -> bytes:
+    if ending == "3mf":
+        return _as_3mf(made, name)
+    options: dict[str, Any] = {"header": "dicelab; millimetres", "digits": 10} if ending == "obj" else {}
+    data = made.mesh.export(file_type=ending, **options)
+    return data if isinstance(data, bytes) else str(data).encode()
+
+
+def save_mesh(
+    die: Die, path: PathLike, size: float | None = None, engrave: bool = False, lay_flat: bool = False
+) -> Engraving | None:
+    """Check the die's mesh and write it in millimetres, in the format that the file's ending names."""
     ending = file_format(path, MESH_FORMATS)
-    mesh = die_mesh(die, size)
-    data = mesh.export(file_type=ending, **({"header": "dicelab; millimetres"} if ending == "obj" else {}))
-    write_atomically(path, data if isinstance(data, bytes) else str(data).encode())
+    check_writable(path)
+    made = printable(die.made(size=size), engrave, lay_flat)
+    write_atomically(path, mesh_bytes(made, ending, die.name))
+    return made.engraving

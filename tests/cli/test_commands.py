@@ -97,3 +97,42 @@ def test_refusals(run, tmp_path, line, cause):
     assert (outcome.status, outcome.out) == (2, "")
     assert cause in outcome.err
     assert not list(tmp_path.iterdir())
+
+
+def test_mesh_engraves_reports_and_warns(run):
+    pips = run("mesh d6 -o d6.3mf --engrave --numbering pips --depth 0.8 --json")
+    assert 0.007 < pips.json["engraving"]["shift"] / pips.json["engraving"]["inradius"] < 0.013
+    assert pips.err == ""
+    tiny = run("mesh d30 -o d30.stl --engrave --size 6 --font black --flat")
+    assert (tiny.status, "centre of mass" in tiny.out, "Strokes are as thin as" in tiny.err) == (
+        0,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("mesh d20 -o x.stl --engrave --depth 9", "too deep"),
+        ("mesh d20 -o x.stl --engrave --depth nan", "depth must be"),
+        ("mesh d20 -o x.stl --engrave --font none.ttf", "Cannot read the font"),
+        ("mesh d20 -o x.stl --engrave --numbering pips", "six faces or fewer"),
+        ("mesh d20 -o x.stl --depth 1", "Add --engrave"),
+        ("net barrel -o x.pdf", "curved"),
+        ("net d6 -o x.pdf --size 100", "does not fit on A4"),
+        ("net d6 -o x.stl", ".png, .svg or .pdf"),
+    ],
+)
+def test_what_cannot_be_made_is_refused(run, tmp_path, line, cause):
+    outcome = run(line)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err
+    assert not list(tmp_path.glob("x.*"))
+
+
+def test_net_fills_the_page_on_request(run):
+    sizes = [
+        run(f"net d8 -o net.svg --fill-page --paper {paper} --json").json["size"] for paper in ("A4", "a3")
+    ]
+    assert 50 < sizes[0] < sizes[1]

@@ -7,10 +7,11 @@ from scipy.spatial.transform import Rotation
 from dicelab.core.errors import SetupError
 from dicelab.figures import libraries
 from dicelab.figures.axis import ticks
-from dicelab.figures.camera import Camera, turn
+from dicelab.figures.camera import Camera
 from dicelab.figures.chips import Role, trial_chips
 from dicelab.figures.layers import Axis, Scale
 from dicelab.shapes.catalogue import shape
+from dicelab.shapes.polyhedron import turn
 from dicelab.unbias.von_neumann import Trial
 
 vectors = st.tuples(*[st.floats(-3, 3)] * 3)
@@ -23,7 +24,7 @@ def test_turn_against_scipy(vector):
 
 @given(vectors, st.sampled_from(["cube", "pentagonal-hexecontahedron", "bipyramid:faces=16"]))
 def test_the_face_under_the_pointer_is_the_face_drawn_there(vector, name):
-    solid, camera = shape(name).solid, Camera(turn(vector), (300, 200), 150)
+    solid, camera = shape(name).body.solid, Camera(turn(vector), (300, 200), 150)
     for face in np.flatnonzero(camera.sees(solid)):
         assert camera.face_at(solid, *camera.project(solid.centres[face])) == face
     assert camera.face_at(solid, 0, 0) is None

@@ -8,11 +8,23 @@ import resvg_py
 from PySide6.QtGui import QImage
 from scipy.ndimage import uniform_filter
 
-from dicelab import DiceError, Page, cost_table, get_die, roll, simulate_von_neumann, von_neumann_cost
+from dicelab import (
+    DiceError,
+    Page,
+    cost_table,
+    die_net,
+    get_die,
+    roll,
+    save_net,
+    simulate_von_neumann,
+    von_neumann_cost,
+)
 from dicelab.figures import roll_charts, unbias_charts
 from dicelab.figures.die_picture import DiePicture
 from dicelab.figures.export import save_figure, to_image
 from dicelab.figures.trials import TrialStream, TrialTable
+from dicelab.shapes.dice import shape_of
+from dicelab.shapes.lessons import lessons_for
 from dicelab.unbias.cost import SPEEDS
 
 pytestmark = pytest.mark.usefixtures("qapp", "qtlog")
@@ -22,6 +34,9 @@ PAGE = Page(1400, 900, dpi=200)
 FIGURES = {
     "die": lambda: DiePicture(LOADED, show_weights=True),
     "zoomed see-through die": lambda: DiePicture(get_die("d20"), zoom=2, see_through=True),
+    "rounded die": lambda: DiePicture(get_die("d4:round=0.3")),
+    "axes": lambda: with_lesson("d8", "Symmetry axes"),
+    "twist": lambda: with_lesson("d10", "The twist"),
     "histogram": lambda: roll_charts.histogram(roll(LOADED, 600, seed=42)),
     "sums": lambda: roll_charts.histogram(roll(LOADED, 600, seed=42, dice=30), shares=True),
     "convergence": lambda: roll_charts.convergence(roll(LOADED, 600, seed=42)),
@@ -30,6 +45,11 @@ FIGURES = {
     "acceptance": lambda: unbias_charts.acceptance_chart(simulate_von_neumann(LOADED, 20_000, seed=1)),
     "cost": lambda: unbias_charts.cost_chart(cost_table(), von_neumann_cost(LOADED), SPEEDS[0]),
 }
+
+
+def with_lesson(name, title):
+    (lesson,) = (lesson for lesson in lessons_for(shape_of(get_die(name))) if lesson.title == title)
+    return DiePicture(get_die(name), scene=lesson.scene(1))
 
 
 def pixels(image):
@@ -49,6 +69,25 @@ def test_svg_and_pdf_look_like_the_png_in_renderers_that_are_not_qt(tmp_path, na
     assert (png < 200).any(axis=2).mean() > 0.01
     for other in (pixels(QImage.fromData(bytes(svg))), pdf):
         assert np.abs(uniform_filter(png - other[:900, :1400], (12, 12, 1))).max() < 45
+
+
+@pytest.mark.parametrize(
+    ("paper", "sheet"), [("a4", (210, 297)), ("letter", (215.9, 279.4)), ("a3", (297, 420))]
+)
+@pytest.mark.parametrize("ending", ["svg", "pdf"])
+def test_a_net_prints_at_true_scale(tmp_path, ending, paper, sheet):
+    net, path = die_net(get_die("d20").made(size=50), paper), tmp_path / f"net.{ending}"
+    save_net(net, path)
+    if ending == "svg":
+        image = pixels(QImage.fromData(bytes(resvg_py.svg_to_bytes(svg_path=str(path), dpi=254))))
+    else:
+        with closing(pypdfium2.PdfDocument(path)) as document:
+            image = np.array(document[0].render(scale=254 / 72).to_numpy())[..., :3]
+    assert image.shape[1::-1] == pytest.approx(10 * np.array(sheet), abs=3)
+    rows, columns = np.nonzero(image[225:-190].min(axis=2) < 160)
+    assert np.array([np.ptp(columns), np.ptp(rows)]) / 10 == pytest.approx(
+        np.ptp(net.cuts, axis=(0, 1)) + 0.1, abs=0.2
+    )
 
 
 def test_the_bars_in_the_picture_are_as_tall_as_the_counts():

@@ -29,6 +29,10 @@ def main():
     choose_die(window, "d120")
     shoot(window, "shapes")
 
+    choose_die(window, "d20:round=0.12")
+    open_tab(window, "Print")
+    shoot(window, "making")
+
     choose_die(window, "d6")
     open_tab(window, "Roller")
     pick(control(window, "Bias"), "One heavy face")

@@ -1,18 +1,20 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
-import trimesh
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 
-from dicelab import get_die
+from dicelab import catalogue, get_die
 from tests.gui.user import (
     Key,
+    choose_die,
     click,
     click_at,
     control,
     drag,
-    naming_file,
     notices,
+    pick,
     press,
     scroll,
     texts,
@@ -28,7 +30,7 @@ def tiles(window):
 def front_face(view):
     """The face that looks most nearly at the viewer, and where it is."""
     picture = view.picture
-    solid = picture.model.solid
+    solid = picture.body.solid
     face = int((solid.normals @ picture.orientation[2]).argmax())
     x, y = picture.camera(QRectF(view.rect())).project(solid.centres[face])
     return face, QPoint(round(x), round(y))
@@ -64,7 +66,7 @@ def test_dragging_turns_a_d120_the_way_of_the_hand(launch):
     face, before = front_face(view)
     image = view.grab().toImage()
     drag(view, before, before + QPoint(60, 30))
-    after = view.picture.camera(QRectF(view.rect())).project(view.picture.model.solid.centres[face])
+    after = view.picture.camera(QRectF(view.rect())).project(view.picture.body.solid.centres[face])
     assert after - (before.x(), before.y()) == pytest.approx((60, 30), abs=14)
     assert view.grab().toImage() != image
     assert view.picture.selected is None
@@ -132,10 +134,33 @@ def test_colour_by_weight_and_see_through(launch):
     assert colour().lightness() > solid + 20
 
 
-def test_saving_the_mesh(launch, qtbot, tmp_path):
-    window = launch("d6")
-    type_into(control(window, "Size"), "25")
-    with naming_file(tmp_path / "cube"):
-        click(window, "Save mesh")
-    qtbot.waitUntil((tmp_path / "cube.stl").exists, timeout=20_000)
-    assert trimesh.load_mesh(tmp_path / "cube.stl").extents == pytest.approx([25] * 3)
+@pytest.mark.parametrize("entry", catalogue(), ids=lambda entry: entry.id)
+def test_every_die_shows_each_of_its_lessons(launch, entry):
+    window = launch(entry.id)
+    view, choice = control(window, "Die in 3D"), control(window, "Show")
+    pictures = [view.grab().toImage()]
+    for _ in range(choice.count() - 1):
+        press(choice, Key.Key_Down)
+        assert control(window, "Finding").text() == view.picture.scene.caption != ""
+        pictures.append(view.grab().toImage())
+    assert all(first != second for first, second in pairwise(pictures))
+
+
+def test_the_twist_slider_turns_an_edge_on_top_into_a_face(launch):
+    window = launch("d10")
+    pick(control(window, "Show"), "The twist")
+    assert "an edge is on top" in control(window, "Finding").text()
+    press(control(window, "Stage"), Key.Key_End)
+    assert "a level face is on top" in control(window, "Finding").text()
+    choose_die(window, "d14")
+    assert control(window, "Show").currentText() == "The twist"
+    choose_die(window, "d6")
+    assert control(window, "Show").currentText() == "The die"
+
+
+def test_a_d4_is_picked_by_the_number_under_the_pointer(launch):
+    view = control(launch("d4"), "Die in 3D")
+    model, camera = view.picture.model, view.picture.camera(QRectF(view.rect()))
+    for spot in np.flatnonzero(model.spots_in_view(camera)):
+        click_at(view, QPointF(*camera.project(model.placements[spot].origin)).toPoint())
+        assert view.picture.selected == model.placements[spot].label

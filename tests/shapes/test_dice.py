@@ -16,7 +16,7 @@ def test_every_dn_is_fair_and_but_for_the_d4_shows_a_face(sides):
     assert die.values == tuple(range(1, sides + 1))
     copies = 3 if sides == 2 else 1 + sides % 2
     assert set(Counter(label.value for label in die.labels).values()) == {copies}
-    assert (None in shape_of(die).solid.opposites) == (sides == 4)
+    assert (None in shape_of(die).body.solid.opposites) == (sides == 4)
     assert die_facts(die).face_kinds == 1
 
 
@@ -39,14 +39,16 @@ def test_opposite_faces_have_a_constant_sum(sides):
 
 def test_the_d6_is_right_handed():
     die = get_die("d6")
-    normal = dict(zip((label.value for label in die.labels), shape_of(die).solid.normals, strict=True))
+    normal = dict(zip((label.value for label in die.labels), shape_of(die).body.solid.normals, strict=True))
     assert np.cross(normal[1], normal[2]) == pytest.approx(normal[3])
 
 
 def test_the_d10_follows_the_shops():
     die = get_die("d10")
     digits = [int(label.mark.rstrip(".")) for label in die.labels]
-    assert {digits[face] + digits[other] for face, other in enumerate(shape_of(die).solid.opposites)} == {9}
+    assert {
+        digits[face] + digits[other] for face, other in enumerate(shape_of(die).body.solid.opposites)
+    } == {9}
     assert die.labels[digits.index(0)].value == 10
 
 

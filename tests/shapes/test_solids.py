@@ -46,7 +46,7 @@ def test_facts_match_the_published_tables(name):
 
 @pytest.mark.parametrize("name", [*PUBLISHED, *TWO_ENDED])
 def test_faces_are_the_whole_facets_of_the_convex_hull(name):
-    solid = shape(name).solid
+    solid = shape(name).body.solid
     hull = ConvexHull(solid.vertices)
     on_plane = np.abs(hull.equations[:, :3] @ solid.vertices.T + hull.equations[:, 3:]) < 1e-9
     assert {frozenset(np.flatnonzero(row)) for row in on_plane} == set(map(frozenset, solid.faces))
@@ -57,7 +57,7 @@ def test_faces_are_the_whole_facets_of_the_convex_hull(name):
 
 @pytest.mark.parametrize("name", list(PUBLISHED)[5:])
 def test_a_catalan_solid_is_the_dual_of_one_with_equal_edges_and_like_vertices(name):
-    dual = shape(name).solid.dual()
+    dual = shape(name).body.solid.dual()
     lengths = np.linalg.norm(np.subtract(*dual.vertices[dual.edges.T]), axis=1)
     assert lengths == pytest.approx(lengths[0])
     assert kinds(dual, dual.vertices) == 1
@@ -78,7 +78,7 @@ def test_two_ended_dice_follow_their_formulas(faces):
 
 
 def test_symmetry_is_measured_not_assumed():
-    cube = shape("cube").solid
+    cube = shape("cube").body.solid
     box = Polyhedron(cube.vertices * (1, 1, 1.01), cube.faces)
     assert kinds(box, box.centres) == 2
 

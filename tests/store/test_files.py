@@ -24,10 +24,13 @@ def test_version_1_opens_whole():
     assert (die.name, die.shape, die.provenance) == ("Zoë's d6", "cube", "weighted by hand")
     assert die.weights == (1, F(1, 3), F(5, 4), 0, 1, 2)
     assert [label.mark for label in die.labels] == ["1", "2", "3", "5", "4", "6."]
+    assert (die.making.size, die.making.depth, die.making.font) == (20.5, 1, "black")
 
 
 @given(
-    st.sampled_from(["d2", "d10", "d7", "d120"]),
+    st.sampled_from(
+        ["d2", "d10", "d7", "d120", "prism:length=1.234,round=0.1", "sphere-cut:spread=distance"]
+    ),
     st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=30),
     st.fractions(F(1, 1000), 1000, max_denominator=1000),
 )

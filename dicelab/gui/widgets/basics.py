@@ -3,12 +3,15 @@
 import html
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QCheckBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -27,6 +30,7 @@ TIGHT, GAP, WIDE = 4, 8, 12
 STRETCH = None
 
 W = TypeVar("W", bound=QWidget)
+Spin = TypeVar("Spin", bound=QAbstractSpinBox)
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 
@@ -78,6 +82,62 @@ def slider(name: str, tooltip: str, most: int, value: int) -> QSlider:
     made.setPageStep(max(1, most // 10))
     made.setValue(value)
     return made
+
+
+def number_box(box: Spin, name: str, tooltip: str) -> Spin:
+    """It takes a number once it is finished, and the nearest allowed if it is out of range."""
+    box.setKeyboardTracking(False)
+    box.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
+    return described(box, name, tooltip)
+
+
+def keep_room(made: W) -> W:
+    """A widget that moves nothing when it is hidden."""
+    policy = made.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    made.setSizePolicy(policy)
+    return made
+
+
+def form(*controls: QWidget) -> QFormLayout:
+    """The controls, each after its accessible name."""
+    made = QFormLayout(horizontalSpacing=GAP, verticalSpacing=GAP)
+    made.setContentsMargins(0, 0, 0, 0)
+    made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for control in controls:
+        made.addRow(control.accessibleName(), control)
+    return made
+
+
+def _widgets_in(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count())) if layout else ()):
+        if widget := item.widget():
+            yield widget
+        else:
+            yield from _widgets_in(item.layout())
+
+
+def clear(layout: QLayout) -> None:
+    for widget in list(_widgets_in(layout)):
+        widget.hide()
+        widget.deleteLater()
+    while layout.takeAt(0):
+        pass
+
+
+def follow_layout_with_tab_key(page: QWidget) -> None:
+    """Qt visits controls in the order in which they were added, which is wrong once some are replaced."""
+
+    def controls(widget: QWidget) -> Iterator[QWidget]:
+        inner = widget.widget() if isinstance(widget, QScrollArea) else widget
+        if inner is not None and inner.layout():
+            for part in _widgets_in(inner.layout()):
+                yield from controls(part)
+        elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+
+    for first, second in pairwise(controls(page)):
+        QWidget.setTabOrder(first, second)
 
 
 def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margin: int) -> Box:

@@ -11,11 +11,14 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QApplication
 
 from dicelab.core.die import Die
-from dicelab.figures.camera import Camera, turn
-from dicelab.figures.die_picture import DiePicture
+from dicelab.figures.camera import Camera
+from dicelab.figures.die_picture import PLAIN, DiePicture
 from dicelab.figures.drawing import pen
 from dicelab.gui.widgets.figure_card import FigureView
 from dicelab.gui.workbench import Workbench
+from dicelab.shapes.dice import shape_of
+from dicelab.shapes.polyhedron import turn
+from dicelab.shapes.scenes import Scene
 
 _Key = Qt.Key
 _KEY_TURN = math.radians(10)
@@ -29,6 +32,7 @@ _SPIN_FRAME_MS = 20
 
 class DieView(FigureView):
     face_changed = Signal()
+    face_opened = Signal()
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -63,12 +67,17 @@ class DieView(FigureView):
         ):
             self.face_changed.emit()
 
-    def show_die(self, die: Die) -> None:
-        """The view stays as it is while the shape does."""
-        if die.shape == self.picture.die.shape:
-            self.change(die=die)
+    def show_die(self, die: Die, scene: Scene = PLAIN) -> None:
+        """The view stays as it is while only the proportions, the numbers or the weights change."""
+        before, after, old = shape_of(self.picture.die), shape_of(die), self.picture.scene
+        same_footing = (scene.view is None, scene.resting is None) == (old.view is None, old.resting is None)
+        if (before.kind, before.faces) == (after.kind, after.faces) and same_footing:
+            kept = self.picture.orientation if scene.view is None else self.picture.rotation
+            self.change(die=die, scene=scene, rotation=kept)
         else:
-            self.change(die=die, rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None)
+            self.change(
+                die=die, scene=scene, rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None
+            )
 
     def reset(self) -> None:
         self.change(rotation=None, zoom=1.0, focus=(0, 0), selected=None)
@@ -104,18 +113,21 @@ class DieView(FigureView):
             self._turn(0.25 * angle, angle)
 
     def _face_at(self, point: QPointF) -> int | None:
-        return self.picture.camera(QRectF(self.rect())).face_at(
-            self.picture.model.solid, point.x(), point.y()
-        )
+        return self.picture.label_at(QRectF(self.rect()), point)
 
-    def _step_face(self, step: int) -> None:
+    def step_face(self, step: int) -> None:
         labels = self.picture.die.labels
         order = sorted(range(len(labels)), key=lambda face: labels[face].value)
         selected = self.picture.selected
-        face = order[min(step, 0) if selected is None else (order.index(selected) + step) % len(order)]
+        self.present(order[min(step, 0) if selected is None else (order.index(selected) + step) % len(order)])
+
+    def present(self, face: int) -> None:
+        """Select a face, and turn it to the front."""
         self._pointer = None
         rotation = self.picture.showing(face)
-        focus = Camera(rotation, (0, 0), 1).project(self.picture.model.mark_planes[face, 2])
+        focus = Camera(rotation, (0, 0), 1, self.picture.body.solid.radius).project(
+            self.picture.model.placement_of(face).origin
+        )
         self.change(selected=face, hovered=None, rotation=rotation, focus=tuple(focus))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -145,6 +157,11 @@ class DieView(FigureView):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.change(selected=self.picture.selected if was_dragging else self._face_at(event.position()))
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        if self.picture.selected is not None:
+            self.face_opened.emit()
+
     def leaveEvent(self, _event: QEvent) -> None:
         if self._pressed_at is None:
             self._pointer = None
@@ -160,9 +177,11 @@ class DieView(FigureView):
         elif key in _ZOOM_KEYS:
             self._zoom(_ZOOM_KEYS[key])
         elif key in _FACE_KEYS:
-            self._step_face(_FACE_KEYS[key])
+            self.step_face(_FACE_KEYS[key])
         elif key == _Key.Key_Home:
             self.reset()
+        elif key == _Key.Key_Return and self.picture.selected is not None:
+            self.face_opened.emit()
         elif key == _Key.Key_Escape:
             self.change(selected=None)
         else:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QSpinBox, QWidget
 
 from dicelab.core import limits
 from dicelab.figures.export import save_figure, to_image
@@ -17,7 +17,9 @@ from dicelab.gui.widgets.basics import (
     checkbox,
     column,
     described,
+    form,
     label,
+    number_box,
     row,
 )
 from dicelab.gui.widgets.dialogs import ask_where_to_save
@@ -25,7 +27,7 @@ from dicelab.gui.workbench import Workbench
 from dicelab.store.files import file_format
 from dicelab.store.tables import save_table
 
-_FORMATS = {
+FORMATS = {
     "png": "PNG image",
     "svg": "SVG drawing",
     "pdf": "PDF document",
@@ -35,10 +37,25 @@ _PREVIEW = QSize(560, 380)
 
 
 def _spin(name: str, tooltip: str, least: int, most: int, value: int, suffix: str) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most, value=value, suffix=suffix, singleStep=50)
-    box.setKeyboardTracking(False)
-    box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
-    return described(box, name, tooltip)
+    return number_box(
+        QSpinBox(minimum=least, maximum=most, value=value, suffix=suffix, singleStep=50), name, tooltip
+    )
+
+
+class Preview(QLabel):
+    def __init__(self, room: QSize) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, margin=GAP - 1)
+        self._room = room
+        self.setObjectName("card")
+        self.setAccessibleName("Preview")
+        self.setFixedSize(room + QSize(2 * GAP, 2 * GAP))
+
+    def show_page(self, figure: Figure, page: Page) -> None:
+        fitted = QSize(page.width, page.height).scaled(self._room, Qt.AspectRatioMode.KeepAspectRatio)
+        pixmap = QPixmap.fromImage(to_image(figure, page, round(fitted.width() * self.devicePixelRatio())))
+        pixmap.setDevicePixelRatio(self.devicePixelRatio())
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setPixmap(pixmap)
 
 
 class ExportDialog(QDialog):
@@ -47,7 +64,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._workbench, self._figure = workbench, figure
         self._format = described(QComboBox(), "Format", "SVG and PDF stay sharp at any size")
-        for ending, description in _FORMATS.items():
+        for ending, description in FORMATS.items():
             self._format.addItem(description, ending)
         self._title = described(QLineEdit(figure.title, maxLength=160), "Title", "The heading of the picture")
         self._title.setCursorPosition(0)
@@ -62,19 +79,15 @@ class ExportDialog(QDialog):
         self._dark.setChecked(page.dark)
         self._printed = label(style="muted")
         self._notice = Notice()
-        self._preview = label(style="card")
-        self._preview.setMargin(GAP - 1)
-        self._preview.setFixedSize(_PREVIEW + QSize(2 * GAP, 2 * GAP))
-        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        form = QFormLayout(horizontalSpacing=GAP, verticalSpacing=GAP)
-        for control in (self._format, self._title, self._width, self._height, self._dpi):
-            form.addRow(control.accessibleName(), control)
-        form.addRow("", self._printed)
-        form.addRow("", self._dark)
+        self._preview = Preview(_PREVIEW)
+
+        fields = form(self._format, self._title, self._width, self._height, self._dpi)
+        fields.addRow("", self._printed)
+        fields.addRow("", self._dark)
         save = button("Save…", "Choose where to save the file", self._save, "primary")
         buttons = row(STRETCH, button("Cancel", "Close without saving", self.reject), save)
         self.setLayout(
-            row(column(form, self._notice, STRETCH, buttons), self._preview, spacing=WIDE, margin=WIDE)
+            row(column(fields, self._notice, STRETCH, buttons), self._preview, spacing=WIDE, margin=WIDE)
         )
         save.setDefault(True)
         for changed in (self._format.currentIndexChanged, self._title.textChanged, self._dark.toggled):
@@ -104,23 +117,17 @@ class ExportDialog(QDialog):
             self._preview.setText("\n".join(line[:80] for line in lines) + "\n…" * (len(rows) > 14))
             self._preview.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
             return
-        fitted = QSize(page.width, page.height).scaled(_PREVIEW, Qt.AspectRatioMode.KeepAspectRatio)
-        pixmap = QPixmap.fromImage(
-            to_image(self._figure, page, round(fitted.width() * self.devicePixelRatio()))
-        )
-        pixmap.setDevicePixelRatio(self.devicePixelRatio())
-        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._preview.setPixmap(pixmap)
+        self._preview.show_page(self._figure, page)
 
     def _save(self) -> None:
         ending = self._format.currentData()
         path = ask_where_to_save(
-            self, self._workbench, "Export", self._title.text(), {ending: _FORMATS[ending], **_FORMATS}
+            self, self._workbench, "Export", self._title.text(), {ending: FORMATS[ending], **FORMATS}
         )
         if path is None:
             return
         with self._notice.catching():
-            if file_format(path, list(_FORMATS)) == "csv":
+            if file_format(path, list(FORMATS)) == "csv":
                 save_table(self._figure.table(), path)
             else:
                 save_figure(self._figure, path, self.page)

@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from dicelab.core.die import Die
-from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, column, label, panel, scrolled
+from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, clear, column, label, panel, scrolled
 from dicelab.shapes.background import family_background, family_title, shape_background
+from dicelab.shapes.descriptions import fact_rows, reading_rule, why_fair
 from dicelab.shapes.dice import entry_for, shape_of
-from dicelab.shapes.facts import die_facts
+from dicelab.shapes.fairness import fairness_of
 
 
 class FactsPanel(QFrame):
@@ -19,11 +20,13 @@ class FactsPanel(QFrame):
         self._table.setVerticalSpacing(2)
         self._table.setColumnStretch(1, 1)
         self._why, self._family, self._background = label(wrap=True), label(style="heading"), label(wrap=True)
-        self._note = label(wrap=True)
+        self._fairness, self._reading, self._note = label(style="heading"), label(wrap=True), label(wrap=True)
+        self._shown: object = None
         self._this = panel(column(label("This shape", "heading"), self._note, spacing=TIGHT))
         content = column(
             column(label("Measured on the mesh", "heading"), self._table, spacing=TIGHT),
-            column(label("Why it is fair", "heading"), self._why, spacing=TIGHT),
+            column(self._fairness, self._why, spacing=TIGHT),
+            column(label("How to read it", "heading"), self._reading, spacing=TIGHT),
             self._this,
             column(self._family, self._background, spacing=TIGHT),
             STRETCH,
@@ -33,15 +36,17 @@ class FactsPanel(QFrame):
         self.setLayout(column(scrolled(content, "Facts"), margin=TIGHT))
 
     def show_die(self, die: Die) -> None:
-        facts, family = die_facts(die), entry_for(die).family
-        while item := self._table.takeAt(0):
-            if widget := item.widget():
-                widget.hide()
-                widget.deleteLater()
-        for index, (name, text) in enumerate(facts.rows()):
+        family, fairness = entry_for(die).family, fairness_of(die)
+        if self._shown == (shown := (shape_of(die).sharp, family, fairness)):
+            return
+        self._shown = shown
+        clear(self._table)
+        for index, (name, text) in enumerate(fact_rows(die)):
             self._table.addWidget(label(name, "muted"), index, 0, Qt.AlignmentFlag.AlignTop)
             self._table.addWidget(label(text, wrap=True), index, 1)
-        self._why.setText(facts.why_fair)
+        self._fairness.setText(fairness.value.capitalize())
+        self._why.setText(why_fair(die))
+        self._reading.setText(reading_rule(die))
         self._family.setText(family_title(family))
         kind = shape_of(die).kind
         self._note.setText(shape_background(kind.name) if kind.family == family else "")

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QListWidget,
@@ -30,7 +30,7 @@ from dicelab.gui.widgets.basics import Notice, column, described, label, plain_t
 from dicelab.gui.widgets.thumbnail import thumbnail
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.background import family_title
-from dicelab.shapes.dice import catalogue, entry_for, standard_die
+from dicelab.shapes.dice import catalogue, entry_for, listed_as, standard_die
 
 _ID = Qt.ItemDataRole.UserRole
 _ANY = "Any"
@@ -137,12 +137,15 @@ class Gallery(QWidget):
         self._mark_current()
 
     def _mark_current(self) -> None:
-        current = entry_for(self._workbench.die).id
+        current = listed_as(entry_for(self._workbench.die).id)
         with QSignalBlocker(self._list):
             self._list.clearSelection()
             for tile in map(self._list.item, range(self._list.count())):
-                if tile.data(_ID) == current:
+                if tile.data(_ID) and listed_as(tile.data(_ID)) == current:
                     self._list.setCurrentItem(tile)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, lambda: self._list.scrollTo(self._list.currentIndex()))
 
     def _choose(self) -> None:
         for tile in self._list.selectedItems():

@@ -3,8 +3,6 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar
-
 from dicelab.core.die import Die
 from dicelab.core.text import approximate, chance
 from dicelab.gui.tabs.unbias.cost_page import CostPage
@@ -21,6 +19,7 @@ from dicelab.gui.widgets.basics import (
     row,
     scrolled,
 )
+from dicelab.gui.widgets.pages import Pages
 from dicelab.gui.widgets.tab import Tab
 from dicelab.gui.widgets.transport import Transport
 from dicelab.gui.workbench import Workbench
@@ -31,7 +30,6 @@ from dicelab.unbias.von_neumann import TrialSeries, VonNeumann
 # The tab opens on the current die if it accepts at least this share of trials, and otherwise on a coin.
 _WORTH_WATCHING = 1 / 2000
 _EXAMPLE_RESULTS, _MOST_EXAMPLE_TRIALS = 300, 30_000
-_PAGES = ("Trials", "Why it works", "What it costs")
 
 
 class UnbiasTab(Tab):
@@ -71,14 +69,10 @@ class UnbiasTab(Tab):
         )
 
         self._trials, self._why, self._cost = TrialsPage(workbench), WhyPage(workbench), CostPage(workbench)
-        chooser, pages = QTabBar(drawBase=False, expanding=False), QStackedWidget()
-        chooser.setObjectName("pages")
-        chooser.setAccessibleName("Unbias pages")
-        for title, page in zip(_PAGES, (self._trials, self._why, self._cost), strict=True):
-            chooser.addTab(title)
-            pages.addWidget(page)
-        chooser.currentChanged.connect(pages.setCurrentIndex)
-        self.arrange(scrolled(controls, "Controls"), row(chooser, STRETCH), (pages, 1))
+        pages = Pages(
+            "Unbias pages", {"Trials": self._trials, "Why it works": self._why, "What it costs": self._cost}
+        )
+        self.arrange(scrolled(controls, "Controls"), (pages, 1))
 
         self._transport.state_changed.connect(self._show)
         self._transport.speed_changed.connect(self._warn)

@@ -48,6 +48,7 @@ def _with_equal_edges(vertices: Points) -> Polyhedron:
     return Polyhedron.from_normals(vertices, distinct(normals[outermost]))
 
 
+@cache
 def wythoff(p: int, ringed: Rings) -> Polyhedron:
     point = unit(np.linalg.solve(_MIRRORS[p], np.array(ringed, dtype=float)))
     return _with_equal_edges(distinct(_group(p) @ point))

@@ -1,0 +1,166 @@
+"""Making the current die: its size, depth and font, a check of the mesh, and the files."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.processes import in_process
+from dicelab.gui.jobs import Job
+from dicelab.gui.widgets.basics import (
+    Notice,
+    button,
+    checkbox,
+    described,
+    form,
+    label,
+    number_box,
+    row,
+    shrinkable,
+)
+from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
+from dicelab.gui.widgets.die_page import DiePage
+from dicelab.gui.workbench import Workbench
+from dicelab.shapes.dice import shape_of
+from dicelab.shapes.glyphs import BUNDLED_FONTS, font_title, typeface
+from dicelab.shapes.printing.mesh import Report, mesh_report
+from dicelab.store.mesh_file import MESH_FORMATS, save_mesh
+
+_OTHER_FONT = "A font file…"
+
+
+class PrintPage(DiePage):
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        self._size = number_box(
+            QDoubleSpinBox(decimals=1, suffix=" mm"), "Size", "The height of the die at rest"
+        )
+        self._size.setRange(limits.MIN_SIZE_MM, limits.MAX_SIZE_MM)
+        self._size.valueChanged.connect(lambda size: self._change("size", size))
+        self._depth = number_box(
+            QDoubleSpinBox(maximum=limits.MAX_DEPTH_MM, singleStep=0.1, suffix=" mm"),
+            "Depth",
+            "How deep the marks are cut. At 0, dicelab chooses a depth that fits.",
+        )
+        self._depth.setSpecialValueText("Automatic")
+        self._depth.valueChanged.connect(lambda depth: self._change("depth", depth or None))
+        self._font = shrinkable(
+            described(QComboBox(), "Font", "The typeface of the marks, here and on the print")
+        )
+        self._font.activated.connect(self._choose_font)
+        self._engrave = checkbox("Engrave", "Cut the marks into the faces")
+        self._flat = checkbox("Lay flat", "Stand the die on a face, ready for the printer's bed")
+        for option in (self._engrave, self._flat):
+            option.setChecked(True)
+        self._engrave.toggled.connect(self.refresh)
+
+        self._report = label(wrap=True)
+        self._report.setAccessibleName("Mesh check")
+        self._warning, self._notice, self._saved = Notice(), Notice(), label(style="muted", wrap=True)
+        self._checked: object = None
+        self._check, self._saving = Job(self), Job(self)
+        self._check.progressed.connect(self._show_report)
+        self._check.refused.connect(self._show_refusal)
+        self._check.ended.connect(self.refresh)
+        self._saving.refused.connect(self._show_failure)
+        self._saving.progressed.connect(self._saved.setText)
+        self._save = button(
+            "Save mesh…", "Save the die as STL, 3MF or OBJ, in millimetres", self._save_mesh, "primary"
+        )
+        self._saving.ended.connect(lambda: self._save.setEnabled(True))
+        self._net = button("Paper net…", "Save a net to cut out, fold and glue", self._open_net)
+        self.arrange(
+            "Printing",
+            form(self._size, self._depth, self._font),
+            row((self._engrave, 1), (self._flat, 1)),
+            row((self._save, 1), (self._net, 1)),
+            self._notice,
+            label("Check of the mesh", "heading"),
+            self._report,
+            self._warning,
+            self._saved,
+        )
+
+    def _change(self, name: str, value: Any) -> None:
+        die = self.workbench.die
+        with self._notice.catching():
+            self.workbench.edit_die(
+                replace(die, making=replace(die.making, **{name: value})), f"change of {name}", (self, name)
+            )
+
+    def _choose_font(self) -> None:
+        font = self._font.currentData() or ask_what_to_open(
+            self, self.workbench, "Choose a font", "Fonts (*.ttf *.otf *.ttc)"
+        )
+        if font:
+            with self._notice.catching():
+                typeface(str(font))
+                self._change("font", str(font))
+        self.refresh()
+
+    def show_die(self, die: Die) -> None:
+        making, engrave = die.making, self._engrave.isChecked()
+        with QSignalBlocker(self._size), QSignalBlocker(self._depth):
+            self._size.setValue(making.size)
+            self._depth.setValue(making.depth or 0)
+        self._depth.setEnabled(engrave)
+        self._font.clear()
+        for font in dict.fromkeys([*BUNDLED_FONTS, making.font]):
+            self._font.addItem(font_title(font), font)
+        self._font.addItem(_OTHER_FONT)
+        self._font.setCurrentIndex(self._font.findData(making.font))
+        self._net.setEnabled(shape_of(die).sharp.body.is_polyhedral)
+        # A check cannot be interrupted, so the next one waits for its end.
+        if self._wanted != self._checked:
+            self._report.setText("Checking…")
+            self._warning.say()
+            if not self._check.is_running:
+                self._checked = self._wanted
+                self._check.start(in_process(partial(mesh_report, die, engrave)))
+
+    @property
+    def _wanted(self) -> object:
+        die = self.workbench.die
+        return die.shape, die.labels, die.making, self._engrave.isChecked()
+
+    def _show_report(self, report: Report) -> None:
+        self._report.setText(report.findings)
+        self._warning.say(report.warning)
+
+    def _show_refusal(self, cause: str) -> None:
+        if not self._check.is_running:
+            self._show_report(Report("This die cannot be saved as it is.", cause))
+
+    def _show_failure(self, cause: str) -> None:
+        self._saved.clear()
+        self._notice.say(f"Nothing was saved. {cause}")
+
+    def _save_mesh(self) -> None:
+        for box in (self._size, self._depth):
+            box.interpretText()
+        die, formats = self.workbench.die, {ending: f"{ending.upper()} mesh" for ending in MESH_FORMATS}
+        if path := ask_where_to_save(self, self.workbench, "Save the mesh", die.name, formats):
+            work = partial(
+                save_mesh, die, path, engrave=self._engrave.isChecked(), lay_flat=self._flat.isChecked()
+            )
+
+            def save() -> Iterator[str | None]:
+                yield from (None for _ in in_process(work))
+                yield f"Saved {path.name}."
+
+            self._notice.say()
+            self._saved.setText("Saving…")
+            self._save.setEnabled(False)
+            self._saving.start(save())
+
+    def _open_net(self) -> None:
+        from dicelab.gui.tabs.shapes.net_dialog import NetDialog
+
+        dialog = NetDialog(self, self.workbench)
+        dialog.exec()
+        dialog.deleteLater()

@@ -1,0 +1,1 @@
+"""Which number goes on which face."""

@@ -1,0 +1,164 @@
+"""The numberings that a die can be given, and the marks that go with the numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from dicelab.core.die import Die, Label
+from dicelab.core.errors import DiceError, quoted
+from dicelab.core.text import listed
+from dicelab.shapes.catalogue import Shape, shape
+from dicelab.shapes.glyphs import PIPS
+from dicelab.shapes.numbering import orders
+
+Labels = tuple[Label, ...]
+
+_UPSIDE_DOWN = str.maketrans("69", "96")
+
+
+def mark_for(value: int, values: set[int]) -> str:
+    """The value as printed. 6, 9, and any number that reads as another when upside down get a full stop."""
+    text = str(value)
+    turned = text[::-1].translate(_UPSIDE_DOWN)
+    readable = set(text) <= set("01689") and not turned.startswith("0")
+    ambiguous = text in ("6", "9") or (readable and turned != text and int(turned) in values)
+    return f"{text}." if ambiguous else text
+
+
+def _labelled(values: list[int]) -> Labels:
+    """A d10 shows its 10 as 0."""
+    present = set(values)
+    is_d10 = present == set(range(1, 11))
+    return tuple(
+        Label(value, "0" if is_d10 and value == 10 else mark_for(value, present)) for value in values
+    )
+
+
+def _ranks(found: Shape) -> list[int]:
+    """1 to N in the customary places."""
+    body, name = found.body, found.kind.name
+    if body.has_rim:
+        return [1, 2, 3]
+    if name == "prism" and not orders.all_opposed(body):
+        return [*orders.spread_out(body, found.faces - 2), found.faces - 1, found.faces]
+    if (name, found.faces) == ("trapezohedron", 10):
+        # The odd digits go round one point, and the even ones round the other.
+        upper = [2, 8, 4, 6, 10]
+        return upper + [11 - upper[body.opposites[face] or 0] for face in range(5, 10)]
+    ranks = orders.spread_out(body)
+    # On a western d6, 1, 2 and 3 run anticlockwise round their corner.
+    if found.faces == 6 and np.linalg.det(body.skeleton.normals[[ranks.index(n) for n in (1, 2, 3)]]) < -0.5:
+        return [7 - rank for rank in ranks]
+    return ranks
+
+
+def _standard(found: Shape) -> Labels:
+    if found.kind.values:
+        return _labelled(list(found.kind.values))
+    ranks = _ranks(found)
+    # Ten faces are numbered 0 to 9, so that opposites sum to 9, and the 0 is worth 10.
+    return _labelled([rank - 1 or 10 for rank in ranks] if len(ranks) == 10 else ranks)
+
+
+def repeated(found: Shape, sides: int) -> Labels:
+    """1 to `sides`, each on equally many faces. Doubled numbers lie opposite their twins where they can."""
+    ranks = _ranks(found.usual)
+    if len(ranks) == 2 * sides:
+        return _labelled([min(rank, len(ranks) + 1 - rank) for rank in ranks])
+    return _labelled([(rank - 1) % sides + 1 for rank in ranks])
+
+
+def _percentile(found: Shape) -> Labels:
+    units = _standard(found) if found.faces == 10 else repeated(found, 10)
+    return tuple(Label(label.value % 10 * 10, f"{label.value % 10}0") for label in units)
+
+
+def _pips(found: Shape) -> Labels:
+    return tuple(Label(label.value, PIPS[label.value - 1]) for label in _standard(found))
+
+
+def _is_free(found: Shape) -> bool:
+    return not (found.kind.values or found.body.has_rim)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    title: str
+    meaning: str
+    labels: Callable[[Shape], Labels]
+    suits: Callable[[Shape], bool] = lambda _shape: True
+    needs: str = ""
+
+
+SCHEMES = {
+    "standard": Scheme("Standard", "High and low numbers are spread out.", _standard),
+    "spindown": Scheme(
+        "Spindown",
+        "Each number lies beside the next, for counting.",
+        lambda found: _labelled(orders.spindown(found.body)),
+        lambda found: _is_free(found) and all(orders.neighbours(found.body)),
+        "numbered faces that touch",
+    ),
+    "balanced": Scheme(
+        "Balanced",
+        "The sums round the vertices are as even as a quick search can make them.",
+        lambda found: _labelled(orders.balanced(found.body)),
+        lambda found: _is_free(found) and len(orders.meetings(found.body)) > 0,
+        "numbered faces that touch",
+    ),
+    "doubled": Scheme(
+        "Face-doubled",
+        "Every number is on two faces.",
+        lambda found: repeated(found, found.faces // 2),
+        lambda found: _is_free(found) and found.faces % 2 == 0,
+        "an even number of separate faces",
+    ),
+    "percentile": Scheme(
+        "Percentile",
+        "The tens, 00 to 90, to roll with a d10.",
+        _percentile,
+        lambda found: found.faces % 10 == 0,
+        "10 faces, or a multiple of 10",
+    ),
+    "pips": Scheme(
+        "Pips", "Spots in place of numerals.", _pips, lambda found: found.faces <= 6, "six faces or fewer"
+    ),
+}
+
+
+@lru_cache(maxsize=64)
+def _labels(usual: Shape, name: str) -> Labels:
+    return SCHEMES[name].labels(usual)
+
+
+def labels_for(found: Shape, numbering: str = "standard") -> Labels:
+    if numbering not in SCHEMES:
+        raise DiceError(f"There is no numbering {quoted(numbering)}. Choose {listed(list(SCHEMES), 'or')}.")
+    if not SCHEMES[numbering].suits(found.sharp):
+        raise DiceError(f"The {numbering} numbering needs a die with {SCHEMES[numbering].needs}.")
+    return _labels(found.usual, numbering)
+
+
+def numbering_of(die: Die) -> str | None:
+    """The scheme that the die is numbered by, if any."""
+    found = shape(die.shape).usual
+    # The search for balance takes a while, so it is tried last, and only where it could match.
+    could_be_balanced = die.values == tuple(range(1, found.faces + 1))
+    for name in [name for name in SCHEMES if name != "balanced"] + ["balanced"] * could_be_balanced:
+        if SCHEMES[name].suits(found) and _labels(found, name) == die.labels:
+            return name
+    return None
+
+
+def renumbered(die: Die, numbering: str) -> Die:
+    """The die numbered as `standard`, `spindown`, `balanced`, `doubled`, `percentile` or `pips`."""
+    return die.with_labels(labels_for(shape(die.shape), numbering))
+
+
+def relabelled(die: Die, face: int, value: int | None = None, mark: str | None = None) -> Die:
+    """The die with another value or mark on one face. A new value without a mark gets the usual one."""
+    value = die.labels[face].value if value is None else value
+    label = Label(value, mark_for(value, {*die.values, value}) if mark is None else mark)
+    return die.with_labels((*die.labels[:face], label, *die.labels[face + 1 :]))

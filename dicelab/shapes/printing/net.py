@@ -1,0 +1,176 @@
+"""A die's net with glue tabs and marks, in millimetres, turned to fit a sheet of paper."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from manifold3d import CrossSection, OpType
+
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.text import listed
+from dicelab.shapes.dice import shape_of
+from dicelab.shapes.glyphs import Outline, typeface
+from dicelab.shapes.marks import place_marks
+from dicelab.shapes.polygons import clipped
+from dicelab.shapes.polyhedron import Points, Polyhedron
+from dicelab.shapes.printing.mesh import millimetres_per_unit
+from dicelab.shapes.printing.unfolding import Plane, Unfolding, unfoldings
+
+PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a3": (297.0, 420.0)}
+# Left free on each sheet: at both sides together, and for the heading and the ruler together.
+_MARGINS = (20, 44)
+# Against the square root of the mean area of a face.
+_TAB_HEIGHT = 0.26
+_TAB_SLOPE = 1.2
+_SLIVER = 1e-6
+_FINALISTS = 4
+_TURNS = np.exp(1j * np.radians(np.arange(0, 180, 1.5)))
+
+
+@dataclass(frozen=True, eq=False)
+class Net:
+    """Polygons (k, 2) and lines (n, 2, 2) round the origin, with y up. `size` is the folded die's height."""
+
+    title: str
+    paper: str
+    size: float
+    faces: tuple[Points, ...]
+    tabs: tuple[Points, ...]
+    folds: Points
+    cuts: Points
+    marks: tuple[Outline, ...]
+
+
+def _pairs(places: Plane) -> Points:
+    return np.stack([places.real, places.imag], axis=-1)
+
+
+def _area(polygons: Iterable[Plane]) -> CrossSection:
+    return CrossSection.batch_boolean([CrossSection([_pairs(polygon)]) for polygon in polygons], OpType.Add)
+
+
+def _fit(places: Plane, room: Points) -> tuple[float, complex]:
+    """The greatest scale at which the places fit the room, and the turn for it."""
+    scales = (room / np.ptp(_pairs(_TURNS[:, None] * places), axis=1)).min(axis=1)
+    return float(scales.max()), complex(_TURNS[np.round(scales, 9).argmax()])
+
+
+def _full_tab(unfolding: Unfolding, ends: Points, face: int, partner: int, height: float) -> Plane:
+    """The part of the partner face that a tab on this face's edge will be glued under."""
+    (start, end), (other_start, other_end) = unfolding.flat(face, ends), unfolding.flat(partner, ends)
+    # With the edge from 0 to 1 on the real axis, and the partner below it.
+    tab = _pairs((unfolding.outline(partner) - other_start) / (other_end - other_start))
+    for normal, offset in (
+        ((0, -1), height / abs(end - start)),
+        ((-_TAB_SLOPE, -1), 0),
+        ((_TAB_SLOPE, -1), _TAB_SLOPE),
+    ):
+        tab = clipped(tab, np.array(normal), offset)
+    return np.asarray(start + (tab @ (1, 1j)) * (end - start))
+
+
+def _free_part(tab: Plane, edge: Plane, taken: CrossSection) -> CrossSection:
+    """As much of a tab as hangs on the middle of its edge, without covering what is taken."""
+    root = CrossSection.circle(1e-3 * abs(edge[1] - edge[0]), 8).translate(tuple(_pairs(edge.mean())))
+    pieces = (_area([tab]) - taken).offset(-_SLIVER).offset(_SLIVER).simplify(_SLIVER).decompose()
+    return next((piece for piece in pieces if not (piece ^ root).is_empty()), CrossSection())
+
+
+def _tabs(unfolding: Unfolding, faces: CrossSection) -> list[tuple[Plane, Plane, Plane]] | None:
+    """For each cut edge, its tab, the edge that bears it and the bare one; None if one has no room."""
+    solid, taken, choices = unfolding.solid, faces, list[list[tuple[Plane, Plane]]]()
+    height = _TAB_HEIGHT * math.sqrt(solid.areas.mean())
+    for start, end, left, right in solid.edge_table[~unfolding.hinged].tolist():
+        ends = solid.vertices[[start, end]]
+        sides = ((ends, left, right), (ends[::-1], right, left))
+        choices.append(
+            [(_full_tab(unfolding, *side, height), unfolding.flat(side[1], side[0])) for side in sides]
+        )
+    tabs = []
+    for choice in sorted(
+        choices, key=lambda sides: round(sum(_free_part(tab, edge, faces).area() for tab, edge in sides), 9)
+    ):
+        parts = [_free_part(*side, taken) for side in choice]
+        best = int(parts[1].area() > parts[0].area() + _SLIVER)
+        if parts[best].is_empty():
+            return None
+        taken += parts[best]
+        tabs.append(
+            (np.asarray(parts[best].to_polygons()[0]) @ (1, 1j), choice[best][1], choice[1 - best][1])
+        )
+    return tabs
+
+
+def _best_layout(solid: Polyhedron, room: Points) -> tuple[Unfolding, list[tuple[Plane, Plane, Plane]]]:
+    """Of the most compact unfoldings without overlaps, the one that best combines size and usable tabs."""
+
+    def outlines(unfolding: Unfolding) -> list[Plane]:
+        return [unfolding.outline(face) for face in range(len(solid.faces))]
+
+    scored = [(_fit(np.concatenate(outlines(u)), room)[0], u) for u in unfoldings(solid)]
+    layouts = []
+    for scale, unfolding in sorted(scored, key=lambda entry: -round(entry[0], 6)):
+        faces = _area(outlines(unfolding))
+        if faces.area() > (1 - _SLIVER) * solid.areas.sum() and (tabs := _tabs(unfolding, faces)):
+            glue = sum(math.sqrt(_area([tab]).area()) for tab, _, _ in tabs)
+            layouts.append((round(scale * glue, 6), unfolding, tabs))
+        if len(layouts) == _FINALISTS:
+            break
+    if not layouts:
+        raise DiceError(
+            "No way was found to unfold this shape without overlaps. Change its proportions a little."
+        )
+    return max(layouts, key=lambda layout: layout[0])[1:]
+
+
+def _free_sides(tab: Plane, base: Plane) -> Plane:
+    sides = np.column_stack([tab, np.roll(tab, -1)])
+    return np.asarray(sides[(np.abs(((sides - base[0]) / (base[1] - base[0])).imag) > 1e-3).any(axis=1)])
+
+
+def die_net(die: Die, paper: str = "a4", fill_page: bool = False) -> Net:
+    """The net of the die with sharp edges, at its own size or else as large as the paper allows."""
+    if paper not in PAPERS:
+        raise DiceError(f"There is no paper {quoted(paper)}. Choose {listed(list(PAPERS), 'or')}.")
+    sharp, font = shape_of(die).sharp, typeface(die.making.font)
+    if not sharp.body.is_polyhedral:
+        raise DiceError("This die has curved surfaces, so it cannot be folded from flat paper.")
+    font.check([label.mark for label in die.labels])
+    solid, room = sharp.body.solid, np.subtract(PAPERS[paper], _MARGINS)
+    unfolding, tabs = _best_layout(solid, room)
+    faces = [unfolding.outline(face) for face in range(len(solid.faces))]
+    everything = np.concatenate([*faces, *(tab for tab, _, _ in tabs)])
+    (most, turning), per_millimetre = _fit(everything, room), millimetres_per_unit(sharp, 1)
+    largest = math.floor(10 * most / per_millimetre) / 10
+    size = largest if fill_page else die.making.size
+    if size > largest:
+        raise LimitError(
+            f"The net of a {size:g} mm die does not fit on {paper.capitalize()} paper, where "
+            f"{largest:g} mm is the most. Make the die smaller, fill the page, or choose larger paper."
+        )
+    turned = _pairs(everything * turning)
+    middle = (turned.min(axis=0) + turned.max(axis=0)) / 2
+
+    def on_sheet(places: Plane | list[Plane]) -> Points:
+        return np.asarray((_pairs(np.asarray(places) * turning) - middle) * size * per_millimetre)
+
+    outlines = [font.outline(label.mark) for label in die.labels]
+    hinges = [unfolding.flat(row[2], solid.vertices[row[:2]]) for row in solid.edge_table[unfolding.hinged]]
+    return Net(
+        die.title,
+        paper,
+        size,
+        tuple(map(on_sheet, faces)),
+        tuple(on_sheet(tab) for tab, _, _ in tabs),
+        folds=on_sheet([*hinges, *(base for _, base, _ in tabs)]),
+        cuts=on_sheet([side for tab, base, bare in tabs for side in (*_free_sides(tab, base), bare)]),
+        marks=tuple(
+            tuple(
+                on_sheet(unfolding.flat(p.region.spot.face, p.in_space(contour)))
+                for contour in outlines[p.label]
+            )
+            for p in place_marks(sharp, outlines)
+        ),
+    )

@@ -1,0 +1,37 @@
+"""A unit sphere with a flat cut at each of some evenly spread points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dicelab.shapes.body import FACET_ANGLE, Body
+from dicelab.shapes.halfspaces import cut_out
+from dicelab.shapes.polyhedron import Points, unit
+from dicelab.shapes.solids.spreading import even_points, least_angle
+
+_FEWEST_CORNERS = 20
+
+
+def _spiral(count: int) -> Points:
+    """Fibonacci's lattice: any number of points, nearly even."""
+    z, turn = 1 - (2 * np.arange(count) + 1) / count, np.arange(count) * np.pi * (3 - 5**0.5)
+    return np.column_stack([np.sqrt(1 - z * z) * np.cos(turn), np.sqrt(1 - z * z) * np.sin(turn), z])
+
+
+def sphere_cut(faces: int, spread: str, cut: float) -> Body:
+    """At `cut` = 1 the two closest flats just touch. The rest of the sphere is a skin of tangent planes."""
+    centres = even_points(faces, spread)
+    reach = cut * least_angle(centres) / 2
+    spacing = float(np.clip(reach / 4, FACET_ANGLE / 2, 0.75 * FACET_ANGLE))
+    corners = max(_FEWEST_CORNERS, round(2 * np.pi * np.sin(reach) / spacing))
+    angles = 2 * np.pi * (np.arange(corners)[:, None, None] + 0.3) / corners
+    east = unit(np.cross(centres, (0.0123, 0.0456, 1)))
+    around = np.cos(angles) * east + np.sin(angles) * np.cross(centres, east)
+    circles = (np.cos(reach) * centres + np.sin(reach) * around).reshape(-1, 3)
+    circles = circles[np.sort(circles @ centres.T, axis=1)[:, -2] < np.cos(reach + spacing / 20)]
+    between = _spiral(round(4 * np.pi / spacing**2))
+    between = between[(between @ centres.T).max(axis=1) < np.cos(reach + 0.6 * spacing)]
+    flats = np.full(faces, np.cos(reach))
+    offsets = np.concatenate([flats, np.ones(len(circles) + len(between))])
+    body = Body.cut(np.concatenate([centres, circles, between]), offsets, faces, flat=faces)
+    return replace(body, outline=cut_out(centres, flats)[0])

@@ -1,0 +1,180 @@
+"""The Shape, Numbers and Print pages of the Shapes tab."""
+
+import pytest
+import trimesh
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from dicelab import get_die, renumbered
+from tests.gui.test_shapes_tab import front_face
+from tests.gui.user import (
+    LEFT,
+    NO_MODIFIER,
+    Key,
+    answering,
+    click,
+    click_at,
+    control,
+    drag,
+    naming_file,
+    notices,
+    pick,
+    press,
+    settle,
+    shortcut,
+    texts,
+    type_into,
+)
+from tests.shapes.fonts import write_font
+
+PATIENCE = 60_000
+
+
+def checked(qtbot, window):
+    report = control(window, "Mesh check")
+    qtbot.waitUntil(lambda: report.text() != "Checking…", timeout=PATIENCE)
+    return report.text()
+
+
+def test_the_length_slider_is_live_and_one_drag_is_one_undo(launch):
+    window = launch("prism", "Shape")
+    slider, lengths = control(window, "Length slider"), []
+    window.workbench.die_changed.connect(lambda: lengths.append(window.workbench.die.shape))
+    handle = QPoint(8 + (slider.width() - 16) * slider.value() // slider.maximum(), slider.height() // 2)
+    QTest.mousePress(slider, LEFT, NO_MODIFIER, handle)
+    for step in (10, 20, 30):
+        QTest.mouseMove(slider, handle + QPoint(step, 0))
+        settle()
+    assert len(set(lengths)) == 3
+    QTest.mouseRelease(slider, LEFT, NO_MODIFIER, handle + QPoint(30, 0))
+    assert control(window, "Length").value() > 2
+    shortcut(window, "Ctrl+Z")
+    assert window.workbench.die == get_die("prism")
+    assert control(window, "Length").value() == 1.58
+
+
+def test_sides_edges_and_going_back(launch):
+    window = launch("crystal", "Shape")
+    type_into(control(window, "Sides"), "7")
+    type_into(control(window, "Tip"), "2")
+    pick(control(window, "Edges"), "Rounded")
+    type_into(control(window, "Amount"), "0.3")
+    pick(control(window, "Edges"), "Chamfered")
+    assert window.workbench.die.shape == "crystal:sides=7,tip=2,chamfer=0.3"
+    assert "Read the number along the edge on top." in texts(window)
+    click(window, "Usual proportions")
+    assert window.workbench.die == get_die("crystal:sides=7")
+
+
+def test_an_odd_count_of_faces_is_explained(launch):
+    window = launch("d10", "Shape")
+    type_into(control(window, "Faces"), "11")
+    assert "must be even" in notices(window)
+    assert control(window, "Faces").value() == 10
+
+
+def test_a_sphere_cut_offers_both_spreads(launch):
+    window = launch("sphere-cut", "Shape")
+    pick(control(window, "Spread"), "distance")
+    assert window.workbench.die.shape == "sphere-cut:faces=7,spread=distance"
+    assert "Not guaranteed fair" in texts(window)
+
+
+def test_choosing_a_numbering_shows_its_score(launch, qtbot):
+    window = launch("d20", "Numbers")
+    pick(control(window, "Numbering"), "Balanced")
+    qtbot.waitUntil(lambda: window.workbench.die == renumbered(get_die("d20"), "balanced"))
+    assert "52 to 53" in control(window, "Balance").text()
+    shortcut(window, "Ctrl+Z")
+    assert control(window, "Numbering").currentText() == "Standard"
+
+
+def test_editing_a_face_by_clicking_it(launch):
+    window = launch("d6")
+    view = control(window, "Die in 3D")
+    face, point = front_face(view)
+    click_at(view, point)
+    click(window, "Edit face")
+    type_into(control(window, "Value"), "8")
+    assert (window.workbench.die.values, control(window, "Mark").text()) == ((1, 2, 3, 4, 5, 8), "8")
+    type_into(control(window, "Mark"), "<b>")
+    assert window.workbench.die.labels[face].mark == "<b>"
+    assert control(window, "Numbering").currentIndex() == -1
+    click(window, "Next")
+    assert control(window, "Value").value() == 1
+    drag(view, point, point + QPoint(40, 0))
+    press(view, Key.Key_Escape)
+    assert "Click a face to change it." in texts(window)
+
+
+def test_the_last_different_value_cannot_be_edited_away(launch):
+    window = launch("d2", "Numbers")
+    click(window, "Previous")
+    for _ in range(3):
+        type_into(control(window, "Value"), "1")
+        press(control(window, "Die in 3D"), Key.Key_Escape, Key.Key_PageUp)
+    assert "at least two different values" in notices(window)
+
+
+def test_saving_an_engraved_mesh(launch, qtbot, tmp_path):
+    window = launch("d6", "Print")
+    type_into(control(window, "Size"), "25")
+    assert "1.2 mm deep" in checked(qtbot, window)
+    with naming_file(tmp_path / "cube"):
+        click(window, "Save mesh")
+    qtbot.waitUntil(lambda: "Saved cube.stl." in texts(window), timeout=PATIENCE)
+    mesh = trimesh.load_mesh(tmp_path / "cube.stl")
+    assert mesh.extents == pytest.approx([25] * 3)
+    assert mesh.volume < 0.99 * 25**3
+
+
+def test_a_cut_too_deep_is_refused_before_and_on_saving(launch, qtbot, tmp_path):
+    window = launch("d20", "Print")
+    type_into(control(window, "Depth"), "6")
+    checked(qtbot, window)
+    assert "6 mm is too deep" in notices(window)
+    with naming_file(tmp_path / "die.3mf"):
+        click(window, "Save mesh")
+    qtbot.waitUntil(lambda: "Nothing was saved" in notices(window), timeout=PATIENCE)
+    assert not (tmp_path / "die.3mf").exists()
+
+
+def test_the_users_font_shows_in_the_preview_and_may_go_missing(launch, qtbot, tmp_path):
+    window = launch("d6", "Print")
+    view = control(window, "Die in 3D")
+    usual = view.grab().toImage()
+    (tmp_path / "notes.ttf").write_text("no font")
+    with naming_file(tmp_path / "notes.ttf"):
+        pick(control(window, "Font"), "A font file…")
+    assert "is not a TTF or OTF" in notices(window)
+    with naming_file(write_font(tmp_path / "boxes.otf")):
+        pick(control(window, "Font"), "A font file…")
+    assert control(window, "Font").currentText() == "boxes.otf"
+    assert view.grab().toImage() != usual
+    assert "watertight" in checked(qtbot, window)
+
+    (tmp_path / "boxes.otf").unlink()
+    type_into(control(window, "Size"), "20")
+    checked(qtbot, window)
+    assert "Cannot read the font" in notices(window)
+    assert view.grab().toImage() == usual
+
+
+def test_saving_a_net(launch, qtbot, tmp_path):
+    window = launch("d12", "Print")
+
+    def answer(dialog):
+        save = control(dialog, "Save")
+        click(dialog, "As large as the paper allows")
+        type_into(control(dialog, "Size"), "200", Key.Key_Tab)
+        qtbot.waitUntil(lambda: "does not fit on A4" in notices(dialog), timeout=PATIENCE)
+        assert not save.isEnabled()
+        type_into(control(dialog, "Size"), "40", Key.Key_Tab)
+        qtbot.waitUntil(save.isEnabled, timeout=PATIENCE)
+        assert "Folds into a die 40 mm high, with 19 tabs to glue." in texts(dialog)
+        with naming_file(tmp_path / "net"):
+            click(dialog, "Save")
+
+    with answering(answer):
+        click(window, "Paper net")
+    assert (tmp_path / "net.pdf").read_bytes().startswith(b"%PDF")

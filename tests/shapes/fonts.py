@@ -1,0 +1,34 @@
+"""Small fonts whose glyphs are as awkward as real ones."""
+
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+# Boxes (left, bottom, right, top): two that overlap, and one that touches them only at a corner.
+BOXES = ((0, 200, 400, 400), (100, 0, 300, 600), (300, 600, 400, 700))
+INK = (400 * 200 + 200 * 400 + 100 * 100) / 700**2
+
+
+def write_font(path, characters="0123456789."):
+    """Every character is the same boxes. A TrueType font winds them clockwise, and an OTF the other way."""
+    is_ttf = path.suffix == ".ttf"
+    pen = TTGlyphPen(None) if is_ttf else T2CharStringPen(500, None)
+    for left, bottom, right, top in BOXES:
+        first, *rest = [(left, bottom), (right, bottom), (right, top), (left, top)][:: -1 if is_ttf else 1]
+        pen.moveTo(first)
+        for corner in rest:
+            pen.lineTo(corner)
+        pen.closePath()
+    builder, names = FontBuilder(1000, isTTF=is_ttf), [".notdef", "boxes"]
+    builder.setupGlyphOrder(names)
+    builder.setupCharacterMap(dict.fromkeys(map(ord, characters), "boxes"))
+    if is_ttf:
+        builder.setupGlyf(dict.fromkeys(names, pen.glyph()))
+    else:
+        builder.setupCFF("Boxes", {}, dict.fromkeys(names, pen.getCharString()), {})
+    builder.setupHorizontalMetrics(dict.fromkeys(names, (500, 0)))
+    builder.setupHorizontalHeader()
+    builder.setupNameTable({"familyName": "Boxes", "styleName": "Regular"})
+    builder.setupPost()
+    builder.save(path)
+    return str(path)

@@ -1,0 +1,35 @@
+"""Dice from anywhere in their families' ranges."""
+
+from hypothesis import strategies as st
+
+from dicelab import get_die
+from dicelab.shapes.parameters import spelled
+
+EDGES = st.one_of(
+    st.just({}),
+    st.builds(
+        lambda name, amount: {name: amount / 100}, st.sampled_from(["round", "chamfer"]), st.integers(1, 50)
+    ),
+)
+
+
+def settings_of(parameter):
+    if parameter.choices:
+        return st.sampled_from(parameter.choices)
+    if parameter.is_count:
+        step = 1 + parameter.even
+        counts = range(int(parameter.least), int(parameter.most) + 1, step)
+        return st.sampled_from(counts[:12]) | st.sampled_from(counts)
+    return st.integers(0, 100).map(lambda k: parameter.least + (parameter.most - parameter.least) * k / 100)
+
+
+@st.composite
+def dice_of(draw, kind, edges=EDGES):
+    settings = {parameter.name: draw(settings_of(parameter)) for parameter in kind.parameters}
+    return get_die(f"{kind.name}:{spelled(settings | draw(edges))}")
+
+
+def extreme_dice(kind):
+    """Each parameter at both its ends, with the others as usual."""
+    ends = [{p.name: end} for p in kind.parameters if not p.choices for end in (p.least, p.most)]
+    return [get_die(f"{kind.name}:{spelled(settings)}") for settings in [{}, *ends]]

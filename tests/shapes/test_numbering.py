@@ -1,0 +1,158 @@
+from collections import Counter
+from itertools import combinations, permutations
+
+import numpy as np
+import pytest
+from manifold3d import CrossSection
+
+from dicelab import DiceError, catalogue, get_die, relabelled, renumbered
+from dicelab.shapes.descriptions import balance_score
+from dicelab.shapes.dice import shape_of
+from dicelab.shapes.glyphs import typeface
+from dicelab.shapes.marks import place_marks
+from dicelab.shapes.numbering.schemes import SCHEMES, numbering_of
+from dicelab.shapes.reading import Rule, reading_of
+
+EVERY_DIE = [entry.id for entry in catalogue()] + [
+    "bipyramid:faces=10",
+    "trapezohedron:faces=12",
+    "crystal:sides=5",
+    "prism:sides=6",
+    "d20:round=0.4",
+    "d4:chamfer=0.3",
+]
+
+
+def placed(die):
+    outlines = [typeface("semibold").outline(label.mark) for label in die.labels]
+    return [(p, outlines[p.label]) for p in place_marks(shape_of(die), outlines)]
+
+
+def vertex_sums(die, values=None):
+    sums = Counter()
+    for face, value in zip(
+        shape_of(die).body.solid.faces, values or [f.value for f in die.labels], strict=True
+    ):
+        sums.update(dict.fromkeys(face, value))
+    return list(sums.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        *[
+            (name, Rule.TOP_FACE)
+            for name in ("d6", "d10", "truncated-tetrahedron", "crystal:sides=4", "two-u")
+        ],
+        *[("d4", Rule.TOP_VERTEX), ("barrel:sides=3", Rule.TOP_EDGE), ("prism:sides=5", Rule.END_OR_EDGE)],
+        *[("pentagonal-icositetrahedron", Rule.TOP_EDGE), ("coin", Rule.END_OR_RIM)],
+        *[("triakis-tetrahedron", Rule.UNDERNEATH), ("sphere-cut:faces=7", Rule.UNDERNEATH)],
+        ("sphere-cut:faces=12", Rule.TOP_FACE),
+    ],
+)
+def test_reading_rules(name, rule):
+    assert reading_of(shape_of(get_die(name)).body).rule is rule
+
+
+@pytest.mark.parametrize("name", EVERY_DIE)
+def test_the_number_read_is_the_value_that_the_model_reports(name):
+    """Rests the die on each face, and reads it by looking for the highest mark, or else the lowest."""
+    die = get_die(name)
+    body, marks = shape_of(die).sharp.body, placed(die)
+    reading = reading_of(body)
+    assert set(reading.results.values()) == set(range(len(die.labels)))
+    for underneath, label in reading.results.items():
+        up = -body.solid.normals[underneath]
+        heights = np.array([placement.origin @ up for placement, _ in marks])
+        seen = heights.argmin() if reading.rule is Rule.UNDERNEATH else heights.argmax()
+        assert die.labels[marks[seen][0].label].value == die.labels[label].value
+
+
+@pytest.mark.parametrize("name", EVERY_DIE)
+def test_marks_fit_their_faces_at_one_size_unmirrored_and_apart(name):
+    die = get_die(name)
+    body, marks = shape_of(die).body, placed(die)
+    assert np.ptp([np.linalg.norm(axis) for p, _ in marks for axis in (p.right, p.up)]) < 1e-9
+    inks = {}
+    for placement, outline in marks:
+        face = placement.region.spot.face
+        assert np.cross(placement.right, placement.up) @ body.solid.normals[face] == pytest.approx(
+            placement.up @ placement.up
+        )
+        if not body.curved[face]:
+            reach = body.solid.gauge(placement.in_space(np.concatenate(outline)))
+            assert reach[:, face] == pytest.approx(1)
+            assert np.delete(reach, face, axis=1).max() < 1
+        axes = placement.region.axes.T
+        inks.setdefault(face, []).append(
+            CrossSection.non_zero([placement.in_space(c) @ axes for c in outline]).hull()
+        )
+    assert all((a ^ b).is_empty() for ink in inks.values() for a, b in combinations(ink, 2))
+
+
+@pytest.mark.parametrize("name", ["d8", "d20", "d12", "d10"])
+def test_the_top_of_a_mark_points_at_the_sharpest_corner(name):
+    solid = shape_of(get_die(name)).body.solid
+    for placement, _ in placed(get_die(name)):
+        spokes = solid.corners(placement.region.spot.face) - placement.region.centre
+        assert (spokes @ placement.up).max() / np.linalg.norm(placement.up) == pytest.approx(
+            np.linalg.norm(spokes, axis=1).max()
+        )
+
+
+@pytest.mark.parametrize(
+    "name", [e.id for e in catalogue() if e.family in ("platonic", "catalan", "bipyramid", "trapezohedron")]
+)
+def test_spindown_counts_from_neighbour_to_neighbour(name):
+    die = renumbered(get_die(name), "spindown")
+    faces = dict(
+        zip((label.value for label in die.labels), map(set, shape_of(die).body.solid.faces), strict=True)
+    )
+    assert all(len(faces[value] & faces[value + 1]) == 2 for value in range(1, len(faces)))
+
+
+def test_the_balanced_d20_has_vertex_sums_of_52_and_53():
+    die = renumbered(get_die("d20"), "balanced")
+    assert set(vertex_sums(die)) == {52, 53}
+    assert {
+        die.labels[f].value + die.labels[o].value for f, o in enumerate(shape_of(die).body.opposites)
+    } == {21}
+    assert balance_score(die) == "Where 5 meet: 52 to 53 (ideal 52.5)"
+
+
+def test_the_balanced_d8_is_the_best_that_keeps_opposite_sums():
+    die = renumbered(get_die("d8"), "balanced")
+    opposites = list(enumerate(shape_of(die).body.opposites))
+    orders = (o for o in permutations(range(1, 9)) if all(o[a] + o[b] == 9 for a, b in opposites))
+    assert np.var(vertex_sums(die)) == min(np.var(vertex_sums(die, order)) for order in orders)
+
+
+def test_percentile_doubled_and_pips():
+    tens = renumbered(get_die("d10"), "percentile")
+    assert sorted((f.value, f.mark) for f in tens.labels) == [(10 * n, f"{n}0") for n in range(10)]
+    assert Counter(f.value for f in renumbered(get_die("d20"), "doubled").labels) == dict.fromkeys(
+        range(1, 11), 2
+    )
+    for label in renumbered(get_die("d6"), "pips").labels:
+        assert len(typeface("semibold").outline(label.mark)) == label.value
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_scheme_is_recognised_whatever_the_proportions(scheme):
+    die = renumbered(get_die("d6:round=0.2" if scheme == "pips" else "bipyramid:faces=20,height=2"), scheme)
+    assert numbering_of(die) == scheme
+    assert numbering_of(relabelled(die, 0, mark="?")) is None
+
+
+def test_a_scheme_that_does_not_suit_is_refused():
+    with pytest.raises(DiceError, match="10 faces, or a multiple"):
+        renumbered(get_die("d6"), "percentile")
+    with pytest.raises(DiceError, match="no numbering"):
+        renumbered(get_die("d6"), "roman")
+
+
+def test_a_face_takes_its_weight_along_to_a_new_value():
+    die = get_die("d6").with_weights("1,1,1,1,1,3")
+    six = [label.value for label in die.labels].index(6)
+    assert relabelled(die, six, 1).probability_of(1) == 0.5
+    assert relabelled(die, six, mark="★").probability_of(6) == die.probability_of(6)
