@@ -111,7 +111,8 @@ def main(arguments: list[str]) -> int:
         install_system_packages(packages)
     prepare_environment(developer=tool is not None)
     if tool:
-        return subprocess.call([str(PYTHON), "-m", tool, *arguments[1:]], cwd=ROOT)
+        options = arguments[1:] or (["--numprocesses=auto"] if tool == "pytest" else [])
+        return subprocess.call([str(PYTHON), "-m", tool, *options], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-m", "dicelab", *arguments])
 
 

@@ -4,6 +4,8 @@ import click
 
 from dicelab.cli.options import die_argument, json_option, made_die, making_options, output_option
 from dicelab.cli.output import print_json
+from dicelab.shapes.descriptions import reading_rule
+from dicelab.shapes.fairness import fairness_of
 from dicelab.store.mesh_file import save_mesh
 
 
@@ -39,6 +41,6 @@ def command(
     if as_json:
         print_json({"file": output, "size": die.making.size, "engraving": engraving and asdict(engraving)})
     else:
-        click.echo(f"Wrote {output}, {die.making.size:g} mm high at rest.")
+        click.echo(f"Wrote {output}, {die.making.size:g} mm high at rest. It is {fairness_of(die).value}.")
         if engraving:
-            click.echo(engraving.findings)
+            click.echo(f"{engraving.findings}\n{reading_rule(die)}")

@@ -13,16 +13,19 @@ from dicelab.shapes.fairness import fairness_of
 @click.option(
     "--sides", type=click.IntRange(2, limits.MAX_FACES), help="List every die with this many sides."
 )
+@click.option("--fairness", "with_fairness", is_flag=True, help="Work out what each shape guarantees.")
 @json_option
-def command(sides: int | None, as_json: bool) -> None:
+def command(sides: int | None, with_fairness: bool, as_json: bool) -> None:
     """List the shapes of dice. Each id can be given as DIE.
 
     Example: dicelab shapes --sides 24
     """
     entries = catalogue(sides)
-    fairness = {entry: fairness_of(standard_die(entry.id)).value for entry in entries}
+    rows = [asdict(entry) for entry in entries]
+    if with_fairness:
+        rows = [row | {"fairness": fairness_of(standard_die(row["id"])).value} for row in rows]
     if as_json:
-        print_json([asdict(entry) | {"fairness": fairness[entry]} for entry in entries])
+        print_json(rows)
     else:
-        rows = ((entry.id, entry.family, entry.outcomes, fairness[entry]) for entry in entries)
-        print_table(("id", "family", "outcomes", "fairness"), rows, "<<><")
+        headings = ["id", "family", "outcomes"] + ["fairness"] * with_fairness
+        print_table(headings, ([row[name] for name in headings] for row in rows), "<<>" + "<" * with_fairness)

@@ -26,6 +26,7 @@ def side_kinds(sharp: Shape) -> int:
 
 
 def fairness_of(die: Die) -> Fairness:
+    """What the die's shape guarantees, whatever weights it has been given."""
     found = shape_of(die).sharp
     groups = found.kind.values
     if (

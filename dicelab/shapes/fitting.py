@@ -1,13 +1,16 @@
 """How large a mark can be inside a convex polygon, and where it then sits best."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, wraps
+from typing import TypeVar
 
 import numpy as np
 
 from dicelab.shapes.glyphs import Outline
 from dicelab.shapes.polygons import inward_normals
 from dicelab.shapes.polyhedron import Points
+
+T = TypeVar("T")
 
 # The share of the largest size that would fit, which leaves a border inside the face's edges.
 FILL = 0.77
@@ -54,15 +57,19 @@ class Fit:
         return self._chosen[size, high]
 
 
+def per_distinct_arrays(function: Callable[..., T]) -> Callable[..., T]:
+    """Remembers the results for arrays (k, 2), so that congruent faces are worked out once."""
+
+    @lru_cache(maxsize=256)
+    def from_bytes(*arrays: bytes) -> T:
+        return function(*(np.frombuffer(data).reshape(-1, 2) for data in arrays))
+
+    return wraps(function)(lambda *arrays: from_bytes(*((np.round(a, 9) + 0.0).tobytes() for a in arrays)))
+
+
+@per_distinct_arrays
 def best_fit(polygon: Points, directions: Points, reaches: Points) -> Fit:
     """The fit in the first of `directions` that is not much worse than the best."""
-    return _best_fit(*((np.round(points, 9) + 0.0).tobytes() for points in (polygon, directions, reaches)))
-
-
-@lru_cache(maxsize=256)
-def _best_fit(*arrays: bytes) -> Fit:
-    """Keyed by bytes, so that congruent faces are worked out once."""
-    polygon, directions, reaches = (np.frombuffer(data).reshape(-1, 2) for data in arrays)
     fits = [Fit(polygon, up, reaches) for up in directions]
     largest = max(fit.largest for fit in fits)
     return next(fit for fit in fits if fit.largest * _WORTH_TURNING >= largest or fit.largest == largest)

@@ -74,6 +74,8 @@ class Typeface:
 
     def _glyph(self, character: str) -> tuple[Outline, float]:
         """Its contours and its width. A character that is absent or damaged has neither."""
+        if character in PIPS:
+            return (), 0
         if character not in self._drawn:
             pen = _PolygonPen(self._glyphs)
             try:
@@ -105,6 +107,15 @@ class Typeface:
         if text not in self._outlines:
             self._outlines[text] = _pips(PIPS.index(text) + 1) if _is_pips(text) else self._set(text)
         return self._outlines[text]
+
+    def characters(self, text: str) -> list[tuple[str, Points]]:
+        """Each character that has ink, and how far its own outline is moved in that of the text."""
+        contours, first, found = self.outline(text), 0, []
+        for character in text:
+            if own := self.outline(character):
+                found.append((character, contours[first][0] - own[0][0]))
+                first += len(own)
+        return found
 
     def _set(self, text: str) -> Outline:
         contours: list[Points] = []

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from dicelab.shapes.catalogue import Shape
-from dicelab.shapes.fitting import FILL, best_fit, extremes
+from dicelab.shapes.fitting import FILL, best_fit, extremes, per_distinct_arrays
 from dicelab.shapes.glyphs import Outline
 from dicelab.shapes.polygons import clipped, corner_angles, inward_normals, side_lengths
 from dicelab.shapes.polyhedron import Points, unit
@@ -25,6 +25,7 @@ class Region:
 
     spot: Spot
     centre: Points
+    normal: Points
     axes: Points
     polygon: Points
     directions: Points
@@ -49,12 +50,13 @@ class Placement:
 
     @property
     def normal(self) -> Points:
-        return unit(np.cross(self.right, self.up))
+        return self.region.normal
 
     def in_space(self, points: Points) -> Points:
         return np.asarray(self.origin + points @ np.array([self.right, self.up]))
 
 
+@per_distinct_arrays
 def _customary_directions(polygon: Points) -> Points:
     """Where a mark's top may point, the customary way first: along a mirror line to the sharpest corner."""
     angles, lengths = np.round(corner_angles(polygon), 6), np.round(side_lengths(polygon), 6)
@@ -88,7 +90,12 @@ def _regions_of_face(shape: Shape, face: int, spots: list[Spot]) -> Iterable[Reg
         flat = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (_RIM_PATCH / 2, flat[:, 1].max())
     if not spots[0].beside:
         yield Region(
-            spots[0], centre, axes, flat, np.array([(0.0, 1.0)]) if is_round else _customary_directions(sharp)
+            spots[0],
+            centre,
+            normal,
+            axes,
+            flat,
+            np.array([(0.0, 1.0)]) if is_round else _customary_directions(sharp),
         )
         return
     features = [_beside(sharp, [ideal.faces[face].index(vertex) for vertex in spot.beside]) for spot in spots]
@@ -98,7 +105,7 @@ def _regions_of_face(shape: Shape, face: int, spots: list[Spot]) -> Iterable[Reg
             if other_slope is not slope:
                 own = clipped(own, slope - other_slope, other_constant - constant)
         middle = own.mean(axis=0)
-        yield Region(spot, centre + middle @ axes, axes, own - middle, up[None])
+        yield Region(spot, centre + middle @ axes, normal, axes, own - middle, up[None])
 
 
 @lru_cache(maxsize=8)

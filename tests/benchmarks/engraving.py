@@ -1,7 +1,7 @@
 from manifold3d import Manifold, OpType
 
 import dicelab
-from dicelab.shapes import catalogue, fitting, glyphs
+from dicelab.shapes import catalogue, glyphs
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.printing.engraving import Engraver
 from dicelab.shapes.printing.mesh import millimetres_per_unit, printable
@@ -12,7 +12,7 @@ def run():
     die = dicelab.get_die("d120").made(size=50)
 
     def whole_job():
-        for cache in (catalogue._shared, fitting._best_fit, glyphs._bundled):
+        for cache in (catalogue._shared, glyphs._bundled):
             cache.cache_clear()
         return milliseconds(lambda: printable(die, engrave=True))
 

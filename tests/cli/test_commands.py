@@ -99,6 +99,12 @@ def test_refusals(run, tmp_path, line, cause):
     assert not list(tmp_path.iterdir())
 
 
+def test_shapes_tells_what_each_guarantees(run):
+    labels = {entry["id"]: entry["fairness"] for entry in run("shapes --sides 7 --fairness --json").json}
+    assert labels["crystal:sides=7"] == labels["d7"] == "fair by symmetry"
+    assert labels["sphere-cut:faces=7"] == "not guaranteed fair"
+
+
 def test_mesh_engraves_reports_and_warns(run):
     pips = run("mesh d6 -o d6.3mf --engrave --numbering pips --depth 0.8 --json")
     assert 0.007 < pips.json["engraving"]["shift"] / pips.json["engraving"]["inradius"] < 0.013

@@ -45,7 +45,7 @@ def vertex_sums(die, values=None):
             for name in ("d6", "d10", "truncated-tetrahedron", "crystal:sides=4", "two-u")
         ],
         *[("d4", Rule.TOP_VERTEX), ("barrel:sides=3", Rule.TOP_EDGE), ("prism:sides=5", Rule.END_OR_EDGE)],
-        *[("pentagonal-icositetrahedron", Rule.TOP_EDGE), ("coin", Rule.END_OR_RIM)],
+        *[("pentagonal-icositetrahedron", Rule.TOP_VERTEX), ("coin", Rule.END_OR_RIM)],
         *[("triakis-tetrahedron", Rule.UNDERNEATH), ("sphere-cut:faces=7", Rule.UNDERNEATH)],
         ("sphere-cut:faces=12", Rule.TOP_FACE),
     ],
@@ -139,7 +139,7 @@ def test_percentile_doubled_and_pips():
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_scheme_is_recognised_whatever_the_proportions(scheme):
-    die = renumbered(get_die("d6:round=0.2" if scheme == "pips" else "bipyramid:faces=20,height=2"), scheme)
+    die = renumbered(get_die("d6:round=0.2" if scheme == "pips" else "d60:rise=0.5"), scheme)
     assert numbering_of(die) == scheme
     assert numbering_of(relabelled(die, 0, mark="?")) is None
 

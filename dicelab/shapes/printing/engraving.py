@@ -54,11 +54,15 @@ class Engraver:
         self._placements = [p for p in placements if self._outlines[self._marks[p.label]]]
         if not self._placements:
             raise DiceError("Every mark is blank, so there is nothing to engrave.")
+        outlines = {character: self._typeface.outline(character) for character in "".join(self._outlines)}
+        self._sections = {character: _section(outline) for character, outline in outlines.items() if outline}
         self._size = float(np.linalg.norm(placements[0].up))
         self._reaches = extremes(self._outlines.values())
         safe = max(0.9 * scale * min(map(self._safe_depth, self._placements)), limits.MIN_DEPTH_MM)
         self._safe = _two_digits_down(safe)
-        self.depth = die.making.depth or _two_digits_down(min(_USUAL_DEPTH * die.making.size, safe))
+        self.depth = die.making.depth or _two_digits_down(
+            max(min(_USUAL_DEPTH * die.making.size, self.mark_height / 3, safe), limits.MIN_DEPTH_MM)
+        )
 
     @property
     def mark_height(self) -> float:
@@ -67,8 +71,7 @@ class Engraver:
 
     @property
     def thinnest_stroke(self) -> float:
-        outlines = filter(None, map(self._typeface.outline, set("".join(self._marks))))
-        return min(_stroke_width(_section(outline)) for outline in outlines) * self._size * self._scale
+        return min(map(_stroke_width, self._sections.values())) * self._size * self._scale
 
     def _clearances(self, placement: Placement) -> tuple[np.ndarray, np.ndarray]:
         """How far inside each of the body's planes the mark lies, and how each plane is turned to it."""
@@ -103,7 +106,17 @@ class Engraver:
         blank = Manifold(
             Mesh64(np.array(solid.vertices, order="C"), solid.triangles.astype(np.uint64, order="C"))
         )
-        prisms = {mark: _section(outline).extrude(1) for mark, outline in self._outlines.items() if outline}
+        letters = {character: section.extrude(1) for character, section in self._sections.items()}
+        prisms = {
+            mark: Manifold.batch_boolean(
+                [
+                    letters[character].translate((*shift, 0))
+                    for character, shift in self._typeface.characters(mark)
+                ],
+                OpType.Add,
+            )
+            for mark in self._outlines
+        }
         cutters = []
         for placement in self._placements:
             depth, normal = self.depth / self._scale + self._sag(placement), placement.normal

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from manifold3d import CrossSection, OpType
+from numpy.typing import NDArray
 
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
@@ -51,10 +52,16 @@ def _area(polygons: Iterable[Plane]) -> CrossSection:
     return CrossSection.batch_boolean([CrossSection([_pairs(polygon)]) for polygon in polygons], OpType.Add)
 
 
-def _fit(places: Plane, room: Points) -> tuple[float, complex]:
-    """The greatest scale at which the places fit the room, and the turn for it."""
-    scales = (room / np.ptp(_pairs(_TURNS[:, None] * places), axis=1)).min(axis=1)
-    return float(scales.max()), complex(_TURNS[np.round(scales, 9).argmax()])
+def _fits(places: Plane, room: Points) -> Points:
+    """For each turn, the greatest scale at which the places fit the room."""
+    return np.asarray((room / np.ptp(_pairs(_TURNS[:, None] * places), axis=1)).min(axis=1))
+
+
+def _tidiest_turn(faces: list[Plane], allowed: NDArray[np.bool_]) -> complex:
+    """The turn that lines up most edges with the sheet."""
+    sides = np.concatenate([np.roll(face, -1) - face for face in faces])
+    lined_up = np.abs(np.sin(2 * np.angle(_TURNS[allowed, None] * sides))) < 0.02
+    return complex(_TURNS[allowed][lined_up.sum(axis=1).argmax()])
 
 
 def _full_tab(unfolding: Unfolding, ends: Points, face: int, partner: int, height: float) -> Plane:
@@ -109,7 +116,7 @@ def _best_layout(solid: Polyhedron, room: Points) -> tuple[Unfolding, list[tuple
     def outlines(unfolding: Unfolding) -> list[Plane]:
         return [unfolding.outline(face) for face in range(len(solid.faces))]
 
-    scored = [(_fit(np.concatenate(outlines(u)), room)[0], u) for u in unfoldings(solid)]
+    scored = [(float(_fits(np.concatenate(outlines(u)), room).max()), u) for u in unfoldings(solid)]
     layouts = []
     for scale, unfolding in sorted(scored, key=lambda entry: -round(entry[0], 6)):
         faces = _area(outlines(unfolding))
@@ -142,14 +149,16 @@ def die_net(die: Die, paper: str = "a4", fill_page: bool = False) -> Net:
     unfolding, tabs = _best_layout(solid, room)
     faces = [unfolding.outline(face) for face in range(len(solid.faces))]
     everything = np.concatenate([*faces, *(tab for tab, _, _ in tabs)])
-    (most, turning), per_millimetre = _fit(everything, room), millimetres_per_unit(sharp, 1)
-    largest = math.floor(10 * most / per_millimetre) / 10
+    per_millimetre = millimetres_per_unit(sharp, 1)
+    sizes = np.floor(10 * _fits(everything, room) / per_millimetre) / 10
+    largest = float(sizes.max())
     size = largest if fill_page else die.making.size
     if size > largest:
         raise LimitError(
             f"The net of a {size:g} mm die does not fit on {paper.capitalize()} paper, where "
             f"{largest:g} mm is the most. Make the die smaller, fill the page, or choose larger paper."
         )
+    turning = _tidiest_turn(faces, sizes >= size)
     turned = _pairs(everything * turning)
     middle = (turned.min(axis=0) + turned.max(axis=0)) / 2
 
