@@ -18,10 +18,15 @@ if TYPE_CHECKING:
     from dicelab.core.errors import DiceError as DiceError
     from dicelab.core.rolling import RollSeries as RollSeries
     from dicelab.core.rolling import roll as roll
+    from dicelab.fairness.effects import table_effects as table_effects
+    from dicelab.fairness.record import Record as Record
+    from dicelab.fairness.verdict import Judgement as Judgement
+    from dicelab.fairness.verdict import judge as judge
     from dicelab.figures.page import Page as Page
     from dicelab.figures.pictures import save_die_picture as save_die_picture
     from dicelab.figures.pictures import save_histogram as save_histogram
     from dicelab.figures.pictures import save_net as save_net
+    from dicelab.figures.pictures import save_report as save_report
     from dicelab.shapes.bias import real_dice as real_dice
     from dicelab.shapes.dice import catalogue as catalogue
     from dicelab.shapes.dice import reshaped as reshaped
@@ -33,7 +38,10 @@ if TYPE_CHECKING:
     from dicelab.shapes.printing.net import die_net as die_net
     from dicelab.store.die_file import get_die as get_die
     from dicelab.store.die_file import save_die as save_die
+    from dicelab.store.logbook import Logbook as Logbook
     from dicelab.store.mesh_file import save_mesh as save_mesh
+    from dicelab.store.rolls.reader import read_rolls as read_rolls
+    from dicelab.store.tables import save_rolls as save_rolls
     from dicelab.unbias.cost import cost_table as cost_table
     from dicelab.unbias.cost import von_neumann_cost as von_neumann_cost
     from dicelab.unbias.von_neumann import simulate_von_neumann as simulate_von_neumann
@@ -42,8 +50,11 @@ _MODULES = {
     "core.die": ["Die"],
     "core.errors": ["DiceError"],
     "core.rolling": ["RollSeries", "roll"],
+    "fairness.effects": ["table_effects"],
+    "fairness.record": ["Record"],
+    "fairness.verdict": ["Judgement", "judge"],
     "figures.page": ["Page"],
-    "figures.pictures": ["save_die_picture", "save_histogram", "save_net"],
+    "figures.pictures": ["save_die_picture", "save_histogram", "save_net", "save_report"],
     "shapes.bias": ["real_dice"],
     "shapes.dice": ["catalogue", "reshaped"],
     "shapes.facts": ["die_facts"],
@@ -52,7 +63,10 @@ _MODULES = {
     "shapes.printing.mesh": ["die_mesh"],
     "shapes.printing.net": ["die_net"],
     "store.die_file": ["get_die", "save_die"],
+    "store.logbook": ["Logbook"],
     "store.mesh_file": ["save_mesh"],
+    "store.rolls.reader": ["read_rolls"],
+    "store.tables": ["save_rolls"],
     "unbias.cost": ["cost_table", "von_neumann_cost"],
     "unbias.von_neumann": ["simulate_von_neumann"],
 }

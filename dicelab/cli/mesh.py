@@ -6,6 +6,7 @@ from dicelab.cli.options import die_argument, json_option, made_die, making_opti
 from dicelab.cli.output import print_json
 from dicelab.shapes.descriptions import reading_rule
 from dicelab.shapes.fairness import fairness_of
+from dicelab.shapes.printing.mesh import dimensions
 from dicelab.store.mesh_file import save_mesh
 
 
@@ -41,6 +42,6 @@ def command(
     if as_json:
         print_json({"file": output, "size": die.making.size, "engraving": engraving and asdict(engraving)})
     else:
-        click.echo(f"Wrote {output}, {die.making.size:g} mm high at rest. It is {fairness_of(die).value}.")
+        click.echo(f"Wrote {output}: {die.name}, {fairness_of(die).value}, {dimensions(die)}.")
         if engraving:
             click.echo(f"{engraving.findings}\n{reading_rule(die)}")

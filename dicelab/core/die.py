@@ -87,7 +87,8 @@ class Die:
     def ideal(cls, shape: str, labels: tuple[Label, ...]) -> "Die":
         """The die on which every face is equally likely."""
         weights = _face_counts(labels)
-        return cls(f"d{len(weights)}", shape, labels, weights)
+        name = f"d{len(weights)}" if len(set(weights)) < 2 else f"Custom d{len(labels)}"
+        return cls(name, shape, labels, weights)
 
     @cached_property
     def values(self) -> tuple[int, ...]:
@@ -98,6 +99,11 @@ class Die:
     def sides(self) -> int:
         """The number of different values: 3 for a cube numbered 1 to 3 twice."""
         return len(self.values)
+
+    @property
+    def zero_is_top(self) -> bool:
+        """A d10 shows its 10 as 0, and a pair of percentile dice their 100."""
+        return self.sides in (10, 100) and self.values == tuple(range(1, self.sides + 1))
 
     @cached_property
     def probabilities(self) -> tuple[Fraction, ...]:
@@ -132,7 +138,9 @@ class Die:
         """Whether the die is fair, or where its weights came from."""
         if self.source is Source.MEASURED:
             return f"measured over {counted(self.measured_rolls, 'roll')}"
-        return "fair" if self.is_fair else "weighted by hand"
+        if not self.is_fair:
+            return "weighted by hand"
+        return "fair" if len(set(self.weights)) == 1 else "every face equally likely"
 
     @property
     def weights_text(self) -> str:
@@ -169,7 +177,7 @@ class Die:
         ideal = Die.ideal(self.shape, labels)
         if (ideal.values, ideal.fair_weights) == (self.values, self.fair_weights):
             return replace(self, labels=labels)
-        renumbered = replace(ideal, name=self.name_with(ideal.sides), making=self.making)
+        renumbered = replace(ideal, name=self.name_for(ideal), making=self.making)
         if self.is_fair:
             return renumbered
         bias = {v: w / fair for v, w, fair in zip(self.values, self.weights, self.fair_weights, strict=True)}
@@ -178,9 +186,12 @@ class Die:
             carried[new.value] += bias[old.value]
         return renumbered.with_weights(carried.values())
 
-    def name_with(self, sides: int) -> str:
-        """The name for another number of sides: a `Prism d7` becomes a `Prism d8`."""
-        return re.sub(rf"\bd{self.sides}$", f"d{sides}", self.name)[: limits.MAX_NAME_LENGTH]
+    def name_for(self, other: "Die") -> str:
+        """This die's name, as it suits another ideal one: a `Prism d7` becomes a `Prism d8`."""
+        ending = re.escape(Die.ideal(self.shape, self.labels).name)
+        return re.sub(rf"\b{ending}$", Die.ideal(other.shape, other.labels).name, self.name)[
+            : limits.MAX_NAME_LENGTH
+        ]
 
     def named(self, name: str) -> "Die":
         return replace(self, name=name.strip())

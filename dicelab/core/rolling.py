@@ -1,6 +1,6 @@
 """A run of rolls: `Roller` makes them in constant memory, and `RollSeries` is the state at one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.history import CountHistory, Counts
 from dicelab.core.sampling import BATCH, Sampler, batches
-from dicelab.core.statistics import ChiSquare, chi_square
+from dicelab.core.statistics import ChiSquare, chi_square, p_equation
 from dicelab.core.sums import Sums
 from dicelab.core.text import approximate, counted
 
@@ -38,6 +38,11 @@ class RollSeries:
     latest: tuple[tuple[int, ...], ...]
     history_throws: Counts
     history_shares: NDArray[np.float64]
+    is_secret: bool = False
+
+    def kept_secret(self) -> "RollSeries":
+        """The same rolls, with nothing that gives the weights away."""
+        return replace(self, die=self.die.made_fair(), probabilities=self.fair_probabilities, is_secret=True)
 
     @property
     def mean(self) -> Fraction | None:
@@ -62,17 +67,11 @@ class RollSeries:
         if self.mean is not None:
             parts.append(f"mean {approximate(self.mean, 4)}")
         if self.test.is_reliable:
-            p = self.test.p_text
             name = "χ²" if self.dice == 1 else "χ² of the single dice"
-            parts.append(f"{name} = {approximate(self.test.chi2)}, p {p if p[0] in '<>' else f'= {p}'}")
+            parts.append(f"{name} = {approximate(self.test.chi2)}, {p_equation(self.test.p_value)}")
         if not self.die.is_fair:
             parts.append(self.die.weights_text)
         return " · ".join(parts)
-
-    @property
-    def finding(self) -> str:
-        """What the run shows, in one sentence."""
-        return f"{self.amount}: {self.test.meaning}."
 
 
 class Roller:

@@ -30,32 +30,24 @@ class ChiSquare:
     def is_reliable(self) -> bool:
         return self.rolls >= self.rolls_needed
 
-    @property
-    def p_text(self) -> str:
-        if self.p_value < 10.0**_SMALLEST_P_EXPONENT:
-            return f"< {power_of_ten(_SMALLEST_P_EXPONENT)}"
-        return "> 0.99" if self.p_value > 0.99 else approximate(self.p_value, 2)
 
-    @property
-    def meaning(self) -> str:
-        """The test's finding as a clause."""
-        if not self.is_reliable:
-            return f"too few to judge, as the χ² test needs at least {self.rolls_needed:,} rolls"
-        if self.p_value < 1e-6:
-            return "a fair die would almost never be this uneven, so the bias is plain"
-        if self.p_value < 0.05:
-            strength = "strong evidence" if self.p_value < 0.001 else "a hint"
-            runs = approximate(1 / self.p_value, 2)
-            return f"a fair die is this uneven in about 1 run in {runs}, which is {strength} of bias"
-        share = "over 99%" if self.p_value > 0.99 else f"{self.p_value:.0%}"
-        return f"a fair die is at least this uneven in {share} of runs, so no bias shows"
+def p_text(p_value: float) -> str:
+    if p_value < 10.0**_SMALLEST_P_EXPONENT:
+        return f"< {power_of_ten(_SMALLEST_P_EXPONENT)}"
+    return "> 0.99" if p_value > 0.99 else approximate(p_value, 2)
 
 
-def chi_square(counts: Sequence[int], fair: Sequence[Fraction]) -> ChiSquare:
+def p_equation(p_value: float) -> str:
+    """`p = 0.03` or `p > 0.99`."""
+    text = p_text(p_value)
+    return f"p {text}" if text[0] in "<>" else f"p = {text}"
+
+
+def chi_square(counts: Sequence[int], fair: Sequence[Fraction | float]) -> ChiSquare:
     rolls = sum(counts)
     expected = np.array(fair, dtype=float) * rolls
-    chi2 = float((((np.array(counts) - expected) ** 2) / expected).sum()) if rolls else 0.0
-    needed = math.ceil(LEAST_EXPECTED_COUNT / min(fair))
+    chi2 = float((((np.array(counts, dtype=float) - expected) ** 2) / expected).sum()) if rolls else 0.0
+    needed = math.ceil(LEAST_EXPECTED_COUNT / min(fair) - 1e-9)
     return ChiSquare(chi2, chi_square_tail(chi2, len(counts) - 1), rolls, needed)
 
 

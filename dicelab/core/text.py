@@ -64,6 +64,11 @@ def percent(share: Number) -> str:
     return f"{_rounded(Fraction(share) * 100, 3):f}%"
 
 
+def signed_percent(change: float) -> str:
+    """`+12%` or `−0.4%`."""
+    return f"{'+' * bool(change > 1e-12)}{approximate(round(100 * float(change), 9), 2)}%"
+
+
 def short_percent(share: Fraction) -> str:
     """A percentage in six characters or fewer."""
     if 0 < share < Fraction(1, 10_000):

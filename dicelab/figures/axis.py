@@ -28,7 +28,9 @@ def _tick_text(position: float, axis: Axis) -> str:
     if axis.scale is Scale.SHARE:
         return f"{approximate(100 * position, 6)}%"
     if axis.scale is Scale.LOG:
-        return f"{10 ** round(position):,}" if axis.high < 5 else power_of_ten(round(position))
+        return (
+            f"{10 ** round(position):,}" if axis.high < 5 and axis.low > -5 else power_of_ten(round(position))
+        )
     for size, name in _LARGE_NUMBERS:
         if position and axis.high >= 2 * size:
             return f"{approximate(position / size, 4)} {name}"

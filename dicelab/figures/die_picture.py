@@ -44,6 +44,9 @@ class DiePicture:
     selected: int | None = None
     hovered: int | None = None
     scene: Scene = PLAIN
+    both_sides: bool = False
+    least_scale: float = 0.0
+    """The least difference in weight that gets the full colour."""
 
     @property
     def title(self) -> str:
@@ -77,7 +80,11 @@ class DiePicture:
             return WeightColours(
                 self.scene.shares * len(self.scene.shares) - 1, ("smaller", "even", "larger")
             )
-        return WeightColours.of(self.die) if self.show_weights and not self.scene.body else None
+        return (
+            WeightColours.of(self.die, self.least_scale)
+            if self.show_weights and not self.scene.body
+            else None
+        )
 
     @property
     def orientation(self) -> Points:
@@ -110,22 +117,32 @@ class DiePicture:
     def _above_key(self, box: QRectF) -> QRectF:
         return box.adjusted(0, 0, 0, -KEY_HEIGHT if self._colours or self.scene.axes else 0)
 
-    def camera(self, box: QRectF) -> Camera:
-        box = self._above_key(box)
+    def _room(self, box: QRectF, far: bool) -> QRectF:
+        room = self._above_key(box)
+        if self.both_sides:
+            way = (0.5, 0) if room.width() > room.height() else (0, 0.5)
+            shift = QPointF(room.width() * way[0], room.height() * way[1])
+            room = QRectF(room.topLeft(), room.bottomRight() - shift).translated(shift * far)
+        return room
+
+    def camera(self, box: QRectF, far: bool = False) -> Camera:
+        box = self._room(box, far)
         pixels = _FILL * max(min(box.width(), box.height()), 1)
         centre = box.center() - QPointF(*self.focus) * pixels * max(self.zoom - 1, 0)
         radius = self.scene.radius or self.body.solid.radius
-        return Camera(self.orientation, (centre.x(), centre.y()), pixels * self.zoom, radius)
+        rotation = turn((0, np.pi, 0)) @ self.orientation if far else self.orientation
+        return Camera(rotation, (centre.x(), centre.y()), pixels * self.zoom, radius)
 
     def label_at(self, box: QRectF, point: QPointF) -> int | None:
-        return None if self.scene.body else self.model.label_at(self.camera(box), point)
+        far = self.both_sides and self._room(box, far=True).contains(point)
+        return None if self.scene.body else self.model.label_at(self.camera(box, far), point)
 
-    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+    def _paint_side(self, painter: QPainter, box: QRectF, palette: Palette, far: bool) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.zoom > 1 or self.scene.resting is not None:
-            painter.setClipRect(self._above_key(box))
-        camera, scene = self.camera(box), self.scene
+            painter.setClipRect(self._room(box, far))
+        camera, scene = self.camera(box, far), self.scene
         look = Look(
             glassy=self.see_through or scene.glassy,
             marked=self.marked and not (scene.glassy or scene.sections),
@@ -142,7 +159,11 @@ class DiePicture:
         frame.highlight(self.hovered, 1.5)
         frame.highlight(self.selected, 3.0)
         painter.restore()
-        if scene.axes:
+
+    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        for far in (False, True)[: 1 + self.both_sides]:
+            self._paint_side(painter, box, palette, far)
+        if (scene := self.scene).axes:
             paint_axis_key(painter, box.adjusted(0, box.height() - KEY_HEIGHT, 0, 0), scene, palette)
         elif self._colours:
             self._colours.paint_key(painter, box, palette)

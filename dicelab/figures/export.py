@@ -13,7 +13,6 @@ from dicelab.figures.palette import DARK, LIGHT
 from dicelab.figures.relay import relayed
 from dicelab.store.files import PathLike, file_format, write_atomically
 
-_MARGIN = 16
 _INCHES_PER_METRE = 1 / 0.0254
 
 
@@ -29,7 +28,7 @@ def _paint_page(target: QPainter, figure: Figure, page: Page, width: float, keep
     target.scale(width / size.width(), width / size.width())
     target.fillRect(whole.adjusted(-1, -1, 1, 1), QColor(palette.surface))
     with relayed(target, size, keep_text) as painter:
-        box = whole.adjusted(_MARGIN, _MARGIN * 0.75, -_MARGIN, -_MARGIN / 2)
+        box = whole.adjusted(page.margin, page.margin * 0.75, -page.margin, -page.margin / 2)
         for text, colour, typeface in (
             (_title(figure, page), palette.text, font(LARGE, bold=True)),
             (figure.caption, palette.muted, font(SMALL)),

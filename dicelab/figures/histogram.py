@@ -16,7 +16,7 @@ _MOST_UNCROPPED = 60
 _NEGLIGIBLE = 1e-4
 
 
-def _steps(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def level_steps(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """A line that is level across each bar."""
     if np.ptp(y) == 0:
         return np.array([x[0] - 0.5, x[-1] + 0.5]), y[:2]
@@ -46,8 +46,12 @@ def count_chart(
     colour: str = "accent",
     least_top: float = 0.0,
     brief: bool = False,
+    secret: bool = False,
 ) -> Chart:
-    """`brief` shortens the legend. Shares are shown also before the first count, when there is no scale."""
+    """`brief` shortens the legend. Shares are shown also before the first count, when there is no scale.
+
+    Without `true`, the die is taken to be fair, unless its probabilities are a `secret`.
+    """
     total = sum(counts)
     all_fair = np.asarray(fair, dtype=float)
     all_true = all_fair if true is None else np.asarray(true, dtype=float)
@@ -60,11 +64,13 @@ def count_chart(
         layer("Observed", Style(Form.BARS, colour), x, np.array(counts)[part] * per_count),
         layer("95% band" if brief else "95% band of chance if fair", Style(Form.BAND, "faint"), x, high, low),
         layer(
-            "", Style(Form.THREADS, "faint"), *np.hstack([_steps(x, low), [[np.nan]] * 2, _steps(x, high)])
+            "",
+            Style(Form.THREADS, "faint"),
+            *np.hstack([level_steps(x, low), [[np.nan]] * 2, level_steps(x, high)]),
         ),
-        layer("Fair", Style(Form.DASHES, "text"), *_steps(x, all_fair[part] * per_share)),
+        layer("Fair", Style(Form.DASHES, "text"), *level_steps(x, all_fair[part] * per_share)),
     ]
-    if true is not None:
+    if true is not None and not secret:
         y, true_label = (
             all_true[part] * per_share,
             "True" if brief else "True probability" + " × n" * (not shares),
@@ -72,11 +78,11 @@ def count_chart(
         if len(x) <= _MOST_WITH_POINTS:
             layers.append(layer(true_label, Style(Form.POINTS, "contrast", "d"), x, y))
         else:
-            layers.append(layer(true_label, Style(Form.LINE, "contrast"), *_steps(x, y)))
+            layers.append(layer(true_label, Style(Form.LINE, "contrast"), *level_steps(x, y)))
 
     def rows() -> Table:
         columns = zip(values, counts, all_true.tolist(), all_fair.tolist(), strict=True)
-        body = [(v, c, c / total if total else "", t, f) for v, c, t, f in columns]
+        body = [(v, c, c / total if total else "", "" if secret else t, f) for v, c, t, f in columns]
         return [(x_label.lower(), "count", "share", "true probability", "fair probability"), *body]
 
     def describe(position: float) -> str:
@@ -84,9 +90,8 @@ def count_chart(
         if not x[0] <= index <= x[-1]:
             return ""
         seen = f" ({percent(counts[index] / total)})" if total else ""
-        return (
-            f"{x_label} {values[index]}: {counts[index]:,}{seen}; true probability {percent(all_true[index])}"
-        )
+        truth = "" if secret else f"; true probability {percent(all_true[index])}"
+        return f"{x_label} {values[index]}: {counts[index]:,}{seen}{truth}"
 
     top = max(least_top, 1.08 * max(float(np.nanmax(shown.y)) for shown in layers))
     return Chart(

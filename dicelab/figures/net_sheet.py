@@ -24,7 +24,7 @@ class NetSheet:
     @property
     def page(self) -> Page:
         width, height = (round(side * _PIXELS_A_MILLIMETRE) for side in PAPERS[self.net.paper])
-        return Page(width, height, dpi=254)
+        return Page(width, height, dpi=254, margin=32)
 
     @property
     def title(self) -> str:

@@ -20,6 +20,7 @@ class Page:
     dpi: int = 300
     dark: bool = False
     title: str | None = None
+    margin: float = 16
 
     def __post_init__(self) -> None:
         limits.whole_number("The width in pixels", self.width, limits.MIN_PIXELS, limits.MAX_PIXELS)

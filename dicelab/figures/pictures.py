@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 from dicelab.core.die import Die
 from dicelab.core.rolling import RollSeries
+from dicelab.fairness.verdict import USUAL_TOLERANCE
 from dicelab.figures.libraries import check_qt
 from dicelab.figures.page import SQUARE_PAGE, Page
 from dicelab.store.files import PathLike
 
 if TYPE_CHECKING:
+    from dicelab.fairness.record import Record
     from dicelab.shapes.printing.net import Net
 
 
@@ -55,3 +57,12 @@ def save_net(net: "Net", path: PathLike) -> None:
 
     sheet = NetSheet(net)
     save_figure(sheet, path, sheet.page)
+
+
+def save_report(record: "Record", path: PathLike, tolerance: float = USUAL_TOLERANCE) -> None:
+    """Draw the verdict on a die's rolls and all that stands behind it on one A4 page, as PDF, SVG or PNG."""
+    _start_qt()
+    from dicelab.figures.export import save_figure
+    from dicelab.figures.report import REPORT_PAGE, Report
+
+    save_figure(Report(record, tolerance), path, REPORT_PAGE)

@@ -25,6 +25,7 @@ def histogram(series: RollSeries, shares: bool = False) -> Chart:
         x_label="Value" if one else "Sum",
         unit="rolls" if one else "throws",
         shares=shares,
+        secret=series.is_secret,
     )
 
 
@@ -69,7 +70,14 @@ def convergence(series: RollSeries) -> Chart:
     ]
     levels = np.unique(np.delete(true[picked], alone))
     across = np.tile([0, right, np.nan], len(levels))
-    layers.append(layer("True probability", Style(Form.DASHES, "text"), across, np.repeat(levels, 3)))
+    layers.append(
+        layer(
+            "Fair" if series.is_secret else "True probability",
+            Style(Form.DASHES, "text"),
+            across,
+            np.repeat(levels, 3),
+        )
+    )
 
     def rows() -> Table:
         body = [(n, *row) for n, row in zip(rolls.tolist(), shares.tolist(), strict=True)]

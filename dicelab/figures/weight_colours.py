@@ -24,16 +24,16 @@ def _colours(positions: Points) -> Points:
 class WeightColours:
     """`excess` is each label's share against its due, less 1. `words` are for below, at and above that."""
 
-    def __init__(self, excess: Points, words: tuple[str, str, str]) -> None:
+    def __init__(self, excess: Points, words: tuple[str, str, str], least_scale: float = 0) -> None:
         self._excess, self._words = np.round(excess, 12), words
-        self._most = float(np.abs(self._excess).max()) or 0.1
+        self._most = max(float(np.abs(self._excess).max()), least_scale) or 0.1
         self._least = min(self._most, 1.0)
 
     @classmethod
-    def of(cls, die: Die) -> "WeightColours":
+    def of(cls, die: Die, least_scale: float = 0) -> "WeightColours":
         excess = np.array(die.probabilities, dtype=float) / np.array(die.fair_probabilities, dtype=float) - 1
         of_labels = excess[np.searchsorted(die.values, [label.value for label in die.labels])]
-        return cls(of_labels, ("less likely", "fair", "more likely"))
+        return cls(of_labels, ("less likely", "fair", "more likely"), least_scale)
 
     def of_labels(self) -> Points:
         """Red, green and blue from 0 to 255, (L, 3)."""

@@ -9,7 +9,6 @@ from dicelab.gui.widgets.basics import TIGHT, Notice, button, column, described,
 from dicelab.gui.widgets.thumbnail import thumbnail
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.descriptions import summary
-from dicelab.shapes.dice import standard_die
 
 _THUMBNAIL = 36
 _COMMON_SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48, 50, 60, 100, 120)
@@ -93,5 +92,5 @@ class DieBar(QWidget):
         name = name.strip()
         if name:
             with self.notice.catching():
-                self._workbench.choose_die(standard_die(f"d{name}" if name.isdigit() else name))
+                self._workbench.choose_shape(name)
                 self._chooser.setCurrentIndex(-1)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -102,3 +102,49 @@ class Job(QObject):
         if self._worker:
             busy = 1000 * (time.monotonic() - self._delivered_at)
             self._timer.start(round(min(max(_FRAME_MS, 2 * busy), _LONGEST_FRAME_MS)))
+
+
+class Errand(QObject):
+    """For work that cannot be interrupted. One piece runs at a time, and only the newest wish is answered."""
+
+    waiting = Signal()
+    answered = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._wish: object = None
+        self._next: Iterator[object] | None = None
+        self._job = Job(self)
+        self._job.progressed.connect(self._answer)
+        self._job.refused.connect(self._refuse)
+        self._job.ended.connect(self._go_on)
+
+    def want(self, wish: object, work: Iterator[object]) -> None:
+        """`work` is dropped if the last `wish` was the same."""
+        if wish != self._wish:
+            self._wish, self._next = wish, work
+            self.waiting.emit()
+            if not self._job.is_running:
+                self._go_on()
+
+    def _answer(self, answer: object) -> None:
+        if self._next is None:
+            self.answered.emit(answer)
+
+    def _refuse(self, cause: str) -> None:
+        if not self._job.is_running:
+            self.refused.emit(cause)
+
+    def _go_on(self) -> None:
+        if work := self._next:
+            self._next = None
+            self._job.start(work)
+
+    def stop(self) -> None:
+        self._wish = self._next = None
+        self._job.stop()
+
+
+def once(work: Callable[[], object]) -> Iterator[object]:
+    yield work()

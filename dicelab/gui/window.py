@@ -17,6 +17,7 @@ from dicelab.gui.die_files import DieFiles
 from dicelab.gui.jobs import Job
 from dicelab.gui.tabs import TABS
 from dicelab.gui.theme import THEMES, apply_theme, palette_for
+from dicelab.gui.undo_keys import UndoKeys
 from dicelab.gui.widgets.basics import STRETCH, TIGHT, WIDE, column, panel, row
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import standard_die
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
         self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
         self._add_menus()
+        UndoKeys(self)
 
         self._autosave = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
         self._autosave.timeout.connect(self._remember_or_warn)

@@ -1,10 +1,13 @@
 """What all the tabs share: the current die with its undo history, the palette, and the last folder used."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from dicelab.core.die import Die
 from dicelab.figures.palette import Palette
+from dicelab.shapes.dice import typed_die
 
 _State = tuple[Die, object]
 _UNDO_LIMIT = 500
@@ -32,6 +35,10 @@ class Workbench(QObject):
         """Put the current die aside for another."""
         if die != self.die:
             self.history.push(_Change(self, (die, object()), "change of die", None))
+
+    def choose_shape(self, name: str) -> None:
+        """Go on to a standard die, with the same size, depth and font, as for the next of a set."""
+        self.choose_die(replace(typed_die(name), making=self.die.making))
 
     def set_palette(self, palette: Palette) -> None:
         self.palette = palette

@@ -1,6 +1,7 @@
 """Ready-made ways for a die to be unfair."""
 
 import json
+import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +11,7 @@ import numpy as np
 
 from dicelab.core.die import Die
 from dicelab.core.resources import resource
+from dicelab.core.text import approximate
 from dicelab.shapes.dice import shape_of, standard_die
 
 _FLAW_PERCENT = 8
@@ -69,3 +71,36 @@ def teaching_dice() -> dict[int, Die]:
         for name, weights in examples
     )
     return {die.sides: die for die in dice}
+
+
+@dataclass(frozen=True)
+class Mystery:
+    """A die whose `value` has `strength` times its fair weight. At strength 1 it is fair."""
+
+    plain: Die
+    value: int
+    strength: Fraction
+
+    @classmethod
+    def drawn(cls, die: Die, strength: Fraction) -> "Mystery":
+        """Fair, with one heavy value, or with one light value, each as likely. No seed gives it away."""
+        plain = die.made_fair().named(f"Mystery d{die.sides}")
+        return cls(plain, secrets.choice(die.values), secrets.choice((Fraction(1), strength, 1 / strength)))
+
+    @property
+    def die(self) -> Die:
+        return self.plain if self.strength == 1 else favouring(self.plain, (self.value,), self.strength)
+
+    @property
+    def answer(self) -> str:
+        if self.strength == 1:
+            return "The die was fair."
+        return f"The {self.value} had {approximate(self.strength, 2)} times the weight of a fair one."
+
+    def is_solved_by(self, lean: int, value: int) -> bool:
+        """`lean` is 1 for a guess that `value` is heavy, −1 that it is light, and 0 that the die is fair."""
+        true_lean = (self.strength > 1) - (self.strength < 1)
+        if value != self.value and self.plain.sides == 2:
+            # A coin's heavy side is its other side's lightness.
+            return lean == -true_lean
+        return lean == true_lean and (lean == 0 or value == self.value)

@@ -49,7 +49,9 @@ class Shape:
     @property
     def usual(self) -> "Shape":
         """With the same counts and choices, but the usual proportions and sharp edges."""
-        return self.changed({p.name: p.default for p in self.parameters if isinstance(p.default, float)})
+        plain = self.changed({p.name: p.default for p in self.parameters if isinstance(p.default, float)})
+        examples = map(plain.changed, self.kind.examples)
+        return next((example for example in examples if example.faces == self.faces), plain)
 
     @cached_property
     def body(self) -> Body:
@@ -83,7 +85,9 @@ def _find_kind(name: str) -> Kind:
     raise DiceError(f"There is no shape called {quoted(name)}. {hint}")
 
 
+@lru_cache(maxsize=256)
 def shape(spec: str) -> Shape:
     name, _, settings = spec.partition(":")
     kind = _find_kind(name)
-    return Shape(kind, {p.name: p.default for p in kind.parameters + EDGE_PARAMETERS}).changed(settings)
+    defaults = Shape(kind, {p.name: p.default for p in kind.parameters + EDGE_PARAMETERS})
+    return defaults.changed(settings).usual.changed(settings)

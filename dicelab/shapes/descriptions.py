@@ -38,7 +38,7 @@ def describe_face(die: Die, face: int) -> str:
     across = "no number opposite" if opposite is None else f"opposite {die.labels[opposite].value}"
     copies = sum(label.value == value for label in die.labels)
     shared = f" (on {copies} faces)" if copies > 1 else ""
-    assumed = "assumed " * (fairness_of(die) is not Fairness.SYMMETRY and die.source is Source.IDEAL)
+    assumed = "assumed " * bool(assumption(die))
     return f"Value {value}{shared} · {across} · {assumed}probability {chance(die.probability_of(value))}"
 
 
@@ -46,8 +46,17 @@ def reading_rule(die: Die) -> str:
     """How to read the die at rest."""
     found = shape_of(die).sharp
     rule = reading_of(found.body).rule.value
+    if shape_of(die).settings["chamfer"]:
+        return f"{rule} If it stands on a chamfer, throw again."
     rests_on_blank = min(reading_of(found.body).results) >= found.faces
     return rule + " If it stands on a numbered flat, throw again." * rests_on_blank
+
+
+def assumption(die: Die) -> str:
+    """A sentence if the die rolls with equal odds that its shape does not promise."""
+    if die.source is not Source.IDEAL or (fairness := fairness_of(die)) is Fairness.SYMMETRY:
+        return ""
+    return f"Equal odds are assumed here: this shape is {fairness.value}."
 
 
 def fact_rows(die: Die) -> list[tuple[str, str]]:
@@ -77,6 +86,8 @@ def fact_rows(die: Die) -> list[tuple[str, str]]:
 
 def why_fair(die: Die) -> str:
     facts, fairness = die_facts(die), fairness_of(die)
+    if fairness is Fairness.TUNED and facts.side_kinds > 2:
+        return "Its three pairs of faces all differ, and the largest comes up most. It is fair as a cube."
     if fairness is Fairness.TUNED:
         return (
             f"Its sides are of {facts.side_kinds} kinds, so symmetry cannot make it fair. A long one "
@@ -100,10 +111,15 @@ def why_fair(die: Die) -> str:
     }.get((min(facts.edge_kinds, 2), min(facts.vertex_kinds, 2)), "")
 
 
+def _printed(die: Die) -> list[int]:
+    """A 0 that is worth 10 counts as printed."""
+    return [0 if label.mark == "0" else label.value for label in die.labels]
+
+
 def opposite_sums(die: Die) -> str:
-    """A sentence if opposite faces have a constant sum. A 0 that is worth 10 counts as printed."""
+    """A sentence if opposite faces have a constant sum."""
     opposites = shape_of(die).sharp.body.opposites
-    printed = [0 if label.mark == "0" else label.value for label in die.labels]
+    printed = _printed(die)
     sums = {None if other is None else printed[face] + printed[other] for face, other in enumerate(opposites)}
     return f"Opposite faces sum to {sums.pop():,}." if len(sums) == 1 and None not in sums else ""
 
@@ -111,8 +127,8 @@ def opposite_sums(die: Die) -> str:
 def balance_score(die: Die) -> str:
     """The sums of the values that meet at the vertices, against what perfect balance would give."""
     body = shape_of(die).sharp.body
-    incidence, values = meetings(body), np.array([label.value for label in die.labels])
-    if body.has_rim or not len(incidence):
+    incidence, values = meetings(body), np.array(_printed(die))
+    if body.has_rim or not len(incidence) or incidence.sum(axis=1).max() < 3:
         return ""
     lines = []
     for degree in np.unique(incidence.sum(axis=1)):

@@ -9,7 +9,7 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.shapes.catalogue import Shape, shape
 from dicelab.shapes.kinds import KINDS, Kind
-from dicelab.shapes.numbering.schemes import labels_for, repeated
+from dicelab.shapes.numbering.schemes import labels_for, numbering_of, renumbered, repeated, suits
 from dicelab.shapes.parameters import Settings
 
 FACE_DOUBLED = "face-doubled"
@@ -76,6 +76,11 @@ def standard_die(name: str) -> Die:
     return die.named(f"{found.kind.title} {die.name}") if found.kind.family in _UNPROVEN_FAMILIES else die
 
 
+def typed_die(text: str) -> Die:
+    """As `standard_die`, but `20` will do for `d20`."""
+    return standard_die(f"d{text.strip()}" if text.strip().isdigit() else text)
+
+
 def shape_of(die: Die) -> Shape:
     """The die's shape, checked to have a face for every label."""
     found = shape(die.shape)
@@ -89,8 +94,10 @@ def reshaped(die: Die, changes: Settings | str) -> Die:
     found = shape_of(die).changed(changes)
     if found.faces == len(die.labels):
         return replace(die, shape=found.id)
-    fresh = standard_die(found.id)
-    return replace(fresh, name=die.name_with(fresh.sides), making=die.making)
+    fresh, numbering = standard_die(found.id), numbering_of(die)
+    if numbering and numbering != "balanced" and suits(fresh, numbering):
+        fresh = renumbered(fresh, numbering)
+    return replace(fresh, name=die.name_for(fresh), making=die.making)
 
 
 def _entry(found: Shape, sides: int) -> Entry:

@@ -71,16 +71,25 @@ def _face_shapes(body: Body, faces: list[int]) -> str:
 
 
 def _on_top(body: Body) -> str:
+    reading = reading_of(body)
+    features = {spot.label: spot.beside for spot in reading.spots}
+
     def top(face: int) -> str:
         if body.curved[face]:
             return "the rim"
         if body.skeleton.opposites[face] is not None:
             return "a face"
         if body.outline:
-            return "no level face"
-        return "a vertex" if len(top_vertices(body.solid, face)) == 1 else "an edge"
+            return "a curve or a slope"
+        return (
+            "a vertex"
+            if len(features[reading.results[face]] or top_vertices(body.solid, face)) == 1
+            else "an edge"
+        )
 
-    return " or ".join(sorted(set(map(top, reading_of(body).results)), key=len))
+    return " or ".join(sorted(set(map(top, reading.results)), key=len)).replace(
+        "face or a curve", "face, a curve"
+    )
 
 
 def end_faces(body: Body) -> list[int]:

@@ -73,7 +73,7 @@ def _twist(sharp: Shape, progress: float) -> Scene:
         stressed = solid.corners(top)
     return Scene(
         f"One half is turned {approximate(progress * 360 / sharp.faces)}° against the other, and "
-        f"{'an edge' if top is None else 'a level face'} is on top. Every stage is fair.",
+        f"{'an edge runs along the' if top is None else 'a level face is on'} top. Every stage is fair.",
         body,
         radius=1.1 * max(twisted(sharp.body.solid, 0).solid.radius, sharp.body.solid.radius),
         view=_standing_on(solid, under, np.array([0, 0, 1.0]), -0.75, 0.5),
@@ -89,7 +89,7 @@ def _balance(sharp: Shape, progress: float) -> Scene:
     height = np.ptp(body.solid.vertices @ body.solid.normals[0])
     return Scene(
         f"Stood on its end, its centre of mass hangs {percent(body.solid.overhang(face) / height)} of its "
-        "height beyond the part that touches the table, so it topples.",
+        "thickness beyond the part that touches the table, so it topples.",
         body,
         radius=1.15 * body.solid.radius,
         view=_standing_on(body.solid, face, body.solid.normals[face] * (1, 1, 0), 0.2, 0.22),
@@ -102,11 +102,9 @@ def _balance(sharp: Shape, progress: float) -> Scene:
 
 def _inequality(body: Body, _progress: float) -> Scene:
     shares = nearest_shares(body)
-    return Scene(
-        f"Each flat is the nearest for {percent(shares.min())} to {percent(shares.max())} of all directions. "
-        f"An even share is {percent(1 / len(shares))}.",
-        shares=shares,
-    )
+    span = " to ".join(dict.fromkeys(map(percent, (shares.min(), shares.max()))))
+    caption = f"Each flat is the nearest for {span} of all directions: a measure of size, not of odds."
+    return Scene(caption, shares=shares)
 
 
 def _dual(solid: Polyhedron, _progress: float) -> Scene:

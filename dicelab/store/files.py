@@ -75,21 +75,25 @@ def write_atomically(path: PathLike, data: bytes) -> None:
 
 
 def read_bytes(path: PathLike, most_bytes: int) -> bytes:
+    size = 0
     try:
         if path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(most_bytes + 1)
         else:
             with Path(path).open("rb") as file:
-                data = file.read(most_bytes + 1)
+                size = os.fstat(file.fileno()).st_size
+                data = file.read(most_bytes + 1) if size <= most_bytes else b""
     except (OSError, ValueError) as error:
         raise FileError(f"Cannot read {display_name(path)}: {_cause(error)}.") from error
-    if len(data) > most_bytes:
+    if max(size, len(data)) > most_bytes:
         raise LimitError(f"Cannot read {display_name(path)}: it is over the limit of {most_bytes:,} bytes.")
     return data
 
 
 def decode(data: bytes) -> str:
     """Text by its byte-order mark, else as UTF-8, else as Windows-1252."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", errors="replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
     try:

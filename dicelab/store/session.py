@@ -27,7 +27,7 @@ class Session:
 
 
 def home() -> Path:
-    """The folder for settings and the error log."""
+    """The folder for settings, the logbook and the error log."""
     return Path(os.environ.get("DICELAB_HOME") or platformdirs.user_data_dir("dicelab", appauthor=False))
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+from dicelab.fairness.record import Record
 from dicelab.store.files import PathLike, write_atomically
 
 Cell = str | int | float
@@ -26,3 +27,12 @@ def save_table(rows: Table, path: PathLike) -> None:
     text = table_text(rows)
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII is better without.
     write_atomically(path, text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+def save_rolls(record: Record, path: PathLike) -> None:
+    """The rolls in order as CSV, or their tally if some have no order. dicelab reads both back."""
+    if record.tally:
+        save_table([("face", "count"), *zip(record.die.values, record.counts, strict=True)], path)
+    else:
+        lines = (f"{number},{value}\r\n" for number, value in enumerate(record.values.tolist(), start=1))
+        write_atomically(path, ("roll,result\r\n" + "".join(lines)).encode())

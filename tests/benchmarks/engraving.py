@@ -12,7 +12,7 @@ def run():
     die = dicelab.get_die("d120").made(size=50)
 
     def whole_job():
-        for cache in (catalogue._shared, glyphs._bundled):
+        for cache in (catalogue._shared, catalogue.shape, glyphs._bundled):
             cache.cache_clear()
         return milliseconds(lambda: printable(die, engrave=True))
 

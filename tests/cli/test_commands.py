@@ -123,7 +123,7 @@ def test_mesh_engraves_reports_and_warns(run):
         ("mesh d20 -o x.stl --engrave --depth 9", "too deep"),
         ("mesh d20 -o x.stl --engrave --depth nan", "depth must be"),
         ("mesh d20 -o x.stl --engrave --font none.ttf", "Cannot read the font"),
-        ("mesh d20 -o x.stl --engrave --numbering pips", "six faces or fewer"),
+        ("mesh d20 -o x.stl --engrave --numbering pips", "values from 1 to 6"),
         ("mesh d20 -o x.stl --depth 1", "Add --engrave"),
         ("net barrel -o x.pdf", "curved"),
         ("net d6 -o x.pdf --size 100", "does not fit on A4"),

@@ -118,20 +118,6 @@ def test_the_published_dice_have_their_published_statistics():
         assert (test.chi2, test.p_value) == pytest.approx(expected, rel=1e-3, abs=0)
 
 
-@pytest.mark.parametrize(
-    ("counts", "words"),
-    [
-        ([4, 0], "too few"),
-        ([52, 48], "no bias shows"),
-        ([62, 38], "a hint"),
-        ([70, 30], "strong"),
-        ([9000, 9], "plain"),
-    ],
-)
-def test_the_meaning_of_the_test(counts, words):
-    assert words in chi_square(counts, [F(1, 2)] * 2).meaning
-
-
 @pytest.mark.parametrize("trials", [0, 1, 2, 7, 30, 500, 3999, 10**5, 10**9])
 def test_the_band_of_chance_against_scipy(trials):
     chances = np.array([1e-9, 1e-4, 1 / 240, 0.05, 1 / 6, 0.5, 0.83])

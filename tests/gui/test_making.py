@@ -12,6 +12,7 @@ from tests.gui.user import (
     NO_MODIFIER,
     Key,
     answering,
+    choose_die,
     click,
     click_at,
     control,
@@ -128,15 +129,21 @@ def test_saving_an_engraved_mesh(launch, qtbot, tmp_path):
     assert mesh.volume < 0.99 * 25**3
 
 
-def test_a_cut_too_deep_is_refused_before_and_on_saving(launch, qtbot, tmp_path):
+def test_a_cut_too_deep_is_refused_before_saving(launch, qtbot):
     window = launch("d20", "Print")
     type_into(control(window, "Depth"), "6")
     checked(qtbot, window)
     assert "6 mm is too deep" in notices(window)
-    with naming_file(tmp_path / "die.3mf"):
-        click(window, "Save mesh")
-    qtbot.waitUntil(lambda: "Nothing was saved" in notices(window), timeout=PATIENCE)
-    assert not (tmp_path / "die.3mf").exists()
+    assert not control(window, "Save mesh").isEnabled()
+    shortcut(control(window, "Depth"), "Ctrl+Z")
+    assert "watertight" in checked(qtbot, window)
+    assert control(window, "Save mesh").isEnabled()
+
+
+def test_the_next_die_of_a_set_keeps_the_size_and_font(launch):
+    window = launch(get_die("d20").made(size=30, font="black"))
+    choose_die(window, "d12")
+    assert window.workbench.die == get_die("d12").made(size=30, font="black")
 
 
 def test_the_users_font_shows_in_the_preview_and_may_go_missing(launch, qtbot, tmp_path):

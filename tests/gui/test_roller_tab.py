@@ -58,7 +58,7 @@ def export(window, figure, path, **fields):
 
 def test_it_opens_on_an_example(window):
     assert window.tab.series.n == 300
-    assert control(window, "Finding").text().startswith("300 rolls: a fair die")
+    assert control(window, "Finding").text().startswith("Undecided after 300 rolls")
 
 
 def test_dragging_a_bar_is_one_undo_step_and_starts_a_new_run(window):

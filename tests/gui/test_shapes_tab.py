@@ -149,7 +149,7 @@ def test_every_die_shows_each_of_its_lessons(launch, entry):
 def test_the_twist_slider_turns_an_edge_on_top_into_a_face(launch):
     window = launch("d10")
     pick(control(window, "Show"), "The twist")
-    assert "an edge is on top" in control(window, "Finding").text()
+    assert "an edge runs along the top" in control(window, "Finding").text()
     press(control(window, "Stage"), Key.Key_End)
     assert "a level face is on top" in control(window, "Finding").text()
     choose_die(window, "d14")

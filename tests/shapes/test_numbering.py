@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from manifold3d import CrossSection
 
-from dicelab import DiceError, catalogue, get_die, relabelled, renumbered
-from dicelab.shapes.descriptions import balance_score
+from dicelab import DiceError, catalogue, get_die, relabelled, renumbered, reshaped
+from dicelab.shapes.descriptions import balance_score, opposite_sums, reading_rule
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.glyphs import typeface
 from dicelab.shapes.marks import place_marks
@@ -156,3 +156,33 @@ def test_a_face_takes_its_weight_along_to_a_new_value():
     six = [label.value for label in die.labels].index(6)
     assert relabelled(die, six, 1).probability_of(1) == 0.5
     assert relabelled(die, six, mark="★").probability_of(6) == die.probability_of(6)
+
+
+def test_a_balanced_d10_still_follows_the_shops():
+    assert opposite_sums(renumbered(get_die("d10"), "balanced")) == "Opposite faces sum to 9."
+
+
+def test_pips_leave_a_face_doubled_die_its_values():
+    die = renumbered(get_die("d3"), "pips")
+    assert (die.values, {label.mark for label in die.labels}) == ((1, 2, 3), set("⚀⚁⚂"))
+    assert relabelled(die, 0, 5).labels[0].mark == "⚄"
+
+
+def test_a_die_with_unequal_values_is_not_called_a_fair_one():
+    die = relabelled(get_die("d6"), 0, 5)
+    assert (die.title, die.provenance) == ("Custom d6", "every face equally likely")
+    assert relabelled(die, 0, get_die("d6").labels[0].value) == get_die("d6")
+
+
+def test_a_new_value_can_make_another_ambiguous():
+    die = get_die("d20")
+    one = [label.value for label in die.labels].index(1)
+    assert {"91.", "16."} <= {label.mark for label in relabelled(die, one, 91).labels}
+
+
+def test_another_count_of_faces_keeps_the_scheme_where_it_can():
+    assert reshaped(get_die("d7"), "faces=18") == get_die("d9")
+
+
+def test_a_chamfer_is_a_face_to_land_on():
+    assert "stands on a chamfer" in reading_rule(get_die("d6:chamfer=0.3"))

@@ -13,4 +13,5 @@ TABS = (
     TabEntry("Shapes", "What dice exist, and why are they fair?", f"{__name__}.shapes"),
     TabEntry("Roller", "What does a biased die look like?", f"{__name__}.roller"),
     TabEntry("Unbias", "How do I get fair results from an unfair die?", f"{__name__}.unbias"),
+    TabEntry("Test", "Is my real die fair?", f"{__name__}.test"),
 )

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -66,6 +67,13 @@ def button(text: str, tooltip: str, action: Callable[[], object], style: str = "
     made = described(QPushButton(text), text.rstrip("…"), tooltip)
     made.setObjectName(style)
     made.clicked.connect(lambda: action())
+    return made
+
+
+def menu_button(text: str, tooltip: str, menu: QMenu) -> QPushButton:
+    made = described(QPushButton(text), text, tooltip)
+    made.setObjectName("menu")
+    made.setMenu(menu)
     return made
 
 

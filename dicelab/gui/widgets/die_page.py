@@ -1,5 +1,6 @@
-"""A page of controls that follows the current die, but only while it can be seen."""
+"""Pages that follow changes, but only while they can be seen."""
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -8,11 +9,28 @@ from dicelab.gui.widgets.basics import GAP, STRETCH, Part, column, scrolled
 from dicelab.gui.workbench import Workbench
 
 
-class DiePage(QWidget):
-    def __init__(self, workbench: Workbench) -> None:
+class LivePage(QWidget):
+    def __init__(self, changed: SignalInstance) -> None:
         super().__init__()
+        changed.connect(self.refresh)
+
+    def show_now(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self.show_now()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.refresh()
+
+
+class DiePage(LivePage):
+    """Controls for the current die."""
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench.die_changed)
         self.workbench = workbench
-        workbench.die_changed.connect(self.refresh)
 
     def arrange(self, name: str, *parts: Part) -> None:
         self.setLayout(column(scrolled(column(*parts, STRETCH, spacing=GAP), name)))
@@ -20,9 +38,5 @@ class DiePage(QWidget):
     def show_die(self, die: Die) -> None:
         raise NotImplementedError
 
-    def refresh(self) -> None:
-        if self.isVisible():
-            self.show_die(self.workbench.die)
-
-    def showEvent(self, _event: QShowEvent) -> None:
-        self.refresh()
+    def show_now(self) -> None:
+        self.show_die(self.workbench.die)

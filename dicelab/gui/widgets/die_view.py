@@ -79,6 +79,10 @@ class DieView(FigureView):
                 die=die, scene=scene, rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None
             )
 
+    def show_picture(self, picture: DiePicture) -> None:
+        self.picture = picture
+        self.change()
+
     def reset(self) -> None:
         self.change(rotation=None, zoom=1.0, focus=(0, 0), selected=None)
 

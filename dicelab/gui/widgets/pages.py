@@ -22,7 +22,8 @@ class Pages(QWidget):
             if isinstance(page, QWidget):
                 self._stack.addWidget(page)
         self._bar.currentChanged.connect(lambda index: self.turn_to(self._bar.tabText(index)))
-        self.setLayout(column(row(self._bar, STRETCH, spacing=0), (self._stack, 1)))
+        self.header = row(self._bar, STRETCH, spacing=0)
+        self.setLayout(column(self.header, (self._stack, 1)))
         self.turn_to(self._bar.tabText(0))
 
     def turn_to(self, title: str) -> QWidget:

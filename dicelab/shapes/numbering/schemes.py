@@ -15,6 +15,7 @@ from dicelab.shapes.numbering import orders
 
 Labels = tuple[Label, ...]
 
+_MOST_QUICKLY_BALANCED = 60
 _UPSIDE_DOWN = str.maketrans("69", "96")
 
 
@@ -54,12 +55,13 @@ def _ranks(found: Shape) -> list[int]:
     return ranks
 
 
-def _standard(found: Shape) -> Labels:
-    if found.kind.values:
-        return _labelled(list(found.kind.values))
-    ranks = _ranks(found)
-    # Ten faces are numbered 0 to 9, so that opposites sum to 9, and the 0 is worth 10.
+def _as_sold(ranks: list[int]) -> Labels:
+    """Ten faces are numbered 0 to 9, so that opposites sum to 9, and the 0 is worth 10."""
     return _labelled([rank - 1 or 10 for rank in ranks] if len(ranks) == 10 else ranks)
+
+
+def _standard(found: Shape) -> Labels:
+    return _labelled(list(found.kind.values)) if found.kind.values else _as_sold(_ranks(found))
 
 
 def repeated(found: Shape, sides: int) -> Labels:
@@ -75,8 +77,12 @@ def _percentile(found: Shape) -> Labels:
     return tuple(Label(label.value % 10 * 10, f"{label.value % 10}0") for label in units)
 
 
-def _pips(found: Shape) -> Labels:
-    return tuple(Label(label.value, PIPS[label.value - 1]) for label in _standard(found))
+def _in_pips(labels: Labels) -> Labels:
+    return tuple(Label(label.value, PIPS[label.value - 1]) for label in labels)
+
+
+def _can_have_pips(die: Die) -> bool:
+    return die.values[0] >= 1 and die.values[-1] <= len(PIPS)
 
 
 def _is_free(found: Shape) -> bool:
@@ -93,7 +99,9 @@ class Scheme:
 
 
 SCHEMES = {
-    "standard": Scheme("Standard", "High and low numbers are spread out.", _standard),
+    "standard": Scheme(
+        "Standard", "The usual numbers, with the high and the low ones spread out.", _standard
+    ),
     "spindown": Scheme(
         "Spindown",
         "Each number lies beside the next, for counting.",
@@ -104,7 +112,7 @@ SCHEMES = {
     "balanced": Scheme(
         "Balanced",
         "The sums round the vertices are as even as a quick search can make them.",
-        lambda found: _labelled(orders.balanced(found.body)),
+        lambda found: _as_sold(orders.balanced(found.body)),
         lambda found: _is_free(found) and len(orders.meetings(found.body)) > 0,
         "numbered faces that touch",
     ),
@@ -123,7 +131,11 @@ SCHEMES = {
         "10 faces, or a multiple of 10",
     ),
     "pips": Scheme(
-        "Pips", "Spots in place of numerals.", _pips, lambda found: found.faces <= 6, "six faces or fewer"
+        "Pips",
+        "Spots in place of numerals.",
+        lambda found: _in_pips(_standard(found)),
+        lambda found: found.faces <= 6,
+        "values from 1 to 6",
     ),
 }
 
@@ -141,24 +153,37 @@ def labels_for(found: Shape, numbering: str = "standard") -> Labels:
     return _labels(found.usual, numbering)
 
 
-def numbering_of(die: Die) -> str | None:
-    """The scheme that the die is numbered by, if any."""
-    found = shape(die.shape).usual
-    # The search for balance takes a while, so it is tried last, and only where it could match.
-    could_be_balanced = die.values == tuple(range(1, found.faces + 1))
-    for name in [name for name in SCHEMES if name != "balanced"] + ["balanced"] * could_be_balanced:
-        if SCHEMES[name].suits(found) and _labels(found, name) == die.labels:
+def suits(die: Die, numbering: str) -> bool:
+    return (numbering == "pips" and _can_have_pips(die)) or SCHEMES[numbering].suits(shape(die.shape).sharp)
+
+
+def renumbered(die: Die, numbering: str) -> Die:
+    """The die numbered as `standard`, `spindown`, `balanced`, `doubled` or `percentile`, or in `pips`."""
+    if numbering == "pips" and _can_have_pips(die):
+        return die.with_labels(_in_pips(die.labels))
+    return die.with_labels(labels_for(shape(die.shape), numbering))
+
+
+def numbering_of(die: Die, likeliest: str | None = None) -> str | None:
+    """The scheme that the die is numbered by, if any. On a large die, balance is sought only if likeliest."""
+    quick = [name for name in SCHEMES if name != "balanced" or len(die.labels) <= _MOST_QUICKLY_BALANCED]
+    for name in [likeliest, *quick] if likeliest else quick:
+        if suits(die, name) and renumbered(die, name).labels == die.labels:
             return name
     return None
 
 
-def renumbered(die: Die, numbering: str) -> Die:
-    """The die numbered as `standard`, `spindown`, `balanced`, `doubled`, `percentile` or `pips`."""
-    return die.with_labels(labels_for(shape(die.shape), numbering))
-
-
 def relabelled(die: Die, face: int, value: int | None = None, mark: str | None = None) -> Die:
     """The die with another value or mark on one face. A new value without a mark gets the usual one."""
-    value = die.labels[face].value if value is None else value
-    label = Label(value, mark_for(value, {*die.values, value}) if mark is None else mark)
-    return die.with_labels((*die.labels[:face], label, *die.labels[face + 1 :]))
+    old, labels = die.labels[face], list(die.labels)
+    value = old.value if value is None else value
+    before, after = set(die.values), {value, *(other.value for other in labels[:face] + labels[face + 1 :])}
+    # A new 91 makes the 16 ambiguous.
+    for position, label in enumerate(labels):
+        if label.mark == mark_for(label.value, before):
+            labels[position] = Label(label.value, mark_for(label.value, after))
+    if mark is None:
+        keeps_pips = old.mark in list(PIPS) and 1 <= value <= len(PIPS)
+        mark = PIPS[value - 1] if keeps_pips else mark_for(value, after)
+    labels[face] = Label(value, mark)
+    return die.with_labels(tuple(labels))

@@ -69,6 +69,18 @@ def millimetres_per_unit(found: Shape, size: float) -> float:
     return size / float(np.ptp(downward @ found.body.solid.vertices.T, axis=1).min())
 
 
+def dimensions(die: Die) -> str:
+    """`16 mm high at rest and 27.7 mm at its widest`."""
+    found, size = shape_of(die), die.making.size
+    corners = found.body.solid.vertices
+    widest = max(
+        float(np.linalg.norm(corners - corner, axis=1).max())
+        for corner in corners[:: 1 + len(corners) // 400]
+    )
+    width = approximate(widest * millimetres_per_unit(found, size))
+    return f"{size:g} mm high at rest and {width} mm at its widest"
+
+
 def _laid_flat(triangles: Triangles, found: Shape) -> Triangles:
     """Standing on the plane z = 0, on a face that it can rest on."""
     ideal = found.sharp.body
@@ -107,7 +119,7 @@ def mesh_report(die: Die, engrave: bool) -> Report:
     made = printable(die, engrave)
     solid = (
         f"One watertight body of {len(made.triangles.faces):,} triangles and "
-        f"{approximate(made.triangles.volume / 1000)} cm³, without tunnels."
+        f"{approximate(made.triangles.volume / 1000)} cm³, without tunnels. It is {dimensions(die)}."
     )
     return (
         Report(f"{solid}\n\n{made.engraving.findings}", made.engraving.warning)

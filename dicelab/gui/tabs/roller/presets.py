@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from dicelab.core.die import Die
@@ -11,6 +11,7 @@ from dicelab.core.text import exact_decimal
 from dicelab.gui.widgets.basics import Notice, button, column, described, label, panel, row, slider
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import favouring, opposite_pairs, real_dice, with_small_flaw
+from dicelab.shapes.descriptions import assumption
 
 FAIR, HEAVY, FLAT, FLAW, CUSTOM = (
     "Fair",
@@ -19,6 +20,7 @@ FAIR, HEAVY, FLAT, FLAW, CUSTOM = (
     "Random small flaw",
     "Custom",
 )
+MYSTERY = "Mystery die…"
 _STRENGTHS = [
     Fraction(n, 100)
     for n in (*range(102, 120, 2), *range(120, 200, 10), *range(200, 500, 25), *range(500, 1001, 100))
@@ -27,6 +29,8 @@ _USUAL_STRENGTH = {HEAVY: Fraction(2), FLAT: Fraction(13, 10)}
 
 
 class Presets(QWidget):
+    mystery_wanted = Signal()
+
     def __init__(self, workbench: Workbench, notice: Notice) -> None:
         super().__init__()
         self._workbench, self._notice = workbench, notice
@@ -34,7 +38,7 @@ class Presets(QWidget):
         self._gesture = object()
         self._real = {real.name: real for real in real_dice()}
         self._choice = described(QComboBox(maxVisibleItems=20), "Bias", "A ready-made bias, or a real die")
-        self._choice.addItems([FAIR, HEAVY, FLAT, FLAW])
+        self._choice.addItems([FAIR, HEAVY, FLAT, FLAW, MYSTERY])
         self._choice.insertSeparator(self._choice.count())
         self._choice.addItems(list(self._real))
         self._choice.setPlaceholderText(CUSTOM)
@@ -71,8 +75,10 @@ class Presets(QWidget):
         choice = self._choice.currentText()
         self._favouring.setVisible(choice in _USUAL_STRENGTH)
         self._another.setVisible(choice == FLAW)
-        self._credit.setVisible(choice in self._real)
-        self._credit.setText(self._real[choice].credit if choice in self._real else "")
+        self._credit.setText(
+            self._real[choice].credit if choice in self._real else assumption(self._workbench.die)
+        )
+        self._credit.setVisible(bool(self._credit.text()))
 
     def _begin_gesture(self) -> None:
         self._gesture = object()
@@ -83,6 +89,7 @@ class Presets(QWidget):
             die = die.named(f"d{die.sides}")
         self._made = die
         self._workbench.edit_die(die, "change of bias", self._gesture)
+        self._show_options()
 
     def _choose(self) -> None:
         die, choice = self._workbench.die, self._choice.currentText()
@@ -92,6 +99,10 @@ class Presets(QWidget):
         if choice in self._real:
             self._made = self._real[choice].die
             self._workbench.choose_die(self._made)
+        elif choice == MYSTERY:
+            self._made = None
+            self._follow()
+            self.mystery_wanted.emit()
         elif choice == FLAW:
             self._apply(with_small_flaw(die, new_seed()))
         elif choice == FAIR:

@@ -1,13 +1,12 @@
 """The figures of a run, and its latest rolls."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QLabel
 
 from dicelab.core.rolling import RollSeries
+from dicelab.core.statistics import p_text
 from dicelab.core.text import approximate
-from dicelab.figures.chips import CHIP_HEIGHT, Role, chip_width, paint_chips
 from dicelab.gui.widgets.basics import GAP, WIDE, column, described, label, panel, row
+from dicelab.gui.widgets.latest_rolls import LatestRolls
 from dicelab.gui.workbench import Workbench
 
 _MOST_DICE_SPELLED_OUT = 3
@@ -25,35 +24,6 @@ _FIGURES = {
         84,
     ),
 }
-
-
-class LatestRolls(QWidget):
-    def __init__(self, workbench: Workbench) -> None:
-        super().__init__()
-        described(self, "Latest rolls", "The newest is on the left")
-        self.setMinimumHeight(CHIP_HEIGHT + 4)
-        self._workbench = workbench
-        self.texts: list[str] = []
-
-    def show_rolls(self, series: RollSeries) -> None:
-        spell = 1 < series.dice <= _MOST_DICE_SPELLED_OUT
-        self.texts = [
-            f"{'+'.join(map(str, throw))} = " * spell + str(sum(throw)) for throw in reversed(series.latest)
-        ]
-        self.setAccessibleDescription(", ".join(self.texts[:5]))
-        self.update()
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        if self.texts:
-            chips = [(text, Role.PLAIN if index else Role.RESULT) for index, text in enumerate(self.texts)]
-            with QPainter(self) as painter:
-                paint_chips(
-                    painter,
-                    QRectF(self.rect()).adjusted(0, 0, -2, 0),
-                    chips,
-                    chip_width(self.texts),
-                    self._workbench.palette,
-                )
 
 
 class Summary(QFrame):
@@ -75,19 +45,23 @@ class Summary(QFrame):
         self.setLayout(layout)
 
     def show_series(self, series: RollSeries) -> None:
-        test = series.test
+        test, basis = series.test, "fair" if series.is_secret else "true"
         shown = {
             "n": ("Rolls" if series.dice == 1 else "Throws", f"{series.n:,}"),
             "Mean": (
-                f"Mean (true {approximate(series.die.mean * series.dice, 4)})",
+                f"Mean ({basis} {approximate(series.die.mean * series.dice, 4)})",
                 "–" if series.mean is None else approximate(series.mean, 4),
             ),
             "χ²": (f"χ² ({series.die.sides - 1} df)", approximate(test.chi2) if series.n else "–"),
-            "p": ("p", test.p_text if test.is_reliable else "–"),
+            "p": ("p", p_text(test.p_value) if test.is_reliable else "–"),
         }
         for name, texts in shown.items():
             for widget, text in zip(self._figures[name], texts, strict=True):
                 widget.setText(text)
                 # Growing only, so that the row does not shiver as the digits change.
                 widget.setMinimumWidth(max(widget.minimumWidth(), widget.sizeHint().width()))
-        self.latest.show_rolls(series)
+        spell = 1 < series.dice <= _MOST_DICE_SPELLED_OUT
+        throws = reversed(series.latest)
+        self.latest.show_texts(
+            [f"{'+'.join(map(str, throw))} = " * spell + str(sum(throw)) for throw in throws]
+        )

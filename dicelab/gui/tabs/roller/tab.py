@@ -4,9 +4,12 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QSpinBox, QSplitter
 
 from dicelab.core import limits
+from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.rolling import Roller, RollSeries
+from dicelab.fairness.verdict import judge
 from dicelab.figures.roll_charts import convergence, histogram
+from dicelab.gui.tabs.roller.mystery import MysteryCard
 from dicelab.gui.tabs.roller.presets import Presets
 from dicelab.gui.tabs.roller.summary import Summary
 from dicelab.gui.tabs.roller.weight_table import WeightTable
@@ -37,7 +40,11 @@ class RollerTab(Tab):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         notice = Notice()
-        bias = card(Presets(workbench, notice), (WeightTable(workbench, notice), 1), notice)
+        presets, self._mystery = Presets(workbench, notice), MysteryCard(workbench)
+        self._bias = card(presets, (WeightTable(workbench, notice), 1), notice)
+        presets.mystery_wanted.connect(self._mystery.begin)
+        self._mystery.changed.connect(self._follow_mystery)
+        self._mystery.revealed.connect(self._draw)
         self._dice = described(
             QSpinBox(minimum=1, maximum=limits.MAX_DICE),
             "Dice",
@@ -64,24 +71,36 @@ class RollerTab(Tab):
         charts.addWidget(self._histogram)
         charts.addWidget(self._convergence)
         charts.setSizes([6000, 4000])
-        self.arrange(panel(column((bias, 1), rolling, spacing=WIDE)), self._summary, (charts, 1))
+        self.arrange(
+            panel(column((self._bias, 1), (self._mystery, 1), rolling, spacing=WIDE)),
+            self._summary,
+            (charts, 1),
+        )
         self._transport.state_changed.connect(self._show)
         self._dice.valueChanged.connect(lambda: self._transport.restart())
         workbench.die_changed.connect(self._follow_die)
         self._follow_die()
 
+    @property
+    def _die(self) -> Die:
+        return self._mystery.mystery.die if self._mystery.mystery else self.workbench.die
+
+    def _follow_mystery(self) -> None:
+        self._bias.setVisible(self._mystery.mystery is None)
+        self._transport.restart()
+
     def _new_roller(self, seed: int) -> Roller:
         try:
-            return Roller(self.workbench.die, seed, self._dice.value())
+            return Roller(self._die, seed, self._dice.value())
         except DiceError as error:
             self._transport.notice.say(str(error))
             with QSignalBlocker(self._dice):
                 self._dice.setValue(1)
-            return Roller(self.workbench.die, seed)
+            return Roller(self._die, seed)
 
     def _follow_die(self) -> None:
         """A user who is watching starts from nothing; one who comes back finds an example."""
-        die = self.workbench.die
+        die = self._die
         self._transport.follow(die, 0 if self.isVisible() else _EXAMPLE_ROLLS_A_SIDE * die.sides)
 
     def _show(self, series: RollSeries) -> None:
@@ -89,9 +108,9 @@ class RollerTab(Tab):
         self._draw()
 
     def _draw(self) -> None:
-        series = self.series
+        series = self.series.kept_secret() if self._mystery.is_hidden else self.series
         self.finding.say(
-            series.finding
+            judge(series.face_counts, die=series.die).finding
             if series.n
             else "A new run: roll the die, and watch the bars find their true heights."
         )

@@ -149,4 +149,4 @@ class Gallery(QWidget):
 
     def _choose(self) -> None:
         for tile in self._list.selectedItems():
-            self._workbench.choose_die(standard_die(tile.data(_ID)))
+            self._workbench.choose_shape(tile.data(_ID))

@@ -28,6 +28,7 @@ class LessonControls(QWidget):
         self._ends = label(style="muted"), label(style="muted")
         self._stages = panel(row(self._ends[0], (self._slider, 1), self._ends[1]))
         self.setLayout(column(row(label("Show"), (self._choice, 1)), self._stages, spacing=TIGHT))
+        self.setContentsMargins(0, 0, TIGHT, 0)
 
     @property
     def _lesson(self) -> Lesson:

@@ -9,7 +9,7 @@ from dicelab.core import limits
 from dicelab.core.processes import in_process
 from dicelab.figures.export import save_figure
 from dicelab.figures.net_sheet import NetSheet
-from dicelab.gui.jobs import Job
+from dicelab.gui.jobs import Errand
 from dicelab.gui.widgets.basics import (
     STRETCH,
     WIDE,
@@ -51,8 +51,8 @@ class NetDialog(QDialog):
         self._fill.setChecked(True)
         self._notice, self._preview, self._outcome = Notice(), Preview(_PREVIEW), label(wrap=True)
         self._save = button("Save…", "Save the sheet as PDF, SVG or PNG", self._write, "primary")
-        self._job = Job(self)
-        self._job.progressed.connect(self._show)
+        self._job = Errand(self)
+        self._job.answered.connect(self._show)
         self._job.refused.connect(self._refuse)
         buttons = row(STRETCH, button("Cancel", "Close without saving", self.reject), self._save)
         controls = panel(
@@ -63,24 +63,19 @@ class NetDialog(QDialog):
         self._save.setDefault(True)
         for changed in (self._paper.currentIndexChanged, self._size.valueChanged, self._fill.toggled):
             changed.connect(self._unfold)
-        self._asked: object = None
-        self._job.ended.connect(self._unfold)
+        self._job.waiting.connect(self._wait)
         self.finished.connect(self._job.stop)
         self._unfold()
 
     def _unfold(self) -> None:
-        """One unfolding at a time: the newest wish waits for the end of the last."""
-        wish = self._size.value(), self._paper.currentData(), self._fill.isChecked()
-        self._size.setEnabled(not self._fill.isChecked())
-        if wish != self._asked:
-            self._save.setEnabled(False)
-            self._notice.say()
-            self._outcome.setText("Unfolding…")
-            if not self._job.is_running:
-                self._asked = wish
-                self._job.start(
-                    in_process(partial(die_net, self._workbench.die.made(size=wish[0]), *wish[1:]))
-                )
+        size, paper, fill = wish = self._size.value(), self._paper.currentData(), self._fill.isChecked()
+        self._size.setEnabled(not fill)
+        self._job.want(wish, in_process(partial(die_net, self._workbench.die.made(size=size), paper, fill)))
+
+    def _wait(self) -> None:
+        self._save.setEnabled(False)
+        self._notice.say()
+        self._outcome.setText("Unfolding…")
 
     def _show(self, net: Net) -> None:
         self._sheet = NetSheet(net)
@@ -89,10 +84,9 @@ class NetDialog(QDialog):
         self._save.setEnabled(True)
 
     def _refuse(self, cause: str) -> None:
-        if not self._job.is_running:
-            self._outcome.clear()
-            self._preview.clear()
-            self._notice.say(cause)
+        self._outcome.clear()
+        self._preview.clear()
+        self._notice.say(cause)
 
     def _write(self) -> None:
         formats = {ending: FORMATS[ending] for ending in ("pdf", "svg", "png")}

@@ -26,9 +26,8 @@ from dicelab.gui.widgets.die_page import DiePage
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.descriptions import balance_score, opposite_sums
-from dicelab.shapes.dice import shape_of
 from dicelab.shapes.glyphs import typeface
-from dicelab.shapes.numbering.schemes import SCHEMES, labels_for, numbering_of, relabelled, renumbered
+from dicelab.shapes.numbering.schemes import SCHEMES, numbering_of, relabelled, renumbered, suits
 
 
 class NumbersPage(DiePage):
@@ -47,7 +46,9 @@ class NumbersPage(DiePage):
         self._job.progressed.connect(self._renumber)
         self._notice = Notice()
         self._job.refused.connect(self._notice.say)
-        self._meaning = label(style="muted", wrap=True)
+        self._meaning, self._opposites = label(style="muted", wrap=True), label(wrap=True)
+        self._meaning.setFixedHeight(36)
+        self._meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._score = described(
             label(wrap=True), "Balance", "The closer to the ideal, the less a flaw can favour high numbers"
         )
@@ -75,9 +76,11 @@ class NumbersPage(DiePage):
             self._hint,
             self._editor,
             self._notice,
+            self._opposites,
             self._balance,
         )
         self._face: int | None = None
+        self._chosen: str | None = None
         view.face_changed.connect(self._follow_selection)
 
     def edit_face(self) -> None:
@@ -88,7 +91,7 @@ class NumbersPage(DiePage):
         die, name = self.workbench.die, self._scheme.currentData()
 
         def search() -> Iterator[tuple[Die, str]]:
-            labels_for(shape_of(die), name)
+            renumbered(die, name)
             yield die, name
 
         self._notice.say()
@@ -98,8 +101,8 @@ class NumbersPage(DiePage):
     def _renumber(self, found: tuple[Die, str]) -> None:
         die, name = found
         if die == self.workbench.die:
-            with self._notice.catching():
-                self.workbench.edit_die(renumbered(die, name), "renumbering")
+            self._chosen = name
+            self.workbench.edit_die(renumbered(die, name), "renumbering")
         self.refresh()
 
     def _relabel(self, value: int | None = None, mark: str | None = None) -> None:
@@ -124,13 +127,18 @@ class NumbersPage(DiePage):
         self._hint.setVisible(face is None)
 
     def show_die(self, die: Die) -> None:
-        sharp, current = shape_of(die).sharp, numbering_of(die)
-        for index, scheme in enumerate(SCHEMES.values()):
-            item, suits = self._choices.item(index), scheme.suits(sharp)
-            item.setEnabled(suits)
-            item.setData(scheme.meaning if suits else f"Needs {scheme.needs}.", Qt.ItemDataRole.ToolTipRole)
+        current = numbering_of(die, self._chosen)
+        self._notice.say()
+        for index, (name, scheme) in enumerate(SCHEMES.items()):
+            item = self._choices.item(index)
+            item.setEnabled(suits(die, name))
+            item.setData(
+                scheme.meaning if item.isEnabled() else f"Needs {scheme.needs}.", Qt.ItemDataRole.ToolTipRole
+            )
         self._scheme.setCurrentIndex(self._scheme.findData(current))
-        self._meaning.setText(f"{SCHEMES[current].meaning if current else ''} {opposite_sums(die)}".strip())
+        self._chosen = current
+        self._meaning.setText(SCHEMES[current].meaning if current else "Set face by face.")
+        self._opposites.setText(opposite_sums(die))
         self._score.setText(balance_score(die))
         self._balance.setVisible(bool(self._score.text()))
         self._show_face()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.processes import in_process
-from dicelab.gui.jobs import Job
+from dicelab.gui.jobs import Errand, Job
 from dicelab.gui.widgets.basics import (
     Notice,
     button,
@@ -62,17 +62,15 @@ class PrintPage(DiePage):
         self._report = label(wrap=True)
         self._report.setAccessibleName("Mesh check")
         self._warning, self._notice, self._saved = Notice(), Notice(), label(style="muted", wrap=True)
-        self._checked: object = None
-        self._check, self._saving = Job(self), Job(self)
-        self._check.progressed.connect(self._show_report)
+        self._check, self._saving = Errand(self), Job(self)
+        self._check.answered.connect(self._show_report)
         self._check.refused.connect(self._show_refusal)
-        self._check.ended.connect(self.refresh)
+        self._check.waiting.connect(self._show_waiting)
         self._saving.refused.connect(self._show_failure)
         self._saving.progressed.connect(self._saved.setText)
         self._save = button(
             "Save mesh…", "Save the die as STL, 3MF or OBJ, in millimetres", self._save_mesh, "primary"
         )
-        self._saving.ended.connect(lambda: self._save.setEnabled(True))
         self._net = button("Paper net…", "Save a net to cut out, fold and glue", self._open_net)
         self.arrange(
             "Printing",
@@ -94,9 +92,12 @@ class PrintPage(DiePage):
             )
 
     def _choose_font(self) -> None:
+        folder = self.workbench.folder
         font = self._font.currentData() or ask_what_to_open(
             self, self.workbench, "Choose a font", "Fonts (*.ttf *.otf *.ttc)"
         )
+        # Nobody wants to save among their fonts.
+        self.workbench.folder = folder
         if font:
             with self._notice.catching():
                 typeface(str(font))
@@ -115,26 +116,20 @@ class PrintPage(DiePage):
         self._font.addItem(_OTHER_FONT)
         self._font.setCurrentIndex(self._font.findData(making.font))
         self._net.setEnabled(shape_of(die).sharp.body.is_polyhedral)
-        # A check cannot be interrupted, so the next one waits for its end.
-        if self._wanted != self._checked:
-            self._report.setText("Checking…")
-            self._warning.say()
-            if not self._check.is_running:
-                self._checked = self._wanted
-                self._check.start(in_process(partial(mesh_report, die, engrave)))
+        wish = die.shape, die.labels, making, engrave
+        self._check.want(wish, in_process(partial(mesh_report, die, engrave)))
 
-    @property
-    def _wanted(self) -> object:
-        die = self.workbench.die
-        return die.shape, die.labels, die.making, self._engrave.isChecked()
+    def _show_waiting(self) -> None:
+        self._show_report(Report("Checking…", ""))
+        self._save.setEnabled(True)
 
     def _show_report(self, report: Report) -> None:
         self._report.setText(report.findings)
         self._warning.say(report.warning)
 
     def _show_refusal(self, cause: str) -> None:
-        if not self._check.is_running:
-            self._show_report(Report("This die cannot be saved as it is.", cause))
+        self._show_report(Report("This die cannot be saved as it is.", cause))
+        self._save.setEnabled(False)
 
     def _show_failure(self, cause: str) -> None:
         self._saved.clear()
@@ -155,7 +150,6 @@ class PrintPage(DiePage):
 
             self._notice.say()
             self._saved.setText("Saving…")
-            self._save.setEnabled(False)
             self._saving.start(save())
 
     def _open_net(self) -> None:

@@ -1,0 +1,121 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dicelab.cli.options import json_option, output_option
+from dicelab.cli.output import print_json, print_table
+from dicelab.cli.verdicts import (
+    reading_fields,
+    reading_options,
+    report_option,
+    say_how_it_was_read,
+    show_verdict,
+    tolerance_option,
+)
+from dicelab.core.errors import DiceError, quoted
+from dicelab.core.text import counted
+from dicelab.store.die_file import get_die
+from dicelab.store.files import display_name, file_format
+from dicelab.store.log_entries import Log
+from dicelab.store.logbook import Logbook
+from dicelab.store.rolls.reader import read_rolls
+from dicelab.store.tables import save_rolls
+
+
+def _fields(log: Log) -> dict[str, Any]:
+    return {"name": log.name, "die": log.record.die.shape, "sides": log.record.die.sides, "n": log.record.n}
+
+
+@click.group("log")
+def command() -> None:
+    """Keep real rolls in the logbook that the window uses."""
+
+
+@command.command()
+@click.argument("name")
+@click.argument("file")
+@reading_options
+@json_option
+def add(name: str, file: str, die_name: str | None, as_json: bool, **choices: Any) -> None:
+    """Add a file's rolls to the die NAME, which is created if it is new.
+
+    Example: dicelab log add "Blue d20" --die d20 rolls.csv
+    """
+    book, die = Logbook(), None if die_name is None else get_die(die_name)
+    known = book.find(name)
+    if known and die and die.values != known.record.die.values:
+        raise DiceError(
+            f"{quoted(known.name)} is a d{known.record.die.sides} with other values. Choose another name."
+        )
+    imported = read_rolls(file, known.record.die if known else die, **choices)
+    say_how_it_was_read(imported, as_json)
+    if known and known.has(imported.record):
+        click.echo(
+            "Warning: the same rolls were added before, and now count twice. To mend that: dicelab log undo",
+            err=True,
+        )
+    log = book.add_by_name(name, imported.record, Path(display_name(file)).name)
+    if as_json:
+        print_json(_fields(log) | {"added": imported.record.n} | reading_fields(imported))
+    else:
+        click.echo(f"{quoted(log.name, 80)} now has {counted(log.record.n, 'roll')}.")
+
+
+@command.command()
+@click.argument("name")
+@tolerance_option
+@report_option
+@json_option
+def show(name: str, tolerance: float, report: str | None, as_json: bool) -> None:
+    """Judge a die of the logbook."""
+    log = Logbook().read(name)
+    show_verdict(log.record, tolerance, report, as_json, **_fields(log))
+
+
+@command.command("list")
+@tolerance_option
+@json_option
+def list_dice(tolerance: float, as_json: bool) -> None:
+    """List the dice of the logbook, with their verdicts."""
+    judged = [(log, log.record.judged(tolerance)) for log in Logbook().logs()]
+    if as_json:
+        print_json([_fields(log) | {"verdict": judgement.verdict} for log, judgement in judged])
+    else:
+        rows = ((log.name, f"d{log.record.die.sides}", j.n, j.title.lower()) for log, j in judged)
+        print_table(("name", "die", "rolls", "verdict"), rows, "<<><")
+
+
+@command.command()
+@click.argument("name")
+@output_option(".csv")
+@json_option
+def export(name: str, output: str, as_json: bool) -> None:
+    """Write a die's rolls as CSV."""
+    file_format(output, ("csv",))
+    log = Logbook().read(name)
+    save_rolls(log.record, output)
+    if as_json:
+        print_json(_fields(log) | {"file": output})
+    else:
+        click.echo(
+            f"Wrote {output}{', as a tally, since some rolls have no order' * bool(log.record.tally)}."
+        )
+
+
+@command.command()
+@click.argument("name")
+@json_option
+def undo(name: str, as_json: bool) -> None:
+    """Take back a die's last entry."""
+    book = Logbook()
+    log = book.read(name)
+    if not log.entries:
+        raise DiceError(f"{quoted(log.name)} has no entry to undo.")
+    after = book.set_undone(log, log.entries[-1])
+    if as_json:
+        print_json(_fields(after))
+    else:
+        click.echo(
+            f"Undid {log.entries[-1].describe(log.record.die)}. Left: {counted(after.record.n, 'roll')}."
+        )

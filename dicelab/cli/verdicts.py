@@ -1,0 +1,113 @@
+"""The options and the output that `test` and `log` share."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from dicelab.cli.output import print_json, print_table
+from dicelab.core.text import signed_percent
+from dicelab.fairness.effects import EFFECT_HEADINGS, table_effects
+from dicelab.fairness.record import Record
+from dicelab.fairness.verdict import USUAL_TOLERANCE, Verdict, parse_tolerance
+from dicelab.figures.pictures import save_report
+from dicelab.store.files import check_writable, file_format
+from dicelab.store.rolls.choices import LAYOUTS
+from dicelab.store.rolls.reader import Imported
+
+tolerance_option = click.option(
+    "--tolerance",
+    default=str(USUAL_TOLERANCE),
+    show_default=True,
+    callback=lambda _context, _option, text: parse_tolerance(text),
+    help="How far a value may be from its share on a die that counts as fair.",
+)
+
+
+def _checked_report_path(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
+    if path is not None:
+        file_format(path, ("pdf",))
+        check_writable(path)
+    return path
+
+
+report_option = click.option(
+    "--report", metavar="FILE", callback=_checked_report_path, help="Write a one-page PDF report."
+)
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """--die, and the keyword arguments of `read_rolls`."""
+    for option in (
+        click.option("--from-zero", is_flag=True, help="The die is numbered from 0."),
+        click.option("--skip-text", is_flag=True, help="Leave out lines of words among the rolls."),
+        click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        click.option("--layout", type=click.Choice(list(LAYOUTS)), help="What the numbers are."),
+        click.option("--column", metavar="NAME", help="A column's heading or number, or all."),
+        click.option("--die", "die_name", metavar="DIE", help="The die that was rolled."),
+    ):
+        command = option(command)
+    return command
+
+
+def reading_fields(imported: Imported) -> dict[str, Any]:
+    return {"layout": imported.layout, "reading": imported.account, "notes": imported.notes}
+
+
+def say_how_it_was_read(imported: Imported, as_json: bool) -> None:
+    click.echo(" ".join((imported.account, *imported.notes)), err=as_json)
+
+
+def show_verdict(record: Record, tolerance: float, report: str | None, as_json: bool, **fields: Any) -> None:
+    judged, order = record.judged(tolerance), record.order()
+    effects = table_effects(judged)
+    if report:
+        save_report(record, report, tolerance)
+    if as_json:
+        undecided = judged.verdict is Verdict.UNDECIDED
+        print_json(
+            fields
+            | {
+                name: getattr(judged, name)
+                for name in (
+                    "n",
+                    "values",
+                    "counts",
+                    "chi2",
+                    "p_value",
+                    "verdict",
+                    "tolerance",
+                    "bound",
+                    "finding",
+                )
+            }
+            | {
+                "p_method": judged.planned_look.method,
+                "log10_evidence": judged.log_evidence / math.log(10),
+                "intervals": judged.intervals.T.tolist(),
+                "culprits": [judged.values[face] for face in judged.culprits],
+                "rolls_to_clear": judged.rolls_to_clear if undecided else None,
+                "order": list(map(asdict, order.checks)),
+                "effects": [effect._asdict() for effect in effects],
+            }
+        )
+        return
+    rows = zip(judged.values, judged.counts, judged.excess, *judged.excess_intervals, strict=True)
+    click.echo(f"{judged.finding}\n")
+    print_table(
+        ("value", "count", "against its share", "95% interval"),
+        (
+            (str(v), count, signed_percent(off), f"{signed_percent(low)} to {signed_percent(high)}")
+            for v, count, off, low, high in rows
+        ),
+        ">>>>",
+    )
+    if effects:
+        click.echo()
+        print_table(
+            [heading.lower() for heading in EFFECT_HEADINGS], (effect.texts() for effect in effects), "<>>>"
+        )
+    click.echo(f"\nFor one planned look only: {judged.classical_text}.")
+    click.echo(order.finding)

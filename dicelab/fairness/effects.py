@@ -1,0 +1,96 @@
+"""What a die's bias means in a game."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelab.core.text import approximate, percent
+from dicelab.fairness import evidence
+from dicelab.fairness.verdict import Judgement
+
+
+class Effect(NamedTuple):
+    """A mean or a chance: as measured, the range not ruled out, and on a fair die."""
+
+    name: str
+    measured: float
+    low: float
+    high: float
+    fair: float
+    is_chance: bool = True
+
+    def texts(self) -> tuple[str, str, str, str]:
+        measured, low, high, fair = (percent(x) if self.is_chance else approximate(x, 4) for x in self[1:5])
+        return self.name, measured, f"{low} to {high}", fair
+
+    @property
+    def differs(self) -> bool:
+        return not self.low <= self.fair <= self.high
+
+
+EFFECT_HEADINGS = ("", "This die", "95% interval", "Fair die")
+
+
+def usual_target(values: tuple[int, ...]) -> int:
+    """The least value of the upper half: 11 on a d20."""
+    return values[(len(values) + 1) // 2]
+
+
+def table_effects(judgement: Judgement, target: int | None = None) -> list[Effect]:
+    """The mean, and the chances of `target` or more, of the highest value and of the lowest."""
+    if not judgement.n:
+        return []
+    counts, values = np.array(judgement.counts, dtype=float), np.array(judgement.values, dtype=float)
+    shares, lowest, highest = judgement.shares, judgement.values[0], judgement.values[-1]
+    target = usual_target(judgement.values) if target is None else target
+    mean = float(counts @ values) / judgement.n
+    effects = [Effect("Mean", mean, *evidence.mean_interval(counts, values), float(shares @ values), False)]
+    events = {f"{target} or more": values >= target} if lowest < target < highest else {}
+    events |= {f"Natural {value}": values == value for value in (highest, lowest)}
+    for name, included in events.items():
+        hits, share = np.asarray(counts @ included), np.asarray(shares @ included)
+        low, high = evidence.chance_intervals(hits, np.asarray(counts.sum()), share).tolist()
+        effects.append(Effect(name, float(hits) / judgement.n, low, high, float(share)))
+    return effects
+
+
+def does_it_matter(effects: list[Effect]) -> str:
+    if not effects:
+        return ""
+    differences = [
+        f"“{e.name.lower()}” comes up {percent(e.measured)} of the time, against {percent(e.fair)}"
+        if e.is_chance
+        else f"the mean is {approximate(e.measured, 4)}, against {approximate(e.fair, 4)}"
+        for e in effects
+        if e.differs
+    ]
+    if differences:
+        return f"It shows in play: {'; '.join(differences)}."
+    return "None of these is shown to differ from a fair die's."
+
+
+def flattened_axis(judgement: Judgement, opposites: Sequence[tuple[int, ...]]) -> str:
+    """A sentence if two opposite values both come up too often, and together are shown to."""
+    pairs = np.searchsorted(judgement.values, [pair for pair in opposites if len(pair) == 2]).reshape(-1, 2)
+    if not judgement.shows_bias or not len(pairs):
+        return ""
+    hits, shares = (
+        np.array(judgement.counts, dtype=float)[pairs].sum(axis=1),
+        judgement.shares[pairs].sum(axis=1),
+    )
+    against = evidence.against_each_face(
+        np.column_stack([hits, judgement.n - hits]), np.column_stack([shares, 1 - shares])
+    )[:, 0]
+    excess = judgement.excess[pairs]
+    against[excess.min(axis=1) < excess.max(axis=1).clip(0) / 3] = -np.inf
+    if against.max() < evidence.THRESHOLD + math.log(len(pairs)):
+        return ""
+    best = against.argmax()
+    first, second = (judgement.values[face] for face in pairs[best])
+    together = approximate(100 * (hits[best] / shares[best] / judgement.n - 1), 2)
+    return (
+        f"{first} and {second} lie opposite, and together come up {together}% too often, as if the die were "
+        "flattened between them."
+    )

@@ -1,0 +1,114 @@
+"""E-values against a fair die, and confidence sequences for its faces.
+
+Each is the likelihood of the rolls under a fixed mixture of biased dice, over that under the die in
+question. If that die is the true one, the ratio ever reaches 20 with probability at most 1/20 (Ville's
+inequality), whenever one looks. All results are natural logarithms, and all depend on the counts alone.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+ERROR_RATE = 0.05
+THRESHOLD = -math.log(ERROR_RATE)
+
+# Each prior is a strength and its weight. With strength s, a face is typically off by 1/√s of its share.
+_ALL_FACES = np.array([(2, 0.04), (12, 0.1), (60, 0.16), (300, 0.1), (3000, 0.03), (10**5, 0.01)])
+_ONE_FACE = np.array([(0.5, 0.04), (2, 0.22), (16, 0.26), (150, 0.03), (5000, 0.01)])
+_INTERVALS = np.array([(1, 0.08), (20, 0.12), (250, 0.6), (2500, 0.2)])
+_MOST_WITHOUT_SCIPY = 20_000
+
+
+def _log_gamma(values: Floats) -> Floats:
+    """Importing scipy would double the time that a short command takes."""
+    if values.size <= _MOST_WITHOUT_SCIPY:
+        return np.array(list(map(math.lgamma, values.ravel().tolist()))).reshape(values.shape)
+    from scipy.special import gammaln
+
+    return np.asarray(gammaln(values))
+
+
+def _log_rising(start: Floats, steps: Floats) -> Floats:
+    return _log_gamma(start + steps[..., None]) - _log_gamma(start)
+
+
+def _mix(log_values: Floats, weights: Floats) -> Floats:
+    """The logarithm of a weighted sum along the last axis."""
+    return np.asarray(np.logaddexp.reduce(log_values + np.log(weights), axis=-1))
+
+
+def log_likelihood(hits: Floats, rolls: Floats, chance: ArrayLike) -> Floats:
+    """Of one particular order of hits and misses."""
+    inside = np.clip(chance, 1e-300, 1 - 1e-16)
+    return np.asarray(hits * np.log(inside) + (rolls - hits) * np.log1p(-inside))
+
+
+def _beta_mixture(hits: Floats, rolls: Floats, share: Floats, priors: Floats) -> Floats:
+    strengths = priors[:, 0] / np.minimum(share, 1 - share)[..., None]
+    on = strengths * share[..., None]
+    each = _log_rising(on, hits) + _log_rising(strengths - on, rolls - hits) - _log_rising(strengths, rolls)
+    return _mix(each, priors[:, 1] / priors[:, 1].sum())
+
+
+def against_each_face(counts: Floats, shares: Floats) -> Floats:
+    """The evidence that each face does not have its share, for counts (..., k)."""
+    rolls = counts.sum(axis=-1, keepdims=True)
+    return _beta_mixture(counts, rolls, shares, _ONE_FACE) - log_likelihood(counts, rolls, shares)
+
+
+def against_the_die(counts: Floats, shares: Floats) -> Floats:
+    """The evidence of any bias, for counts (..., k): that all faces are a little off, or one by much."""
+    strengths = _ALL_FACES[:, 0] * len(shares)
+    dirichlet = _log_rising(shares[:, None] * strengths, counts).sum(axis=-2)
+    dirichlet -= (
+        _log_rising(strengths, np.asarray(counts.sum(axis=-1))) + (counts @ np.log(shares))[..., None]
+    )
+    one_face = _mix(
+        against_each_face(counts, shares), np.full(len(shares), _ONE_FACE[:, 1].sum() / len(shares))
+    )
+    return np.asarray(np.logaddexp(_mix(dirichlet, _ALL_FACES[:, 1]), one_face))
+
+
+def least_likelihood(hits: Floats, rolls: Floats, share: Floats) -> Floats:
+    """A chance is ruled out once its `log_likelihood` falls to this."""
+    return _beta_mixture(hits, rolls, share, _INTERVALS) - THRESHOLD
+
+
+def chance_intervals(hits: Floats, rolls: Floats, share: Floats) -> Floats:
+    """The lowest and the highest chance not ruled out, (2, ...). `share` is what a fair die would give."""
+    floor = least_likelihood(hits, rolls, share)
+    hits, misses = np.broadcast_arrays(hits, rolls - hits)
+    # The upper limit is the lower one of the misses. In log-odds, Newton's method cannot go astray.
+    ones, zeros = np.maximum(np.stack([hits, misses]), 1e-9), np.stack([misses, hits])
+    odds = np.log(ones / (zeros + 1)) - np.sqrt(8 / ones + 8 / (zeros + 1)) * (ones > 0.5)
+    for _ in range(40):
+        gap = -ones * np.logaddexp(0, -odds) - zeros * np.logaddexp(0, odds) - floor
+        step = np.where(ones > 0.5, gap, 0) / (
+            ones - (ones + zeros) * np.exp(-np.logaddexp(0, -odds)) + 1e-12
+        )
+        odds -= step
+        if np.abs(step).max() < 1e-7:
+            break
+    low = np.where(ones > 0.5, np.exp(-np.logaddexp(0, -odds)), 0)
+    return np.stack([low[0], 1 - low[1]])
+
+
+def mean_interval(counts: Floats, values: Floats) -> tuple[float, float]:
+    """The means not ruled out, by bets of many sizes for and against each (Waudby-Smith and Ramdas)."""
+    stakes = 0.9 * 0.6 ** np.arange(28)
+    weights = 1 / (np.arange(28) + 4) ** 1.5
+
+    def lowest(points: Floats) -> float:
+        low, high = float(points.min()), float(counts @ points / max(counts.sum(), 1))
+        for _ in range(36 if counts.sum() and high > low else 0):
+            mean = (low + high) / 2
+            wealth = np.log1p(np.outer(stakes, (points - mean) / (mean - points.min()))) @ counts
+            low, high = (
+                (mean, high) if _mix(wealth, weights / (2 * weights.sum())) >= THRESHOLD else (low, mean)
+            )
+        return low
+
+    return lowest(values), -lowest(-values)

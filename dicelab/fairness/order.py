@@ -1,0 +1,115 @@
+"""Checks that each roll is independent of the last, and that the die stays the same throughout.
+
+Every check takes the counts as given, so bias alone never trips one. They hold for one planned look.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicelab.core.sampling import Indices
+from dicelab.core.statistics import LEAST_EXPECTED_COUNT, chi_square_tail
+from dicelab.core.text import listed
+
+FEWEST_ROLLS = 30
+SUSPICIOUS, ALARMING = 0.05, 0.001
+_STRETCHES = 4
+_MOST_GROUPS = 30
+
+
+@dataclass(frozen=True)
+class OrderCheck:
+    """`p_value` is multiplied by the number of checks. `meaning` is what a small one would show."""
+
+    name: str
+    meaning: str
+    p_value: float
+
+
+@dataclass(frozen=True)
+class OrderReport:
+    checks: tuple[OrderCheck, ...]
+    why_not: str = ""
+
+    def _failed(self, level: float) -> str:
+        failed = sorted(
+            (check for check in self.checks if check.p_value < level), key=lambda check: check.p_value
+        )
+        return listed([check.meaning for check in failed[:2]])
+
+    @property
+    def finding(self) -> str:
+        if failed := self._failed(SUSPICIOUS):
+            return f"The order is suspicious: {failed}."
+        return self.why_not or "The order shows no sign of dependence or drift."
+
+    @property
+    def warning(self) -> str:
+        """Only for the plainest cases, as it is shown after every roll."""
+        if failed := self._failed(ALARMING):
+            return f"In these rolls, {failed}. The verdict assumes independent throws of one unchanging die."
+        return ""
+
+
+def _two_sided(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))
+
+
+def _repeats(rolls: Indices, counts: NDArray[np.intp]) -> OrderCheck:
+    """The binomial is a little wider than the true spread of repeats among shuffles."""
+    from scipy.special import bdtr, bdtrc
+
+    pairs, seen = len(rolls) - 1, int((rolls[1:] == rolls[:-1]).sum())
+    chance = float(counts @ (counts - 1.0)) / (pairs * len(rolls))
+    tail = min(bdtr(seen, pairs, chance), bdtrc(seen - 1, pairs, chance))
+    meaning = f"a roll repeats the last too {'often' if seen > chance * pairs else 'seldom'}"
+    return OrderCheck("Repeats", meaning, 2 * float(tail))
+
+
+def _grouped(rolls: Indices, counts: NDArray[np.intp], least: float) -> NDArray[np.intp]:
+    """Each roll's group, where neighbouring values are pooled until a group has `least` rolls."""
+    least, groups, group, held = max(least, len(rolls) / (2 * _MOST_GROUPS)), [], 0, 0
+    for count, still_to_come in zip(counts, len(rolls) - counts.cumsum(), strict=True):
+        groups.append(group)
+        held += count
+        if held >= least and still_to_come >= least:
+            group, held = group + 1, 0
+    return np.array(groups, dtype=np.intp)[rolls]
+
+
+def _independence(first: NDArray[np.intp], second: NDArray[np.intp]) -> float | None:
+    rows, columns = int(first.max()) + 1, int(second.max()) + 1
+    table = np.bincount(first * columns + second, minlength=rows * columns).reshape(rows, columns)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / len(first)
+    freedom = (rows - 1) * (columns - 1)
+    return chi_square_tail(float(((table - expected) ** 2 / expected).sum()), freedom) if freedom else None
+
+
+def check_order(rolls: Indices) -> OrderReport:
+    """`rolls` are positions among the die's values, oldest first."""
+    n, counts = len(rolls), np.bincount(rolls)
+    if n < FEWEST_ROLLS:
+        return OrderReport((), f"Checking the order takes at least {FEWEST_ROLLS} rolls in sequence.")
+    if n - counts.max() < 2 * LEAST_EXPECTED_COUNT:
+        return OrderReport((), "Nearly every roll is the same, so there is no order to check.")
+    scores = (rolls - rolls.mean()) / rolls.std()
+    echo = (float(scores[1:] @ scores[:-1]) + 1) / math.sqrt(n)
+    trend = float(scores @ np.linspace(-1, 1, n)) / math.sqrt(n / 3)
+    followers = _grouped(rolls, counts, math.sqrt(LEAST_EXPECTED_COUNT * n))
+    stretches = _grouped(rolls, counts, LEAST_EXPECTED_COUNT * _STRETCHES)
+    repeats = _repeats(rolls, counts)
+    results = [
+        (repeats.name, repeats.meaning, repeats.p_value),
+        ("Correlation", f"high rolls tend to follow {'high' if echo > 0 else 'low'} ones", _two_sided(echo)),
+        ("Pairs", "a roll depends on the one before", _independence(followers[:-1], followers[1:])),
+        ("Trend", f"the values {'rise' if trend > 0 else 'fall'} as time goes on", _two_sided(trend)),
+        (
+            "Drift",
+            "the shares change along the way",
+            _independence(np.arange(n) * _STRETCHES // n, stretches),
+        ),
+    ]
+    made = [(name, meaning, p) for name, meaning, p in results if p is not None]
+    return OrderReport(tuple(OrderCheck(name, meaning, min(p * len(made), 1.0)) for name, meaning, p in made))

@@ -1,0 +1,224 @@
+"""The verdict on a die's counts: fair within a tolerance, biased, or undecided."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from numbers import Real
+
+import numpy as np
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.statistics import ChiSquare, chi_square, p_equation
+from dicelab.core.text import approximate, counted, listed, percent
+from dicelab.fairness import evidence, outlook
+from dicelab.fairness.classical import PlannedLook, planned_look
+from dicelab.fairness.evidence import THRESHOLD, Floats
+
+USUAL_TOLERANCE = 0.1
+_MOST_FACES_NAMED = 3
+
+
+class Verdict(StrEnum):
+    FAIR = "fair"
+    BIASED = "biased"
+    UNDECIDED = "undecided"
+
+
+def _rough_percent(share: float) -> str:
+    return f"{approximate(100 * share, 2)}%"
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """What `counts` say of a die whose `values` should come up with the probabilities `shares`.
+
+    The verdict and the intervals are wrong at most 5% of the time, however often one looks.
+    """
+
+    values: tuple[int, ...]
+    counts: tuple[int, ...]
+    shares: Floats
+    tolerance: float
+
+    @cached_property
+    def _counts(self) -> Floats:
+        return np.array(self.counts, dtype=float)
+
+    @property
+    def n(self) -> int:
+        return sum(self.counts)
+
+    @cached_property
+    def log_evidence(self) -> float:
+        """The natural logarithm of the e-value against a fair die. An e-value of 20 shows bias."""
+        return float(evidence.against_the_die(self._counts, self.shares))
+
+    @cached_property
+    def intervals(self) -> Floats:
+        """The lowest and the highest probability that is not ruled out for each value, (2, k)."""
+        return evidence.chance_intervals(self._counts, np.asarray(float(self.n)), self.shares)
+
+    @property
+    def excess(self) -> Floats:
+        """How far each value's count is above its share: 0.2 for 20% too many."""
+        return self._counts / (self.n * self.shares) - 1 if self.n else np.zeros(len(self.counts))
+
+    @property
+    def excess_intervals(self) -> Floats:
+        return self.intervals / self.shares - 1
+
+    @property
+    def bound(self) -> float:
+        """No value is further than this from its share."""
+        return float(np.abs(self.excess_intervals).max())
+
+    @property
+    def shows_bias(self) -> bool:
+        return self.log_evidence >= THRESHOLD
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.bound <= self.tolerance:
+            return Verdict.FAIR
+        return Verdict.BIASED if self.shows_bias else Verdict.UNDECIDED
+
+    @cached_property
+    def _against_each(self) -> Floats:
+        return evidence.against_each_face(self._counts, self.shares)
+
+    @property
+    def _most_suspect(self) -> list[int]:
+        return [int(face) for face in np.argsort(-self._against_each, kind="stable")]
+
+    @property
+    def culprits(self) -> list[int]:
+        """The positions of the values shown to be off, surest first, allowing for how many there are."""
+        needed = THRESHOLD + math.log(len(self.counts) if len(self.counts) > 2 else 1)
+        return [face for face in self._most_suspect if self.shows_bias and self._against_each[face] >= needed]
+
+    @cached_property
+    def rolls_to_clear(self) -> int:
+        """About how many more rolls a verdict takes if the die is in truth fair."""
+        return outlook.rolls_to_clear(self._counts, self.shares, self.tolerance)
+
+    @cached_property
+    def rolls_to_convict(self) -> int | None:
+        """The same if the unevenness so far is real, where there is more of it than chance usually gives."""
+        rolls = outlook.rolls_to_convict(self._counts, self.shares)
+        return rolls if rolls is not None and rolls < self.rolls_to_clear else None
+
+    @cached_property
+    def pearson(self) -> ChiSquare:
+        return chi_square(self.counts, self.shares.tolist())
+
+    @property
+    def chi2(self) -> float:
+        return self.pearson.chi2
+
+    @cached_property
+    def planned_look(self) -> PlannedLook:
+        return planned_look(self.counts, self.shares, self.pearson)
+
+    @property
+    def p_value(self) -> float:
+        """Of the classical χ² test, which holds for one planned look. Worked out when first asked for."""
+        return self.planned_look.p_value
+
+    @property
+    def classical_text(self) -> str:
+        method = {"asymptotic": "", "exact": " (exact)", "monte-carlo": " (by simulation)"}[
+            self.planned_look.method
+        ]
+        freedom = f"{counted(len(self.counts) - 1, 'degree')} of freedom"
+        return f"χ² = {approximate(self.chi2, 5)} with {freedom}, {p_equation(self.p_value)}{method}"
+
+    @property
+    def title(self) -> str:
+        """`Fair within 10%`, `Biased` or `Undecided`."""
+        return (
+            f"Fair within {percent(self.tolerance)}"
+            if self.verdict is Verdict.FAIR
+            else self.verdict.capitalize()
+        )
+
+    def _faces_text(self, faces: list[int]) -> str:
+        shown = sorted(faces[:_MOST_FACES_NAMED], key=lambda face: -self.excess[face])
+        parts: list[str] = []
+        for face in shown:
+            excess, verb = self.excess[face], "is" if parts else "comes up"
+            how = f"{_rough_percent(abs(excess))} too {'often' if excess > 0 else 'seldom'}"
+            parts.append(
+                f"{self.values[face]} {verb} {how}"
+                if self.counts[face]
+                else f"{self.values[face]} never shows"
+            )
+        others = len(faces) - len(shown)
+        return listed(
+            parts + [f"{counted(others, 'other')} {'is' if others == 1 else 'are'} off too"] * bool(others)
+        )
+
+    @property
+    def _ruled_out(self) -> str:
+        if self.bound < 1:
+            return f"no value is off by more than {_rough_percent(outlook.rounded_up(self.bound))}"
+        most = outlook.rounded_up(self.bound + 1)
+        if most * self.shares.max() >= 0.9:
+            return "hardly anything is ruled out yet"
+        return f"no value comes up over {approximate(most, 2)} times its share"
+
+    @property
+    def reason(self) -> str:
+        """What stands behind the verdict, as a clause."""
+        if self.verdict is Verdict.FAIR:
+            return f"{'there is a real bias, but ' * self.shows_bias}{self._ruled_out}"
+        if self.verdict is Verdict.BIASED:
+            if self.culprits:
+                return self._faces_text(self.culprits)
+            suspects = self._faces_text(self._most_suspect[:2])
+            return f"no single value is sure to be the cause, but so far {suspects}"
+        sooner = f", or {self.rolls_to_convict:,} if its lean is real" if self.rolls_to_convict else ""
+        more = counted(self.rolls_to_clear, "more roll")
+        return f"{self._ruled_out}; expect about {more} if it is fair{sooner}"
+
+    @property
+    def finding(self) -> str:
+        if not self.n:
+            return f"No rolls yet. A fair die takes about {self.rolls_to_clear:,}, and a bad one far fewer."
+        return f"{self.title} after {counted(self.n, 'roll')}: {self.reason}."
+
+
+def parse_tolerance(tolerance: object) -> float:
+    """From 0.1, or a text such as `0.1` or `10%`."""
+    if isinstance(tolerance, str) and (
+        match := re.fullmatch(r" *(\d*[.,]?\d+(?:e-?\d)?) *(%?) *", tolerance)
+    ):
+        tolerance = float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+    if not isinstance(tolerance, Real):
+        raise DiceError(f"The tolerance must be a number, such as 0.1 or 10%, not {quoted(tolerance)}.")
+    if not limits.MIN_TOLERANCE <= float(tolerance) <= limits.MAX_TOLERANCE:
+        raise LimitError(
+            f"The tolerance must be from {limits.MIN_TOLERANCE} to {limits.MAX_TOLERANCE}: 0.1 means 10%."
+        )
+    return float(tolerance)
+
+
+def judge(counts: Iterable[int], tolerance: float = USUAL_TOLERANCE, die: Die | None = None) -> Judgement:
+    """Judge how often each value came up. Without a `die`, the values are 1, 2, 3… and equally likely.
+
+    >>> judge([63, 57, 72, 113, 75, 81, 39]).finding
+    'Biased after 500 rolls: 4 comes up 58% too often and 7 is 45% too seldom.'
+    """
+    if isinstance(counts, str | bytes | dict | set) or not isinstance(counts, Iterable):
+        raise DiceError("Give the counts as a list, with one for each value in rising order.")
+    whole = tuple(limits.whole_number("A count", count, 0, limits.MAX_COUNT) for count in counts)
+    limits.whole_number("The number of counts", len(whole), 2, limits.MAX_FACES)
+    if die and die.sides != len(whole):
+        raise DiceError(f"This die has {die.sides} values, so it needs {die.sides} counts, not {len(whole)}.")
+    values: Sequence[int] = die.values if die else range(1, len(whole) + 1)
+    shares = np.array(die.fair_probabilities, dtype=float) if die else np.full(len(whole), 1 / len(whole))
+    return Judgement(tuple(values), whole, shares, parse_tolerance(tolerance))

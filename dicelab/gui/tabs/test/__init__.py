@@ -1,0 +1,5 @@
+"""The Test tab."""
+
+from dicelab.gui.tabs.test.tab import VerdictTab
+
+create = VerdictTab

@@ -1,0 +1,68 @@
+"""Several dice side by side."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from dicelab.figures.comparison import MOST_COMPARED, Comparison
+from dicelab.gui.tabs.test.desk import Desk, Key, examples
+from dicelab.gui.widgets.basics import WIDE, Notice, card, described, label, row
+from dicelab.gui.widgets.die_page import LivePage
+from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.workbench import Workbench
+
+_KEY = Qt.ItemDataRole.UserRole
+_AT_FIRST = 4
+
+
+class ComparePage(LivePage):
+    def __init__(self, workbench: Workbench, desk: Desk) -> None:
+        super().__init__(desk.changed)
+        desk.listings_changed.connect(self.refresh)
+        self._desk = desk
+        self._ticked: list[Key] | None = None
+        self._names: dict[Key, str] = {}
+        self._list = described(QListWidget(), "Dice to compare", f"Tick up to {MOST_COMPARED}")
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.itemChanged.connect(self._tick)
+        self._notice, self._caption, self._view = (
+            Notice(),
+            label(style="muted", wrap=True),
+            FigureView(workbench),
+        )
+        chooser = card(label("Dice", "heading"), (self._list, 1), self._notice)
+        chooser.setFixedWidth(190)
+        self.setLayout(
+            row(chooser, (FigureCard("Side by side", self._view, below=(self._caption,)), 1), spacing=WIDE)
+        )
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        """One tick too many replaces the oldest."""
+        others = [key for key in self._ticked or [] if key != item.data(_KEY)]
+        self._ticked = (others + [item.data(_KEY)] * (item.checkState() == Qt.CheckState.Checked))[
+            -MOST_COMPARED:
+        ]
+        self.refresh()
+
+    def show_now(self) -> None:
+        desk = self._desk
+        own: dict[Key, str] = {die.id: die.name for die in desk.listings if not die.deleted}
+        names = own | {name: name for name in examples()}
+        usual = list(dict.fromkeys([desk.key, *(own if len(own) > 1 else names)]))[:_AT_FIRST]
+        ticked = [key for key in (usual if self._ticked is None else self._ticked) if key in names]
+        with QSignalBlocker(self._list):
+            if names != self._names:
+                self._names = names
+                self._list.clear()
+                for key, name in names.items():
+                    QListWidgetItem(name, self._list).setData(_KEY, key)
+            for item in map(self._list.item, range(self._list.count())):
+                item.setCheckState(
+                    Qt.CheckState.Checked if item.data(_KEY) in ticked else Qt.CheckState.Unchecked
+                )
+        self._ticked = ticked
+        with self._notice.catching():
+            figure = Comparison(
+                tuple((names[key], desk.record_of(key).judged(desk.tolerance)) for key in ticked)
+            )
+            self._view.show_figure(figure)
+            self._caption.setText(figure.caption)

@@ -1,0 +1,119 @@
+"""What the parts of the Test tab share: the logbook, the die in hand, and the tolerance."""
+
+from collections.abc import Callable
+from functools import cache
+
+from PySide6.QtCore import QObject, Signal
+
+from dicelab.fairness.record import Record
+from dicelab.fairness.verdict import USUAL_TOLERANCE
+from dicelab.shapes.bias import real_dice
+from dicelab.store.log_entries import Entry, Log
+from dicelab.store.logbook import Listing, Logbook
+
+Key = int | str
+"""A logbook die's id, or an example's name."""
+
+_FIRST_EXAMPLE = "A collector's d7"
+
+
+@cache
+def examples() -> dict[str, tuple[Record, str]]:
+    """Each published die's record and credit, by its name."""
+    return {real.name: (Record(real.die.made_fair(), tally=real.counts), real.credit) for real in real_dice()}
+
+
+class Desk(QObject):
+    """Its methods raise a `DiceError` and change nothing if the logbook refuses."""
+
+    changed = Signal()
+    listings_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.book = Logbook()
+        self.listings: list[Listing] = []
+        self.log: Log | None = None
+        self.undone: list[Entry] = []
+        self._example = _FIRST_EXAMPLE
+        self.tolerance = USUAL_TOLERANCE
+        self.judged = self.record.judged()
+
+    @property
+    def key(self) -> Key:
+        return self.log.id if self.log else self._example
+
+    @property
+    def record(self) -> Record:
+        return self.log.record if self.log else examples()[self._example][0]
+
+    def record_of(self, key: Key) -> Record:
+        if key == self.key:
+            return self.record
+        return examples()[key][0] if isinstance(key, str) else self.book.read(key).record
+
+    def _announce(self) -> None:
+        self.judged = self.record.judged(self.tolerance)
+        self.changed.emit()
+
+    def set_tolerance(self, tolerance: float) -> None:
+        self.tolerance = tolerance
+        self._announce()
+
+    def _list(self, listings: list[Listing]) -> None:
+        if listings != self.listings:
+            self.listings = listings
+            self.listings_changed.emit()
+
+    def hold(self, log: Log | None) -> None:
+        """Show a log that has just been read or written."""
+        if log is None or log.id != self.key:
+            self.undone = []
+        self.log = log
+        if log:
+            others = [listing for listing in self.listings if listing.id != log.id]
+            self._list(sorted([*others, Listing(log.id, log.name, log.revision, None)]))
+        self._announce()
+
+    def choose(self, key: Key | None) -> None:
+        if isinstance(key, str):
+            self._example = key
+        self.hold(self.book.read(key) if isinstance(key, int) else None)
+
+    def open(self) -> None:
+        self._list(self.book.listings())
+        self.choose(self.book.last_used())
+
+    def catch_up(self) -> bool:
+        """Take in what other windows and programs wrote. True if that touched the die in hand."""
+        self._list(self.book.listings())
+        if self.log is None or Listing(self.log.id, self.log.name, self.log.revision, None) in self.listings:
+            return False
+        self.undone = []
+        is_there = any(listing.id == self.log.id and not listing.deleted for listing in self.listings)
+        self.choose(self.log.id if is_there else self.book.last_used())
+        return True
+
+    def change(self, edit: Callable[[Log], Log]) -> None:
+        if self.log:
+            log = edit(self.log)
+            self.undone = []
+            self.hold(log)
+
+    def undo(self) -> None:
+        if self.log and self.log.entries:
+            entry = self.log.entries[-1]
+            log = self.book.set_undone(self.log, entry)
+            self.undone.append(entry)
+            self.hold(log)
+
+    def redo(self) -> None:
+        if self.log and self.undone:
+            log = self.book.set_undone(self.log, self.undone[-1], undone=False)
+            self.undone.pop()
+            self.hold(log)
+
+    def delete(self) -> None:
+        if self.log:
+            self.book.delete(self.log)
+            self.open()

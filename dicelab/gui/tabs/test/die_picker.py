@@ -1,0 +1,122 @@
+"""Choosing, creating, renaming, deleting and restoring the dice of the logbook."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+
+from dicelab.core.errors import DiceError, quoted
+from dicelab.gui.tabs.test.desk import Desk, examples
+from dicelab.gui.tabs.test.forms import NameDialog
+from dicelab.gui.widgets.basics import Notice, button, column, described, label, menu_button, row, shrinkable
+from dicelab.gui.workbench import Workbench
+from dicelab.store.database import DamagedError
+
+
+class DiePicker(QWidget):
+    picked = Signal()
+
+    def __init__(self, workbench: Workbench, desk: Desk, notice: Notice) -> None:
+        super().__init__()
+        self._workbench, self._desk, self._notice = workbench, desk, notice
+        self._listed: object = None
+        self._deleted: int | None = None
+        self._choice = shrinkable(
+            described(QComboBox(maxVisibleItems=20), "Logbook", "Your dice, and published examples")
+        )
+        self._choice.activated.connect(self._choose)
+        self._new = button("New die…", "Start a log for a real die", self.add_die)
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        more = menu_button("More", "Rename, delete or restore a die", self._menu)
+        self._credit = label(style="muted", wrap=True)
+        self._undelete = button(
+            "Undo the deletion",
+            "Bring back the die that was just deleted",
+            lambda: self._restore(self._deleted),
+        )
+        self._fresh = button(
+            "Set it aside, and start afresh",
+            "Keep the damaged file under another name, and begin a new logbook",
+            self._set_aside,
+        )
+        self.setLayout(
+            column(self._choice, row((self._new, 1), more), self._credit, self._undelete, self._fresh)
+        )
+        self._fresh.hide()
+        desk.changed.connect(self._show)
+        desk.listings_changed.connect(self._show)
+        self._show()
+
+    def open_logbook(self) -> None:
+        try:
+            self._desk.open()
+        except DiceError as error:
+            self.show_trouble(error)
+
+    def show_trouble(self, error: DiceError) -> None:
+        self._notice.say(str(error))
+        self._fresh.setVisible(isinstance(error, DamagedError))
+
+    def _set_aside(self) -> None:
+        with self._notice.catching():
+            kept = self._desk.book.database.set_aside()
+            self._fresh.hide()
+            self._desk.open()
+            self._notice.say(f"The damaged logbook is kept as {kept}.")
+
+    def _show(self) -> None:
+        desk = self._desk
+        own = sorted(
+            ((die.name, die.id) for die in desk.listings if not die.deleted),
+            key=lambda die: die[0].casefold(),
+        )
+        if own != self._listed:
+            self._listed = own
+            self._choice.clear()
+            for name, die_id in own:
+                self._choice.addItem(name, die_id)
+            if own:
+                self._choice.insertSeparator(len(own))
+            for name in examples():
+                self._choice.addItem(f"Example: {name}", name)
+        self._choice.setCurrentIndex(self._choice.findData(desk.key))
+        self._credit.setText("" if desk.log else examples()[str(desk.key)][1])
+        self._credit.setVisible(desk.log is None)
+        self._undelete.setVisible(any(die.id == self._deleted and die.deleted for die in desk.listings))
+
+    def _choose(self) -> None:
+        self._deleted = None
+        with self._notice.catching():
+            self._desk.choose(self._choice.currentData())
+        self._show()
+        self.picked.emit()
+
+    def add_die(self) -> None:
+        dialog = NameDialog(self, "New die", "", self._workbench.die)
+        dialog.run(lambda: self._desk.hold(self._desk.book.create(dialog.die())))
+        self.picked.emit()
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        for text, action in (("&Rename…", self._rename), ("&Delete", self._delete)):
+            self._menu.addAction(text, action).setEnabled(self._desk.log is not None)
+        self._menu.addSeparator()
+        for die in self._desk.listings:
+            if die.deleted:
+                text = f"Restore {quoted(die.name)}, deleted {die.deleted[:10]}".replace("&", "&&")
+                self._menu.addAction(text, partial(self._restore, die.id))
+
+    def _rename(self) -> None:
+        dialog = NameDialog(self, "Rename", self._desk.record.die.name)
+        dialog.run(lambda: self._desk.change(lambda log: self._desk.book.rename(log, dialog.name.text())))
+
+    def _delete(self) -> None:
+        self._deleted = self._desk.log.id if self._desk.log else None
+        with self._notice.catching():
+            self._desk.delete()
+
+    def _restore(self, die_id: int | None) -> None:
+        if die_id is not None:
+            with self._notice.catching():
+                self._desk.hold(self._desk.book.restore(die_id))

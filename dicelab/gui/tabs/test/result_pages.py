@@ -1,0 +1,83 @@
+"""The pages of charts: each value's share with the painted die, and the evidence over time."""
+
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from dicelab.fairness.record import Progress
+from dicelab.figures.bias_picture import axis_note, bias_picture
+from dicelab.figures.verdict_charts import evidence_chart, face_chart, narrowing_chart
+from dicelab.gui.jobs import Errand, once
+from dicelab.gui.tabs.test.desk import Desk
+from dicelab.gui.widgets.basics import WIDE, column, label
+from dicelab.gui.widgets.chart_view import ChartView
+from dicelab.gui.widgets.die_page import LivePage
+from dicelab.gui.widgets.die_view import DieView
+from dicelab.gui.widgets.figure_card import FigureCard
+from dicelab.gui.workbench import Workbench
+
+_HOW_IT_WORKS = (
+    "Look as often as you like. A fair die takes the left curve over its line in at most 5% of all tests, "
+    "and a die that is really further off takes the right curve under its line no more often."
+)
+
+
+def _side_by_side(*cards: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=WIDE)
+    for card, _ in cards:
+        splitter.addWidget(card)
+    splitter.setSizes([1000 * share for _, share in cards])
+    return splitter
+
+
+class FacesPage(LivePage):
+    def __init__(self, workbench: Workbench, desk: Desk) -> None:
+        super().__init__(desk.changed)
+        self._desk = desk
+        self._shown: object = None
+        self._chart, self._view, self._axis = ChartView(workbench), DieView(workbench), label(wrap=True)
+        painted = FigureCard("From both sides", self._view, below=(self._axis,))
+        self.setLayout(
+            column(_side_by_side((FigureCard("Each value's share", self._chart), 3), (painted, 2)))
+        )
+
+    def show_now(self) -> None:
+        record, judged = self._desk.record, self._desk.judged
+        self._chart.show_figure(face_chart(judged, record.die.name))
+        picture = bias_picture(record, judged)
+        if self._shown != self._desk.key or self._view.picture.die.shape != record.die.shape:
+            self._shown = self._desk.key
+            self._view.show_picture(picture)
+        else:
+            self._view.change(
+                die=picture.die, least_scale=picture.least_scale, show_weights=picture.show_weights
+            )
+        self._axis.setText(axis_note(record, judged))
+        self._axis.setVisible(bool(self._axis.text()))
+
+
+class EvidencePage(LivePage):
+    def __init__(self, workbench: Workbench, desk: Desk) -> None:
+        super().__init__(desk.changed)
+        self._desk = desk
+        self._evidence, self._narrowing, self._note = (
+            ChartView(workbench),
+            ChartView(workbench),
+            label(wrap=True),
+        )
+        cards = (
+            FigureCard("Evidence of bias", self._evidence),
+            FigureCard("What is not ruled out", self._narrowing),
+        )
+        self.setLayout(column((_side_by_side((cards[0], 1), (cards[1], 1)), 1), self._note))
+        self._errand = Errand(self)
+        self._errand.answered.connect(self._show_progress)
+
+    def show_now(self) -> None:
+        self._errand.want(self._desk.judged, once(self._desk.record.progress))
+
+    def _show_progress(self, progress: Progress) -> None:
+        record, judged = self._desk.record, self._desk.judged
+        self._evidence.show_figure(evidence_chart(judged, progress, record.die.name))
+        self._narrowing.show_figure(narrowing_chart(judged, progress, record.die.name))
+        self._note.setText(
+            "A tally has no order, so its rolls come all at once. " * bool(record.tally) + _HOW_IT_WORKS
+        )

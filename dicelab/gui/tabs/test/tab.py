@@ -1,0 +1,236 @@
+"""Enter or import the rolls of a real die, and read the verdict."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QDoubleSpinBox, QMenu
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError
+from dicelab.fairness.order import OrderReport
+from dicelab.figures.pictures import save_report
+from dicelab.gui.jobs import Errand, once
+from dicelab.gui.tabs.test.compare_page import ComparePage
+from dicelab.gui.tabs.test.desk import Desk
+from dicelab.gui.tabs.test.details_page import DetailsPage
+from dicelab.gui.tabs.test.die_picker import DiePicker
+from dicelab.gui.tabs.test.forms import TallyDialog
+from dicelab.gui.tabs.test.history_dialog import HistoryDialog
+from dicelab.gui.tabs.test.import_dialog import ImportDialog
+from dicelab.gui.tabs.test.result_pages import EvidencePage, FacesPage
+from dicelab.gui.tabs.test.roll_pad import RollPad
+from dicelab.gui.widgets.basics import (
+    GAP,
+    STRETCH,
+    TIGHT,
+    WIDE,
+    Notice,
+    button,
+    card,
+    column,
+    label,
+    menu_button,
+    number_box,
+    panel,
+    row,
+)
+from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
+from dicelab.gui.widgets.pages import Pages
+from dicelab.gui.widgets.tab import Tab
+from dicelab.gui.workbench import Workbench
+from dicelab.store.rolls.reader import RollReader
+from dicelab.store.tables import save_rolls
+
+_LOOK_FOR_CHANGES_MS = 1000
+_Key = QKeySequence.StandardKey
+_INVITATION = (
+    "This is a published example. To test a die of your own, start a new one and type its rolls, or drop a "
+    "file of them here."
+)
+
+
+class VerdictTab(Tab):
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        self.setAcceptDrops(True)
+        desk = self.desk = Desk(self)
+        self._notice, self._warning = Notice(), Notice()
+        self._picker, self._pad = (
+            DiePicker(workbench, desk, self._notice),
+            RollPad(workbench, desk, self._notice),
+        )
+        self._picker.picked.connect(self._pad.setFocus)
+        self._invitation = panel(column(label(_INVITATION, wrap=True), STRETCH))
+        self._own = (
+            button("Tally…", "Type how often each value came up", self._add_tally),
+            button("All rolls…", "Correct or delete past rolls", self._show_history),
+        )
+        sources = (
+            button("Import…", "Read rolls from a text, CSV or xlsx file", self._choose_file),
+            button("Paste…", "Read rolls from the clipboard (Ctrl+V)", self._paste),
+        )
+        rows = column(
+            *(row(*((control, 1) for control in pair)) for pair in (sources, self._own)), spacing=TIGHT + 2
+        )
+        entering = card((self._pad, 1), (self._invitation, 1), self._notice, rows)
+
+        self._details = DetailsPage(desk)
+        pages = Pages(
+            "Test pages",
+            {
+                "Faces": lambda: FacesPage(workbench, desk),
+                "Evidence": lambda: EvidencePage(workbench, desk),
+                "Details": self._details,
+                "Compare": lambda: ComparePage(workbench, desk),
+            },
+        )
+        self._add_header(pages)
+        self.arrange(
+            panel(column(card(self._picker), (entering, 1), spacing=WIDE)), (pages, 1), self._warning
+        )
+
+        self._order = Errand(self)
+        self._order.answered.connect(self._show_order)
+        self._watch = QTimer(self, interval=_LOOK_FOR_CHANGES_MS)
+        self._watch.timeout.connect(self._catch_up)
+        self._watch.start()
+        self._trouble = ""
+        desk.changed.connect(self._show)
+        self._show()
+        self._picker.open_logbook()
+
+    def _add_header(self, pages: Pages) -> None:
+        tolerance = number_box(
+            QDoubleSpinBox(decimals=1, suffix="%"),
+            "Tolerance",
+            "How far a value may be from its share on a die that counts as fair",
+        )
+        tolerance.setRange(100 * limits.MIN_TOLERANCE, 100 * limits.MAX_TOLERANCE)
+        tolerance.setValue(100 * self.desk.tolerance)
+        tolerance.valueChanged.connect(lambda value: self.desk.set_tolerance(round(value / 100, 3)))
+        self._use = button(
+            "Use this die",
+            "Make it the current die, with the measured weights, for Roller and Unbias",
+            self._use_die,
+        )
+        menu = QMenu(self)
+        menu.addAction("&Report as PDF…", self._save_report)
+        menu.addAction("Rolls as &CSV…", self._save_rolls)
+        save = menu_button("Save", "Save a one-page report, or the rolls", menu)
+        pages.header.addLayout(row(label("Fair within"), tolerance, self._use, save, spacing=GAP))
+
+    def _show(self) -> None:
+        desk, is_own = self.desk, self.desk.log is not None
+        self.finding.say(desk.judged.finding)
+        self._pad.setVisible(is_own)
+        self._invitation.setVisible(not is_own)
+        for control in self._own:
+            control.setEnabled(is_own)
+        self._use.setEnabled(desk.record.n > 0)
+        self._order.want(desk.record, once(desk.record.order))
+
+    def _show_order(self, report: OrderReport) -> None:
+        self._details.show_order(report)
+        self._warning.say(report.warning)
+
+    def _catch_up(self) -> None:
+        """Not under a dialog, whose die must stay the one that it opened on."""
+        if not self.isVisible() or QGuiApplication.modalWindow():
+            return
+        try:
+            if self.desk.catch_up():
+                self._notice.say("Another window or program changed this die. What you see includes that.")
+            self._trouble = ""
+        except DiceError as error:
+            if self._trouble != str(error):
+                self._trouble = str(error)
+                self._picker.show_trouble(error)
+
+    def _use_die(self) -> None:
+        with self._notice.catching():
+            self.workbench.choose_die(self.desk.record.measured_die)
+
+    def _save_report(self) -> None:
+        record = self.desk.record
+        if path := ask_where_to_save(
+            self, self.workbench, "Save the report", record.die.name, {"pdf": "PDF document"}
+        ):
+            with self._notice.catching():
+                save_report(record, path, self.desk.tolerance)
+
+    def _save_rolls(self) -> None:
+        record = self.desk.record
+        if path := ask_where_to_save(
+            self, self.workbench, "Save the rolls", record.die.name, {"csv": "CSV table"}
+        ):
+            with self._notice.catching():
+                save_rolls(record, path)
+                self._notice.say(
+                    "Some of these rolls have no order, so all were saved as a tally."
+                    * bool(record.tally and len(record.rolls))
+                )
+
+    def _add_tally(self) -> None:
+        desk, dialog = self.desk, TallyDialog(self, self.desk.record.die)
+        dialog.run(lambda: desk.change(lambda log: desk.book.add(log, dialog.record(), "typed")))
+        self._pad.setFocus()
+
+    def _show_history(self) -> None:
+        dialog = HistoryDialog(self, self.desk)
+        dialog.exec()
+        dialog.deleteLater()
+        self._pad.setFocus()
+
+    def _import(self, source: Path | str) -> None:
+        with self._notice.catching():
+            path = source if isinstance(source, Path) else None
+            dialog = ImportDialog(
+                self,
+                self.workbench,
+                self.desk,
+                RollReader.of_file(path) if path else RollReader(str(source)),
+                path,
+            )
+            dialog.run(dialog.add)
+            self._pad.setFocus()
+
+    def _choose_file(self) -> None:
+        if path := ask_what_to_open(self, self.workbench, "Import rolls", "Rolls (*.txt *.csv *.tsv *.xlsx)"):
+            self._import(path)
+
+    def _take(self, data: QMimeData | None) -> None:
+        files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
+        sources: list[Path] | list[str] = files or ([data.text()] if data and data.text().strip() else [])
+        self._notice.say("" if sources else "There is no text or file to read rolls from.")
+
+        def import_each() -> None:
+            for source in sources:
+                self._import(source)
+
+        # Later, so that the program that a file was dragged from is not kept waiting.
+        QTimer.singleShot(0, self, import_each)
+
+    def _paste(self) -> None:
+        self._take(QGuiApplication.clipboard().mimeData())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.accept()
+        self._take(event.mimeData())
+
+    def event(self, event: QEvent) -> bool:
+        """Here Undo is about the rolls, and not about the current die."""
+        is_undo = isinstance(event, QKeyEvent) and (event.matches(_Key.Undo) or event.matches(_Key.Redo))
+        if event.type() == QEvent.Type.ShortcutOverride and is_undo and self.desk.log:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(_Key.Paste):
+            self._paste()
+        elif not (self.desk.log and self._pad.take_key(event)):
+            super().keyPressEvent(event)

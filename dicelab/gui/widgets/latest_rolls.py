@@ -1,0 +1,35 @@
+"""The last few rolls, as a row of chips."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from dicelab.figures.chips import CHIP_HEIGHT, Role, chip_width, paint_chips
+from dicelab.gui.widgets.basics import described
+from dicelab.gui.workbench import Workbench
+
+
+class LatestRolls(QWidget):
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__()
+        described(self, "Latest rolls", "The newest is on the left")
+        self.setMinimumHeight(CHIP_HEIGHT + 4)
+        self._workbench = workbench
+        self.texts: list[str] = []
+
+    def show_texts(self, texts: list[str]) -> None:
+        self.texts = texts
+        self.setAccessibleDescription(", ".join(self.texts[:5]))
+        self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if self.texts:
+            chips = [(text, Role.PLAIN if index else Role.RESULT) for index, text in enumerate(self.texts)]
+            with QPainter(self) as painter:
+                paint_chips(
+                    painter,
+                    QRectF(self.rect()).adjusted(0, 0, -2, 0),
+                    chips,
+                    chip_width(self.texts),
+                    self._workbench.palette,
+                )

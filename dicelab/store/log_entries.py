@@ -1,0 +1,110 @@
+"""A die's log as a list of entries, none of which is ever erased, and the rolls that they add up to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelab.core.die import Die
+from dicelab.core.sampling import Indices
+from dicelab.core.text import counted
+from dicelab.fairness.record import Record
+
+TALLY_TYPE = np.dtype("<i8")
+STRUCK_OUT = 255
+
+
+class Act(StrEnum):
+    ROLLS = "rolls"
+    """`data` has a byte for each roll: its position among the die's values."""
+    TALLY = "tally"
+    """`data` has a little-endian 64-bit count for each value."""
+    CORRECTION = "correction"
+    """The roll at `position` in the entry `target` becomes the one byte of `data`."""
+    REMOVAL = "removal"
+    """The entry `target` no longer counts."""
+
+
+class Entry(NamedTuple):
+    id: int
+    kind: str
+    data: bytes
+    target: int | None
+    position: int | None
+    source: str
+    made: str
+
+    @property
+    def rolls(self) -> int:
+        return int(np.frombuffer(self.data, TALLY_TYPE).sum()) if self.kind == Act.TALLY else len(self.data)
+
+    def describe(self, die: Die) -> str:
+        if self.kind == Act.ROLLS and len(self.data) == 1:
+            return f"the roll of {die.values[self.data[0]]}"
+        if self.kind in (Act.ROLLS, Act.TALLY):
+            return f"the {'tally' if self.kind == Act.TALLY else 'batch'} of {counted(self.rolls, 'roll')}"
+        return "the deletion" if self.kind == Act.REMOVAL or self.data[0] == STRUCK_OUT else "the correction"
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """One die's log at one `revision`. `entries` are those that have not been undone, oldest first."""
+
+    id: int
+    revision: int
+    entries: tuple[Entry, ...]
+    record: Record
+
+    @property
+    def name(self) -> str:
+        return self.record.die.name
+
+    @classmethod
+    def replayed(cls, die_id: int, revision: int, die: Die, entries: Iterable[Entry]) -> "Log":
+        log = cls(die_id, revision, tuple(entries), Record(die))
+        rolls, tally = log._as_written()[0], np.zeros(die.sides, dtype=np.int64)
+        for entry in log.counted:
+            if entry.kind == Act.TALLY:
+                tally += np.frombuffer(entry.data, TALLY_TYPE)
+        rolls = rolls[rolls != STRUCK_OUT]
+        if rolls.max(initial=0) >= die.sides or tally.min() < 0:
+            raise ValueError(f"a roll of {die.name} is impossible")
+        return replace(log, record=Record(die, rolls, tuple(tally.tolist()) if tally.any() else ()))
+
+    @property
+    def counted(self) -> list[Entry]:
+        """The rolls and tallies that have not been removed."""
+        removed = {entry.target for entry in self.entries if entry.kind == Act.REMOVAL}
+        return [e for e in self.entries if e.kind in (Act.ROLLS, Act.TALLY) and e.id not in removed]
+
+    def _as_written(self) -> tuple[Indices, dict[int, int]]:
+        """The rolls with their corrections, struck-out ones included, and where each entry's rolls start."""
+        written, starts = bytearray(), {}
+        for entry in self.counted:
+            if entry.kind == Act.ROLLS:
+                starts[entry.id] = len(written)
+                written += entry.data
+        for entry in self.entries:
+            if entry.kind == Act.CORRECTION and entry.target in starts:
+                written[starts[entry.target] + (entry.position or 0)] = entry.data[0]
+        return np.frombuffer(written, np.uint8), starts
+
+    def locate(self, roll: int) -> tuple[int, int]:
+        """The entry that holds one of the record's rolls, and the roll's position in it."""
+        written, starts = self._as_written()
+        at = int(np.flatnonzero(written != STRUCK_OUT)[roll])
+        holder = max(entry for entry, start in starts.items() if start <= at)
+        return holder, at - starts[holder]
+
+    def has(self, record: Record) -> bool:
+        """Whether the same batch was entered before. A short one may well repeat by chance."""
+        data = entry_data(record)[1]
+        return record.n >= 20 and any(entry.data == data for entry in self.counted)
+
+
+def entry_data(record: Record) -> tuple[Act, bytes]:
+    if record.tally:
+        return Act.TALLY, np.array(record.counts, dtype=TALLY_TYPE).tobytes()
+    return Act.ROLLS, record.rolls.astype(np.uint8).tobytes()

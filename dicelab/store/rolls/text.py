@@ -1,0 +1,112 @@
+"""Text, CSV and TSV as cells, whatever separates them."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from dicelab.core.errors import FileError
+from dicelab.store.rolls.cells import Cells, check_amount
+
+_DELIMITERS = "\t;,|"
+_SAMPLE_LINES, _SAMPLE_WIDTH = 300, 2000
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+# Not comments: a heading such as "#" or "Die #2", and a spreadsheet's errors.
+_COMMENT = re.compile(
+    r'("[^"\n]*")|(?:(?<![^\W\d])(?<![^\W\d] )#|#(?!\d))(?! *(?:[,;\t|]|$)|N/A|[A-Z/0]+[!?]).*|(?<!:)//.*',
+    re.M,
+)
+_KEYED = re.compile(
+    r"^( *(?:[^\W\d]+ *)?\d+)(?: *(?:=>|->|→|=|×) *| *(?::|\.|\)|-|–|x) +| *:(?= *\d+ *$))(?=\d)", re.M
+)
+_PAIR = r'"?(\d+)"? *[:=] *(\d+)'
+_PAIRS_ON_A_LINE = re.compile(rf"^[{{ ]*{_PAIR}(?:[,;] *{_PAIR})+[}} .]*$", re.M)
+_REMARK = re.compile(r"\([^()\n]*(?:[^\W\d]|%)[^()\n]*\)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_SPACED_NUMBERS = re.compile(r"[\d,;\t ]*\d +\d{1,2}\b[\d,;\t ]*")
+_COIN = re.compile(r"(?i:\b(?:heads?|tails?)\b)|\b[HT]+\b|\b[ht]+\b")
+
+
+def _sample(text: str) -> list[str]:
+    lines = (line[:_SAMPLE_WIDTH].strip() for line in text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES])
+    return [line for line in lines if any(map(str.isdigit, line))]
+
+
+def _delimiter(sample: list[str]) -> str | None:
+    """None where spaces separate numbers."""
+    if 2 * sum(bool(_SPACED_NUMBERS.fullmatch(line)) for line in sample) > len(sample):
+        return None
+    bare = [re.sub(r'"[^"]*"', "", line) for line in sample]
+    lines_with = {mark: sum(mark in line for line in bare) for mark in _DELIMITERS}
+    most = max(lines_with.values())
+    if 2 * most < len(sample) or not most:
+        return None
+    return next(mark for mark in _DELIMITERS if lines_with[mark] >= 0.8 * most)
+
+
+def _coin_as_numbers(text: str, notes: list[str]) -> str:
+    start = text[: 10 * _SAMPLE_WIDTH]
+    tosses = sum(
+        1 if len(word) > 3 and word.lower()[:4] in ("head", "tail") else len(word)
+        for word in _COIN.findall(start)
+    )
+    if tosses < 3 or 2 * tosses < len(re.findall(r"\d+", start)):
+        return text
+    notes.append("Tails counts as 1, and heads as 2.")
+
+    def as_numbers(match: re.Match[str]) -> str:
+        letters = re.sub("eads?|ails?", "", match[0].lower())
+        return " ".join(letters.replace("t", "1").replace("h", "2"))
+
+    return _COIN.sub(as_numbers, text)
+
+
+def _delimited(lines: list[str], delimiter: str, quoted: bool) -> Iterator[list[str]]:
+    if not quoted:
+        yield from (line.split(delimiter) for line in lines)
+        return
+    reader, done = (
+        csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True),
+        0,
+    )
+    try:
+        for row in reader:
+            yield row
+            # A quoted cell may span lines, and later ones must keep their numbers.
+            yield from [[]] * (reader.line_num - done - 1)
+            done = reader.line_num
+    except csv.Error as error:
+        raise FileError(f"Line {done + 1:,} has a quotation mark that is stray or never closed.") from error
+
+
+def text_cells(text: str, notes: list[str]) -> Cells:
+    check_amount(
+        max(text.count("\n"), text.count("\r"), sum(map(text.count, _DELIMITERS)), text.count(" ") // 4)
+    )
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("“", '"').replace("”", '"')
+    text = _INVISIBLE.sub("", text)
+    if "#" in text or "//" in text:
+        text = _COMMENT.sub(r"\1", text)
+    text = _coin_as_numbers(re.sub(r'\A"?sep=."?', "", text), notes)
+    if any(_PAIRS_ON_A_LINE.fullmatch(line) for line in _sample(text)):
+        text = _PAIRS_ON_A_LINE.sub(lambda line: "\n".join(map(": ".join, re.findall(_PAIR, line[0]))), text)
+
+    sample = _sample(text)
+    keyed = 2 * sum(bool(_KEYED.match(line)) for line in sample) > len(sample)
+    if keyed:
+        text = _KEYED.sub(r"\1 ", _THOUSANDS.sub("", text))
+    if any(re.match(r"[^,;\t]*[\[({] *[\"']?\d|[\[({]$", line) for line in sample):
+        text = re.sub(r"[][(){}]", " ", _REMARK.sub(" ", text))
+    if delimiter := None if keyed else _delimiter(sample):
+        # A label before a list is a cell of its own.
+        text = (
+            re.sub(r"^([^\W\d][^:,;\t|\n\"]*): +(?=\d+ *[,;])", rf"\1{delimiter}", text, flags=re.M)
+            if ": " in text
+            else text
+        )
+        return Cells.of(_delimited(text.split("\n"), delimiter, '"' in text))
+    text = re.sub(r'"[1-9]\d{0,2}(?:,\d{3})+"', lambda number: number[0].replace(",", ""), text)
+    text = re.sub(r'[,;"|]', " ", _REMARK.sub(" ", text))
+    return Cells.of(map(str.split, text.split("\n")), spaced=True)
