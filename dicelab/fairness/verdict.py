@@ -147,6 +147,7 @@ class Judgement:
         )
 
     def _faces_text(self, faces: list[int]) -> str:
+        faces = [int(self.excess.argmax())] if len(self.counts) == 2 else faces
         shown = sorted(faces[:_MOST_FACES_NAMED], key=lambda face: -self.excess[face])
         parts: list[str] = []
         for face in shown:

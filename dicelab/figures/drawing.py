@@ -30,6 +30,8 @@ def font(pixels: int = BODY, bold: bool = False) -> QFont:
     chosen.setPixelSize(pixels)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # In a PDF, a word with a ligature cannot be searched for or copied.
+    chosen.setFeature(QFont.Tag("liga"), 0)
     return chosen
 
 

@@ -66,14 +66,15 @@ class Report:
 
         paragraph(judged.finding, palette.accent, 17, bold=True)
         heading("Each value's share")
-        face_chart(judged, self.title).paint(painter, take(235), palette)
+        face_chart(judged, self.title).paint(painter, take(270), palette)
         if len(judged.values) <= _MOST_COUNTS_LISTED:
             counts = ", ".join(
-                f"{value}: {count:,}" for value, count in zip(judged.values, judged.counts, strict=True)
+                f"{value}:\N{NO-BREAK SPACE}{count:,}"
+                for value, count in zip(judged.values, judged.counts, strict=True)
             )
             paragraph(f"Counts. {counts}.", palette.muted, SMALL)
         heading("The die from both sides, and the evidence as it grew")
-        pair = take(225)
+        pair = take(250)
         bias_picture(record, judged).paint(painter, pair.adjusted(0, 0, -pair.width() / 2 - _GAP, 0), palette)
         evidence_chart(judged, record.progress(), self.title).paint(
             painter, pair.adjusted(pair.width() / 2, 0, 0, 0), palette

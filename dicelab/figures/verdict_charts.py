@@ -105,7 +105,7 @@ def _over_time(
 
 def evidence_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
     height, enough = progress.log_evidence / math.log(10), THRESHOLD / math.log(10)
-    y = Axis("Odds for bias (e-value)", min(height.min(), -1) - 0.2, max(1.08 * height.max(), 2.2), Scale.LOG)
+    y = Axis("Evidence (e-value)", min(height.min(), -1) - 0.2, max(1.08 * height.max(), 2.2), Scale.LOG)
     title = f"{name}: the evidence of bias"
     return _over_time(title, judged, progress, y, ("Evidence", height), ("Biased from 20", enough))
 

@@ -4,9 +4,11 @@ import os
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from dicelab import get_die
 from dicelab.gui.app import prepare
 from dicelab.gui.window import MainWindow
 from tests.gui.user import choose_die, click, control, open_tab, pick, type_into
@@ -45,6 +47,11 @@ def main():
     type_into(control(window, "Seed"), "1")
     type_into(control(window, "Number of trials"), "10,000")
     shoot(window, "unbias")
+    open_tab(window, "Test")
+    book = window.tab.desk.book
+    rolls = np.random.default_rng(4).choice(20, 1500, p=np.array([16] + [10] * 18 + [16]) / 212)
+    window.tab.desk.hold(book.add_values(book.create(get_die("d20").named("Blue d20")), rolls + 1))
+    shoot(window, "test")
     window.close()
 
 

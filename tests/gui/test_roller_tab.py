@@ -229,3 +229,26 @@ def test_a_real_dies_name_does_not_stick_to_other_weights(window):
     pick(control(window, "Bias"), "Wolf's white die")
     pick(control(window, "Bias"), "Fair")
     assert window.workbench.die == get_die("d6")
+
+
+@pytest.mark.parametrize(("guess", "answer"), [("Too many", "Right!"), ("Too few", "Not quite.")])
+def test_the_mystery_die_hides_its_weights_until_it_is_revealed(launch, monkeypatch, guess, answer):
+    monkeypatch.setattr("secrets.choice", lambda options: options[1])
+    window = launch("d6", "Roller")
+    pick(control(window, "Bias"), "Mystery die…")
+    type_into(control(window, "Seed"), "1")
+    click(window, "Roll")
+    assert control(window, "Finding").text().startswith("Biased after 1,000 rolls: 2 comes up")
+    charts = [control(window, name).view for name in ("Histogram", "Shares converging")]
+    shown = str([(view.figure.legend, view.figure.caption, view.figure.table()[1:]) for view in charts])
+    assert not any(
+        clue in shown + str(texts(window))
+        for clue in ("True", "true 3", "weights", "0.2857142857142857, 0.16")
+    )
+    pick(control(window, "Guess"), guess)
+    pick(control(window, "Of the value"), "2")
+    click(window, "Reveal")
+    assert control(window, "Mystery").text() == f"{answer} The 2 had 2 times the weight of a fair one."
+    assert "weights 1 : 2 : 1" in charts[0].figure.caption
+    click(window, "Leave")
+    assert window.tab.series.die == window.workbench.die == get_die("d6")

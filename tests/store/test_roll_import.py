@@ -241,6 +241,7 @@ def test_the_options_settle_it():
     assert read("1 2 3", "d6", from_zero=True).record.values.tolist() == [2, 3, 4]
     skipped = read("3\ncocked\n4\n", "d6", skip_text=True)
     assert (skipped.record.n, skipped.notes) == (2, ("Left out 1 line among the numbers, from “cocked”.",))
+    assert read(lines("{r}"), "d20").notes == ("No roll is above 6. Make sure that it is a d20.",)
     assert "totals" in read("\n".join(map(str, TOTALS)), "d12").notes[0]
 
 

@@ -111,4 +111,7 @@ def fit_faces(
         raise FileError(
             f"{cells.place(at)} holds {quoted(cells.text(at))}, which a d{die.sides} cannot show.{more}"
         )
+    below = np.searchsorted(values, meant[counts > 0].max()) + 1 if counts.any() else die.sides
+    if below <= 0.8 * die.sides and (below / die.sides) ** counts.sum() < _UNLIKELY:
+        notes.append(f"No roll is above {values[below - 1]}. Make sure that it is a d{die.sides}.")
     return die, np.searchsorted(values, meant).astype(np.uint8)[inverse]

@@ -32,6 +32,7 @@ _CORRECTED = "For one planned look. Each p is multiplied by the number of checks
 
 def _fill(grid: QGridLayout, rows: Iterable[Sequence[str]]) -> None:
     clear(grid)
+    grid.setVerticalSpacing(2)
     for down, cells in enumerate(rows):
         for across, text in enumerate(cells):
             side = Qt.AlignmentFlag.AlignRight if across else Qt.AlignmentFlag.AlignLeft

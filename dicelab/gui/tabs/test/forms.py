@@ -116,6 +116,8 @@ class TallyDialog(Form):
             across, down = divmod(index, height)
             box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.setFixedWidth(92)
+            # Blank, so that a count typed after a click does not end in the old 0.
+            box.setSpecialValueText(" ")
             box.valueChanged.connect(lambda: self._total.setText(counted(self.record().n, "roll")))
             grid.addWidget(label(str(value), "heading"), down, 2 * across, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(box, down, 2 * across + 1)

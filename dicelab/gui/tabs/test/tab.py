@@ -73,7 +73,7 @@ class VerdictTab(Tab):
         rows = column(
             *(row(*((control, 1) for control in pair)) for pair in (sources, self._own)), spacing=TIGHT + 2
         )
-        entering = card((self._pad, 1), (self._invitation, 1), self._notice, rows)
+        entering = card((self._pad, 1), (self._invitation, 1), rows)
 
         self._details = DetailsPage(desk)
         pages = Pages(
@@ -86,9 +86,9 @@ class VerdictTab(Tab):
             },
         )
         self._add_header(pages)
-        self.arrange(
-            panel(column(card(self._picker), (entering, 1), spacing=WIDE)), (pages, 1), self._warning
-        )
+        controls = panel(column(card(self._picker), (entering, 1), spacing=WIDE))
+        # Beside the keypad, a notice would move the keys under the user's hand.
+        self.arrange(controls, (pages, 1), self._warning, self._notice)
 
         self._order = Errand(self)
         self._order.answered.connect(self._show_order)

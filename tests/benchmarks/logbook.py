@@ -1,0 +1,49 @@
+import csv
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import dicelab
+from tests.benchmarks.measure import Result, race
+
+MILLION = 10**6
+
+
+def count_with_csv(path):
+    with path.open(newline="") as file:
+        return Counter(int(row["result"]) for row in csv.DictReader(file))
+
+
+def run():
+    die, rolls = (
+        dicelab.get_die("d20"),
+        np.random.default_rng(1).integers(0, 20, 4 * MILLION).astype(np.uint8),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        one, four = Path(folder, "one.csv"), Path(folder, "four.csv")
+        dicelab.save_rolls(dicelab.Record(die, rolls[:MILLION]), one)
+        dicelab.save_rolls(dicelab.Record(die, rolls), four)
+
+        def judge(path):
+            record = dicelab.read_rolls(path).record
+            return record.judged().finding, record.order()
+
+        small, peer, large = race(
+            lambda: judge(one), lambda: count_with_csv(one), lambda: judge(four), rounds=3
+        )
+        yield Result(
+            "10⁶ numbered rolls read and judged, against counting with csv", small, peer, "ms", within=3
+        )
+        yield Result("4 × 10⁶ rolls, for each million, against 10⁶", large / 4, small, "ms", within=1.3)
+
+        book = dicelab.Logbook(Path(folder, "logbook.sqlite"))
+        logs = {n: book.create(die.named(str(n)), dicelab.Record(die, rolls[:n])) for n in (MILLION, 100)}
+
+        def enter(n):
+            logs[n] = book.add_values(logs[n], [7])
+            return logs[n].record.judged().finding
+
+        times = race(lambda: enter(MILLION), lambda: enter(100), rounds=31)
+        yield Result("One more roll saved and judged after 10⁶, against after 100", *times, "ms", within=2)

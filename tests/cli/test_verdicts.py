@@ -1,0 +1,65 @@
+from contextlib import closing
+from pathlib import Path
+
+import pypdfium2
+import pytest
+
+D7 = "Face,Count\n1,63\n2,57\n3,72\n4,113\n5,75\n6,81\n7,39\n"
+
+
+def test_test_gives_the_verdict_and_says_how_it_read_the_file(run):
+    Path("d7.csv").write_text(D7)
+    outcome = run("test d7.csv --json")
+    result = outcome.json
+    assert (result["n"], result["values"], result["verdict"]) == (500, [1, 2, 3, 4, 5, 6, 7], "biased")
+    assert (result["counts"][3], result["culprits"]) == (113, [4, 7])
+    assert (result["chi2"], result["p_value"]) == pytest.approx((44.292, 6.47e-8), rel=1e-3)
+    assert "Read a tally of 500 rolls of a d7" in outcome.err
+    text = run("test d7.csv --die d7 --tolerance 20%").out
+    assert all(part in text for part in ("Read a tally", "Biased after 500", "one planned look", "no order"))
+
+
+def test_the_report_is_one_page_with_real_text(run):
+    Path("d7.csv").write_text(D7)
+    assert run("test d7.csv --report d7.pdf").status == 0
+    with closing(pypdfium2.PdfDocument("d7.pdf")) as document:
+        assert len(document) == 1
+        assert "Biased after 500 rolls" in document[0].get_textpage().get_text_bounded()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("test two.csv --die d6", "--column NAME"),
+        ("test two.csv --die d6 --column Green", "no column “Green”"),
+        ("test two.csv --die d4 --column Red", "Line 3 holds “6”"),
+        ("test two.csv --column Red --tolerance 10", "0.1 means 10%"),
+        ("test none.csv", "no such file"),
+        ("log add Blue two.csv --die d6", "--column NAME"),
+        ("log show Blue", "no die called “Blue”"),
+    ],
+)
+def test_refusals(run, line, cause):
+    Path("two.csv").write_text("Blue,Red\n1,2\n5,6\n5,2\n")
+    outcome = run(line)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err
+    assert run("log list --json").json == []
+
+
+def test_the_logbook_round_trip(run):
+    Path("rolls.txt").write_text("3 1 6 6 2 5 4 1 3 2\n" * 3)
+    assert run("log add Blue --die d6 rolls.txt --json").json["n"] == 30
+    assert "count twice" in run("log add blue rolls.txt").err
+    assert run("log show Blue --json").json["counts"] == [12, 12, 12, 6, 6, 12]
+    assert "other values" in run("log add Blue --die d20 rolls.txt").err
+    assert run("log undo Blue --json").json["n"] == 30
+    assert run("log list --json").json == [
+        {"name": "Blue", "die": "cube", "sides": 6, "n": 30, "verdict": "undecided"}
+    ]
+    assert run("log export Blue -o out.csv").status == 0
+    shown, tested = run("log show Blue --json").json, run("test out.csv --die d6 --json").json
+    assert all(
+        shown[name] == tested[name]
+        for name in ("n", "values", "counts", "chi2", "p_value", "verdict", "order")
+    )

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from dicelab.fairness.order import check_order
+
+GENERATOR = np.random.default_rng(5)
+PLAIN = GENERATOR.integers(0, 6, 3000)
+
+
+def sticky(rolls):
+    return rolls[np.maximum.accumulate(np.arange(len(rolls)) * (GENERATOR.random(len(rolls)) > 0.1))]
+
+
+@pytest.mark.parametrize(
+    ("rolls", "check", "words"),
+    [
+        (sticky(PLAIN), "Repeats", "repeats the last too often"),
+        (PLAIN[np.diff(PLAIN, prepend=9) != 0], "Repeats", "too seldom"),
+        (GENERATOR.choice([0, 1, 2, 2, 3, 4, 5], 3000).cumsum() % 6, "Pairs", "depends on the one before"),
+        (
+            np.concatenate([PLAIN[:1500], GENERATOR.choice([0, 1, 2, 2, 3, 3, 4, 5], 1500)]),
+            "Drift",
+            "shares change",
+        ),
+        (
+            np.concatenate([PLAIN[:1500], GENERATOR.choice([0, 1, 2, 3, 4, 5, 5], 1500)]),
+            "Trend",
+            "values rise",
+        ),
+    ],
+)
+def test_each_fault_is_found(rolls, check, words):
+    report = check_order(rolls.astype(np.uint8))
+    assert {c.name: c.p_value for c in report.checks}[check] < 0.001
+    assert words in report.warning
+
+
+@pytest.mark.parametrize(("sides", "rolls"), [(2, 200), (6, 40), (20, 1000), (100, 100)])
+def test_independent_rolls_of_a_biased_die_seldom_trip_any_check(sides, rolls):
+    weights = np.arange(1, sides + 1)
+    runs = np.random.default_rng(0).choice(sides, (1000, rolls), p=weights / weights.sum()).astype(np.uint8)
+    assert np.mean(["suspicious" in check_order(run).finding for run in runs]) < 0.065
+
+
+def test_where_there_is_nothing_to_check():
+    assert "at least 30 rolls" in check_order(np.zeros(0, np.uint8)).finding
+    assert "no order to check" in check_order(np.ones(500, np.uint8)).finding

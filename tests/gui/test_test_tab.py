@@ -1,0 +1,302 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from dicelab import Logbook, get_die, read_rolls
+from tests.gui.user import (
+    LEFT,
+    NO_MODIFIER,
+    Key,
+    answering,
+    click,
+    click_at,
+    control,
+    naming_file,
+    notices,
+    open_tab,
+    pick,
+    press,
+    settle,
+    shortcut,
+    texts,
+    type_into,
+)
+
+
+def saved(name="Blue"):
+    return Logbook().read(name).record.values.tolist()
+
+
+def finding(window):
+    return control(window, "Finding").text()
+
+
+def keys(window, text):
+    """Typed wherever the focus is."""
+    for character in text:
+        QTest.keyClick(
+            window.focusWidget(), {"\n": Key.Key_Return, "\b": Key.Key_Backspace}.get(character, character)
+        )
+    settle()
+
+
+def from_menu(window, name, text):
+    menu = control(window, name).menu()
+    menu.popup(window.pos())
+    (action,) = (action for action in menu.actions() if text in action.text().replace("&", ""))
+    click_at(menu, menu.actionGeometry(action).center())
+
+
+@pytest.fixture
+def with_log(launch):
+    def with_log(die="d6", rolls=()):
+        book = Logbook()
+        log = book.create(get_die(die).named("Blue"))
+        if rolls:
+            book.add_values(log, rolls)
+        window = launch(tab="Test")
+        control(window, "Type a roll").setFocus()
+        return window
+
+    return with_log
+
+
+def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, home):
+    window = launch(tab="Test")
+    assert finding(window).startswith("Biased after 500 rolls: 4 comes up")
+    pick(control(window, "Logbook"), "Example: Wolf's white die")
+    assert "Thrown by Rudolf Wolf." in texts(window)
+    click(window, "Use this die")
+    assert (window.workbench.die.weights[5], window.workbench.die.measured_rolls) == (3932, 20_000)
+    assert not (home / "logbook.sqlite").exists()
+
+
+def test_a_new_d10_takes_one_key_a_roll(launch):
+    window = launch(tab="Test")
+
+    def answer(dialog):
+        click(dialog, "Create")
+        assert "needs a name" in notices(dialog)
+        type_into(control(dialog, "Name"), "<b>Blue", Key.Key_Tab)
+        pick(control(dialog, "Die"), "d10")
+        click(dialog, "Create")
+
+    with answering(answer):
+        click(window, "New die")
+    keys(window, "3071")
+    assert saved("<b>Blue") == [3, 10, 7, 1]
+    assert "4 rolls saved" in texts(window)
+
+
+def test_a_d20_takes_enter_and_buttons_and_refuses_the_impossible(with_log):
+    window = with_log("d20")
+    keys(window, "17\n21\n19\b2\n")
+    click(window, "Rolled 20")
+    assert saved() == [17, 12, 20]
+    assert "Not entered after roll 1. This die cannot show “21”" in notices(window)
+    assert control(window, "Latest rolls").texts == ["20", "12", "17"]
+
+
+def test_undo_and_redo_are_about_the_rolls(with_log):
+    window = with_log()
+    window.workbench.choose_shape("d8")
+    keys(window, "1234\b")
+    shortcut(window.focusWidget(), "Ctrl+Z")
+    assert (saved(), window.workbench.die.sides) == ([1, 2], 8)
+    click(window, "Redo entry")
+    keys(window, "6")
+    assert saved() == [1, 2, 3, 6]
+    assert not control(window, "Redo entry").isEnabled()
+
+
+def test_correcting_and_deleting_past_rolls(with_log):
+    window = with_log(rolls=[1, 2, 3, 4])
+
+    def answer(dialog):
+        table = control(dialog, "Rolls")
+        for typed in ("9", "6"):
+            click_at(table.viewport(), table.visualRect(table.model().index(0, 1)).center())
+            QTest.keyClick(table, typed)
+            press(dialog.focusWidget(), Key.Key_Return)
+            assert ("cannot show" in notices(dialog)) == (typed == "9")
+        press(table, Key.Key_Right)
+        click(dialog, "Delete roll")
+        assert saved() == [1, 6, 4]
+        click(dialog, "Remove batch")
+        assert saved() == []
+        click(dialog, "Undo")
+        click(dialog, "Close")
+
+    with answering(answer):
+        click(window, "All rolls")
+    assert saved() == [1, 6, 4]
+
+
+def test_typing_a_tally_and_changing_the_tolerance(with_log):
+    window = with_log("d2")
+
+    def answer(dialog):
+        keys(dialog, "4933\t5067\n")
+
+    with answering(answer):
+        click(window, "Tally")
+    assert finding(window).startswith("Fair within 10% after 10,000 rolls")
+    type_into(control(window, "Tolerance"), "2")
+    assert finding(window).startswith("Undecided")
+
+
+def account(qtbot, dialog):
+    qtbot.waitUntil(lambda: control(dialog, "Account").text() != "Reading…")
+    return control(dialog, "Account").text()
+
+
+def test_pasting_shows_a_preview_and_warns_of_a_repeat(with_log, qtbot):
+    window = with_log()
+    QGuiApplication.clipboard().setText("3, 1, 6, 6, 2, " * 5)
+    for is_repeat in (False, True):
+
+        def answer(dialog, is_repeat=is_repeat):
+            assert account(qtbot, dialog) == "Read 25 rolls of a d6."
+            assert ("count twice" in notices(dialog)) == is_repeat
+            click(dialog, "Cancel" if is_repeat else "Add")
+
+        with answering(answer):
+            shortcut(window.focusWidget(), "Ctrl+V")
+    assert saved() == [3, 1, 6, 6, 2] * 5
+
+
+def test_a_dropped_file_of_two_dice_asks_for_the_column(launch, qtbot, tmp_path):
+    window, data = launch(tab="Test"), QMimeData()
+    (tmp_path / "Shop.csv").write_text("Shop die,Filed die\n1,5\n3,2\n3,6\n1,5\n")
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "Shop.csv")])
+
+    def answer(dialog):
+        account(qtbot, dialog)
+        assert "may be different dice" in notices(dialog)
+        assert not control(dialog, "Add").isEnabled()
+        pick(control(dialog, "Column"), "Filed die")
+        pick(control(dialog, "Die"), "d8")
+        assert account(qtbot, dialog) == "Read 4 rolls of a d8 from column “Filed die”."
+        click(dialog, "Add")
+
+    with answering(answer):
+        where = QPointF(500, 300)
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(window.tab, kind(where, Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER))
+        settle()
+    assert saved("Shop") == [5, 2, 6, 5]
+
+
+def test_deleting_a_die_can_be_undone_now_or_later(with_log):
+    window = with_log(rolls=[1, 2])
+    from_menu(window, "More", "Delete")
+    assert Logbook().logs() == []
+    click(window, "Undo the deletion")
+    from_menu(window, "More", "Delete")
+    from_menu(window, "More", "Restore “Blue”")
+    assert "2 rolls saved" in texts(window)
+
+
+def test_two_windows_share_a_die(with_log, launch, qtbot):
+    first = with_log()
+    second = launch(tab="Test")
+    click(first, "Rolled 1")
+    click(second, "Rolled 2")
+    assert saved() == [1, 2]
+    qtbot.waitUntil(lambda: "2 rolls saved" in texts(first))
+    assert "Another window" in notices(first)
+
+
+def test_a_roll_that_cannot_be_saved_is_not_shown_as_entered(with_log, home):
+    window = with_log(rolls=[1])
+    with (home / "logbook.sqlite").open("r+b") as file:
+        file.seek(18)
+        file.write(b"\3")
+    keys(window, "5")
+    assert "read-only" in notices(window)
+    assert control(window, "Latest rolls").texts == ["1"]
+
+
+def test_a_damaged_logbook_can_be_set_aside(launch, home):
+    home.mkdir()
+    (home / "logbook.sqlite").write_text("not a database" * 99)
+    window = launch(tab="Test")
+    assert "is damaged" in notices(window)
+    assert finding(window).startswith("Biased")
+    click(window, "Set it aside, and start afresh")
+    assert [path.read_text() for path in home.glob("logbook-damaged-*")] == ["not a database" * 99]
+
+
+KILLED_WINDOW = """
+import os, signal
+from PySide6.QtWidgets import QApplication
+from dicelab.gui.window import MainWindow
+from tests.gui.user import click, control, open_tab
+app, window = QApplication([]), MainWindow()
+window.show()
+open_tab(window, "Test")
+for value in (4, 2, 6):
+    click(window, f"Rolled {value}")
+print(*reversed(control(window, "Latest rolls").texts), flush=True)
+os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+"""
+
+
+def test_killing_a_real_window_loses_no_roll_that_it_showed(pytestconfig):
+    Logbook().create(get_die("d6").named("Blue"))
+    done = subprocess.run(
+        [sys.executable, "-c", KILLED_WINDOW], capture_output=True, text=True, cwd=pytestconfig.rootpath
+    )
+    assert done.returncode != 0
+    assert list(map(int, done.stdout.split())) == saved() == [4, 2, 6]
+
+
+def test_details_and_the_warning_about_order(with_log, qtbot):
+    window = with_log("d20", sorted(list(range(1, 21)) * 10))
+    qtbot.waitUntil(lambda: "independent throws" in notices(window))
+    open_tab(window, "Details")
+    pick(control(window, "Target"), "16")
+    assert {"16 or more", "25%", "Natural 20", "suspicious"} <= set(texts(window))
+    assert not any("degrees of freedom" in text for text in texts(window))
+    click(window, "Look now")
+    qtbot.waitUntil(lambda: "χ² = 0 with 19 degrees of freedom, p > 0.99." in texts(window))
+
+
+@pytest.mark.parametrize(
+    ("die", "rolls"), [("d2", []), ("d4", [1]), ("d120", list(range(1, 121)) * 6), ("coin", [1] * 50)]
+)
+def test_every_page_draws(with_log, qtbot, die, rolls):
+    window = with_log(die, rolls)
+    assert not window.grab().isNull()
+    open_tab(window, "Evidence")
+    qtbot.waitUntil(lambda: control(window, "Evidence of bias").view.figure is not None)
+    assert control(window, "Evidence of bias").view.figure.table()[-1][0] == len(rolls)
+    for page in ("Details", "Compare"):
+        assert not window.grab().isNull()
+        open_tab(window, page)
+    assert control(window, "Side by side").view.figure.dice[0][0] == "Blue"
+
+
+def test_comparing_dice(with_log):
+    window = with_log(rolls=[1, 2])
+    open_tab(window, "Compare")
+    dice = control(window, "Dice to compare")
+    for position in (1, 5):
+        dice.setCurrentRow(position)
+        press(dice, Key.Key_Space)
+    names = [name for name, _ in control(window, "Side by side").view.figure.dice]
+    assert names == ["Blue", "Wolf's red die", "Labby's dice", "A collector's d7"]
+
+
+def test_saving_the_report_and_the_rolls(with_log, tmp_path):
+    window = with_log(rolls=[3, 1, 4])
+    for entry, name in (("Report", "report.pdf"), ("Rolls", "rolls.csv")):
+        with naming_file(tmp_path / name):
+            from_menu(window, "Save", entry)
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+    assert read_rolls(tmp_path / "rolls.csv", get_die("d6")).record.values.tolist() == [3, 1, 4]
