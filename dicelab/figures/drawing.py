@@ -2,8 +2,18 @@
 
 from functools import cache
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QRawFont,
+    QTextLayout,
+)
 
 from dicelab.core.resources import resource
 
@@ -33,6 +43,33 @@ def font(pixels: int = BODY, bold: bool = False) -> QFont:
     # In a PDF, a word with a ligature cannot be searched for or copied.
     chosen.setFeature(QFont.Tag("liga"), 0)
     return chosen
+
+
+@cache
+def _own_copy(style: str, pixels: float) -> QRawFont:
+    data = resource(f"fonts/SourceSans3-{style}.ttf").read_bytes()
+    return QRawFont(QByteArray(data), pixels, QFont.HintingPreference.PreferNoHinting)
+
+
+def text_outline(text: str, typeface: QFont) -> QPainterPath:
+    """One line, with its baseline at y = 0.
+
+    Outlines from the font that the screen uses shift a little with whatever was last drawn there.
+    """
+    layout, path = QTextLayout(text, typeface), QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    for run in layout.glyphRuns():
+        raw = run.rawFont()
+        if raw.familyName() == _family():
+            raw = _own_copy(
+                "Semibold" if raw.weight() > QFont.Weight.Normal.value else "Regular", raw.pixelSize()
+            )
+        for glyph, place in zip(run.glyphIndexes(), run.positions(), strict=True):
+            path.addPath(raw.pathForGlyph(glyph).translated(place.x(), place.y() - line.ascent()))
+    return path
 
 
 def text_width(text: str, typeface: QFont) -> float:

@@ -22,6 +22,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from dicelab.figures.drawing import text_outline
+
 _Metric = QPaintDevice.PaintDeviceMetric
 _Dirty = QPaintEngine.DirtyFlag
 _HAIRLINE = 0.7
@@ -113,14 +115,15 @@ class _RelayEngine(QPaintEngine):
         self._draw(path, filled=True)
 
     def drawTextItem(self, point: QPointF, item: QTextItem) -> None:  # type: ignore[override]
-        if not self._keep_text:
-            super().drawTextItem(point, item)
-            return
         with self._passing_on() as (source, target, transform):
-            target.setTransform(transform, combine=True)
-            target.setPen(source.pen().color())
-            target.setFont(source.font())
-            target.drawText(point, item.text())
+            if self._keep_text:
+                target.setTransform(transform, combine=True)
+                target.setPen(source.pen().color())
+                target.setFont(source.font())
+                target.drawText(point, item.text())
+            else:
+                outline = text_outline(item.text(), source.font()).translated(point)
+                target.fillPath(transform.map(outline), source.pen().color())
 
 
 class _RelayDevice(QPaintDevice):

@@ -149,14 +149,9 @@ def _check_skipped(
     among: Cells, before: Cells, footer: Cells, numeric: np.ndarray, choices: Choices, notes: list[str]
 ) -> None:
     """Words among the rolls may be a slip, or may start another die. Only a repeated heading is harmless."""
-    for outside in () if choices.skip_text else (before, footer):
-        # A first or last row that is mostly numbers is a row of rolls with a slip in it, and no heading.
-        inside = outside[numeric[outside.columns]]
-        wholes, others = (np.bincount(inside.rows, inside.kinds == kind) for kind in (Kind.WHOLE, Kind.TEXT))
-        for row in np.flatnonzero((wholes >= others) & (others > 0) & (wholes >= 1 + 2 * outside.spaced)):
-            line = inside[inside.rows == row]
-            if line.kinds[0] == Kind.WHOLE:
-                _refuse(line[line.kinds == Kind.TEXT])
+    if not choices.skip_text:
+        for outside in (before, footer):
+            _check_for_slips(outside[numeric[outside.columns]], is_above=outside is before)
     strange = among[~np.isin(among.words, before.words) & (numeric[among.columns] | among.spaced)]
     if len(strange) and not choices.skip_text:
         line = among[among.rows == strange.rows[0]]
@@ -170,6 +165,18 @@ def _check_skipped(
             rows = counted(len(np.unique(skipped.rows)), skipped.line_name.lower())
             first = quoted(skipped[skipped.rows == skipped.rows[0]].joined())
             notes.append(f"Left out {rows} {where} the numbers, from {first}.")
+
+
+def _check_for_slips(outside: Cells, is_above: bool) -> None:
+    """A first or last row that is mostly numbers is a row of rolls with a slip in it, and no heading."""
+    wholes, words = (np.bincount(outside.rows, outside.kinds == kind) for kind in (Kind.WHOLE, Kind.TEXT))
+    for row in np.flatnonzero((wholes >= words) & (words > 0) & (wholes >= 1 + 2 * outside.spaced)):
+        line = outside[outside.rows == row]
+        slips = line[line.kinds == Kind.TEXT]
+        under_headings = is_above and not outside.spaced and (words[:row] >= len(line)).any()
+        is_mostly_rolls = line.kinds[0] == Kind.WHOLE or wholes[row] > 1 or under_headings
+        if is_mostly_rolls and not _SUMMARY.match(slips.text(0)):
+            _refuse(slips)
 
 
 def _refuse(words: Cells) -> None:

@@ -28,6 +28,7 @@ class Kind(IntEnum):
 _WHOLE = re.compile(r"""(?:'|=")?([-+]?\d+)(?:[.,](?:0{1,2}|0{4,})?|\)|")?""")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([, '’])\d{3}(?:\1\d{3})*(?:\.0+)?")
 _FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d+|\d+)(?:e[-+]?\d+)? ?%?", re.I)
+_SCIENTIFIC = re.compile(r"\d(?:[.,](\d{1,14}))?e\+?(\d\d?)", re.I)
 _TIME = re.compile(
     r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T,].*)?|\d+:\d\d(?::\d\d)?(?:[.,]\d+)? ?(?:[ap]m|z)?", re.I
 )
@@ -44,6 +45,10 @@ def _examined(text: str) -> tuple[Kind, int]:
     if _GROUPED.fullmatch(text) and len(text) < 22:
         return Kind.WHOLE, int(re.sub(r"\D", "", text.partition(".")[0]))
     if _FRACTION.fullmatch(text):
+        # 1.4E+01 is 14, but 6.41E+09 has lost digits.
+        if (match := _SCIENTIFIC.fullmatch(text)) and (value := float(text.replace(",", "."))).is_integer():
+            is_exact = int(match[2]) <= len(match[1] or "") or value <= limits.MAX_FACES
+            return (Kind.WHOLE, int(value)) if is_exact else (Kind.FRACTION, 0)
         return Kind.FRACTION, 0
     return (Kind.BLANK if _NOTHING.fullmatch(text) else Kind.TEXT), 0
 

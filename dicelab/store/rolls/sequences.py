@@ -76,7 +76,7 @@ def _without_asides(columns: list[Column]) -> list[Column]:
     if len(columns) == 2 and counts_up(columns[0].cells.numbers) and len(columns[0].cells) > 2:
         return columns[1:]
     for is_aside in (
-        is_fractional,
+        lambda column: is_fractional(column) and not NUMBERED.fullmatch(column.heading),
         is_index,
         lambda column: column.headed(ASIDE) and not NUMBERED.fullmatch(column.heading),
         _is_constant,
@@ -130,6 +130,8 @@ def find_rolls(body: Body, choices: Choices, offered: list[str], notes: list[str
         source = _source(kept, body) + source
         if not len(cells):
             raise FileError(f"It holds no rolls{source}.")
+        if len(kept) == 1 and len(cells) > 8 and counts_up(cells.numbers) and choices.layout is None:
+            raise UnclearError(f"Its numbers only count up to {cells.numbers[-1]:,}.", "--layout rolls")
         if len(kept) == 1 and kept[0].headed(COUNT):
             choices = replace(choices, layout=choices.layout or "counts")
     top = cells.rows == cells.rows[0]
