@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dicelab.fairness.verdict import Judgement as Judgement
     from dicelab.fairness.verdict import judge as judge
     from dicelab.figures.page import Page as Page
+    from dicelab.figures.pictures import save_card as save_card
     from dicelab.figures.pictures import save_die_picture as save_die_picture
     from dicelab.figures.pictures import save_histogram as save_histogram
     from dicelab.figures.pictures import save_net as save_net
@@ -44,6 +45,9 @@ if TYPE_CHECKING:
     from dicelab.store.tables import save_rolls as save_rolls
     from dicelab.unbias.cost import cost_table as cost_table
     from dicelab.unbias.cost import von_neumann_cost as von_neumann_cost
+    from dicelab.unbias.methods import fair_results as fair_results
+    from dicelab.unbias.race import race_methods as race_methods
+    from dicelab.unbias.real_rolls import unbias_record as unbias_record
     from dicelab.unbias.von_neumann import simulate_von_neumann as simulate_von_neumann
 
 _MODULES = {
@@ -54,7 +58,7 @@ _MODULES = {
     "fairness.record": ["Record"],
     "fairness.verdict": ["Judgement", "judge"],
     "figures.page": ["Page"],
-    "figures.pictures": ["save_die_picture", "save_histogram", "save_net", "save_report"],
+    "figures.pictures": ["save_card", "save_die_picture", "save_histogram", "save_net", "save_report"],
     "shapes.bias": ["real_dice"],
     "shapes.dice": ["catalogue", "reshaped"],
     "shapes.facts": ["die_facts"],
@@ -68,6 +72,9 @@ _MODULES = {
     "store.rolls.reader": ["read_rolls"],
     "store.tables": ["save_rolls"],
     "unbias.cost": ["cost_table", "von_neumann_cost"],
+    "unbias.methods": ["fair_results"],
+    "unbias.race": ["race_methods"],
+    "unbias.real_rolls": ["unbias_record"],
     "unbias.von_neumann": ["simulate_von_neumann"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

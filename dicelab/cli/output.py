@@ -19,6 +19,10 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document))
 
 
+def print_written(path: str, as_json: bool) -> None:
+    click.echo(json.dumps({"file": path}) if as_json else f"Wrote {path}.")
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> None:
     """`align` has a < or a > for each column."""
     cells = [headings, *([f"{c:,}" if isinstance(c, int) else str(c) for c in row] for row in rows)]

@@ -12,7 +12,7 @@ from dicelab.cli.options import (
     weighted_die,
     weights_option,
 )
-from dicelab.cli.output import print_json
+from dicelab.cli.output import print_written
 from dicelab.figures.page import SQUARE_PAGE, Page
 from dicelab.figures.pictures import save_die_picture
 from dicelab.shapes.numbering.schemes import renumbered
@@ -43,7 +43,4 @@ def command(
     die = renumbered(die, numbering) if numbering else die
     check_picture_path(output)
     save_die_picture(die, output, Page(**page), see_through=see_through, show_weights=not die.is_fair)
-    if as_json:
-        print_json({"file": output})
-    else:
-        click.echo(f"Wrote {output}.")
+    print_written(output, as_json)

@@ -1,20 +1,50 @@
+from typing import Any
+
 import click
 
 from dicelab.cli.options import (
+    Decorator,
+    check_picture_path,
     die_argument,
     json_option,
+    output_option,
     rolls_option,
     seed_option,
     weighted_die,
     weights_option,
 )
-from dicelab.cli.output import print_json, print_table, run_with_progress
+from dicelab.cli.output import print_json, print_table, print_written, run_with_progress
+from dicelab.cli.verdicts import reading_fields, reading_options
 from dicelab.core.errors import DiceError
 from dicelab.core.text import abridged, exact, percent
+from dicelab.figures.pictures import save_card
+from dicelab.store.die_file import get_die
+from dicelab.store.logbook import Logbook
+from dicelab.store.rolls.reader import read_rolls
 from dicelab.unbias.cost import FULL_SPEED, Speed, cost_table, outlook
-from dicelab.unbias.von_neumann import VonNeumann
+from dicelab.unbias.methods import METHODS, THRIFTY, VON_NEUMANN, extractor, typed_range, why_none
+from dicelab.unbias.race import Race, RaceSeries
+from dicelab.unbias.real_rolls import unbias_record
+from dicelab.unbias.von_neumann import TrialSeries, VonNeumann
 
 _LONGEST_FRACTION = 37
+
+_range_option = click.option(
+    "--to",
+    metavar="K",
+    callback=lambda _context, _option, text: None if text is None else typed_range(text),
+    help="The results run from 1 to K; 2^128 works too.  [default: the die's sides]",
+)
+
+
+def _method_option(default: str) -> Decorator:
+    choice = click.Choice(list(METHODS), case_sensitive=False)
+    return click.option("--method", type=choice, default=default, show_default=True, help="The method.")
+
+
+def _warn(*warnings: str) -> None:
+    for warning in filter(None, warnings):
+        click.echo(f"Warning: {warning}", err=True)
 
 
 @click.group("unbias")
@@ -68,42 +98,95 @@ def table(name: str | None, weights: str | None, speed: float, as_json: bool) ->
 @die_argument
 @rolls_option(default=100_000)
 @weights_option
-@click.option(
-    "--method",
-    type=click.Choice(["von-neumann"]),
-    default="von-neumann",
-    show_default=True,
-    help="The method.",
-)
+@_method_option(VON_NEUMANN)
+@_range_option
+@click.option("--sticky", default=0.0, metavar="P", help="The chance that a roll just repeats the last.")
 @seed_option
 @json_option
 def simulate(
-    name: str, rolls: int, weights: str | None, method: str, seed: int | None, as_json: bool
+    name: str,
+    rolls: int,
+    weights: str | None,
+    method: str,
+    to: int | None,
+    sticky: float,
+    seed: int | None,
+    as_json: bool,
 ) -> None:
     """Roll a die, and count the fair results that the method gets from it.
 
-    Example: dicelab unbias simulate d2 -n 10000 --weights 4,1
+    Example: dicelab unbias simulate d6 -n 10000 --weights 1,1,1,1,1,2 --method quick
     """
     die = weighted_die(name, weights)
-    simulation = VonNeumann(die, seed)
-    if warning := outlook(die, FULL_SPEED):
-        click.echo(warning, err=True)
-    series = run_with_progress(simulation, rolls)
+    extractor(method, die.sides, to or die.sides)
+    series: TrialSeries | RaceSeries
+    if method == VON_NEUMANN:
+        _warn(outlook(die, FULL_SPEED))
+        series = run_with_progress(VonNeumann(die, seed, sticky), rolls)
+        values, counts = die.values, series.counts
+        own = {"accepted": series.accepted, "discarded": series.discarded}
+    else:
+        series = run_with_progress(Race(die, [method], seed, to, sticky), rolls)
+        values, counts, own = series.lanes[0].values, series.lanes[0].counts, {}
+    _warn(*series.flaws)
     if as_json:
-        print_json(
-            {
-                "method": method,
-                "seed": series.seed,
-                "rolls": series.rolls,
-                "results": series.accepted,
-                "values": die.values,
-                "counts": series.counts,
-                "input_counts": series.input_counts,
-                "accepted": series.accepted,
-                "discarded": series.discarded,
-            }
-        )
+        _warn("" if any(counts) else why_none(series.input_counts, len(values), method))
+        run = {"method": method, "seed": series.seed, "rolls": series.rolls, "results": sum(counts)}
+        print_json(run | {"values": values, "counts": counts, "input_counts": series.input_counts} | own)
         return
-    rows = zip(map(str, die.values), series.input_counts, series.counts, strict=True)
-    print_table(("value", "rolled", "fair results"), rows, ">>>")
+    if values == die.values:
+        rows = zip(map(str, values), series.input_counts, counts, strict=True)
+        print_table(("value", "rolled", "fair results"), rows, ">>>")
+    else:
+        print_table(("value", "fair results"), zip(map(str, values), counts, strict=True), ">>")
     click.echo(f"\n{die.title} · {series.caption}\n{series.finding}")
+
+
+@command.command()
+@click.argument("file", required=False)
+@click.option("--log", "log_name", metavar="NAME", help="Take a logbook die's rolls in place of a file.")
+@reading_options
+@_range_option
+@_method_option(THRIFTY)
+@json_option
+def run(
+    file: str | None,
+    log_name: str | None,
+    die_name: str | None,
+    to: int | None,
+    method: str,
+    as_json: bool,
+    **choices: Any,
+) -> None:
+    """Get fair results from real rolls. They are printed one to a line, and all else goes to standard error.
+
+    Example: dicelab unbias run rolls.txt --die d6 --to 20
+    """
+    if file is not None and log_name is None:
+        imported = read_rolls(file, None if die_name is None else get_die(die_name), **choices)
+        click.echo(" ".join((imported.account, *imported.notes)), err=True)
+        record, reading = imported.record, reading_fields(imported)
+    elif log_name is not None and not (file or die_name or any(choices.values())):
+        record, reading = Logbook().read(log_name).record, {}
+    else:
+        raise click.UsageError("Give a FILE of rolls, or else --log NAME without options for reading.")
+    found = unbias_record(record, to, method)
+    _warn(*found.warnings)
+    click.echo(found.finding, err=True)
+    if as_json:
+        print_json(vars(found) | reading)
+    elif found.results:
+        click.echo("\n".join(map(str, found.results)))
+
+
+@command.command()
+@output_option(".pdf, .svg or .png")
+@json_option
+def card(output: str, as_json: bool) -> None:
+    """Draw a card for fair d6 and d20 results without a computer.
+
+    Example: dicelab unbias card -o card.pdf
+    """
+    check_picture_path(output)
+    save_card(output)
+    print_written(output, as_json)

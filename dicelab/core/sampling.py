@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicelab.core import limits
+from dicelab.core.errors import LimitError
 
 Indices = NDArray[np.uint8]
 
@@ -58,4 +59,26 @@ class Sampler:
         rolls = self._guide.take((words >> _GUIDE_SHIFT).view(np.int64))
         unsettled = np.flatnonzero(rolls == _UNSETTLED)
         rolls[unsettled] = self._search(words[unsettled])
+        return rolls
+
+
+class StickySampler(Sampler):
+    """With the chance `stickiness`, a roll repeats the last. In the long run the shares stay the same."""
+
+    def __init__(self, probabilities: Sequence[Fraction], seed: int | None, stickiness: float) -> None:
+        super().__init__(probabilities, seed)
+        if not 0 <= stickiness <= limits.MAX_STICKINESS:
+            raise LimitError(f"The stickiness must be from 0 to {limits.MAX_STICKINESS}.")
+        self.stickiness = stickiness
+        self._sticks = np.random.Generator(self._words.jumped())
+        self._last: Indices = np.empty(0, dtype=np.uint8)
+
+    def take(self, count: int) -> Indices:
+        fresh = super().take(count)
+        if not (self.stickiness and count):
+            return fresh
+        chain = np.concatenate([self._last if len(self._last) else fresh[:1], fresh])
+        moves = self._sticks.random(count) >= self.stickiness
+        rolls: Indices = chain[np.maximum.accumulate(np.arange(1, count + 1) * moves)]
+        self._last = rolls[-1:]
         return rolls

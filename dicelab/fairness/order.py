@@ -46,11 +46,14 @@ class OrderReport:
         return self.why_not or "The order shows no sign of dependence or drift."
 
     @property
-    def warning(self) -> str:
+    def alarm(self) -> str:
         """Only for the plainest cases, as it is shown after every roll."""
-        if failed := self._failed(ALARMING):
-            return f"In these rolls, {failed}. The verdict assumes independent throws of one unchanging die."
-        return ""
+        failed = self._failed(ALARMING)
+        return failed and f"In these rolls, {failed}."
+
+    @property
+    def warning(self) -> str:
+        return self.alarm and f"{self.alarm} The verdict assumes independent throws of one unchanging die."
 
 
 def _two_sided(z: float) -> float:

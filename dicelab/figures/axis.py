@@ -27,6 +27,8 @@ def _round_step(least: float) -> float:
 def _tick_text(position: float, axis: Axis) -> str:
     if axis.scale is Scale.SHARE:
         return f"{approximate(100 * position, 6)}%"
+    if axis.scale is Scale.DECIMAL:
+        return approximate(round(position, 9), 6)
     if axis.scale is Scale.LOG:
         return (
             f"{10 ** round(position):,}" if axis.high < 5 and axis.low > -5 else power_of_ten(round(position))
@@ -58,10 +60,12 @@ def ticks(axis: Axis, pixels: float, upright: bool) -> dict[float, str]:
     room = (
         _ROW_HEIGHT + pixels / 20
         if upright
-        else text_width(_tick_text(math.floor(axis.high), axis), font(SMALL)) + 20
+        else text_width(_tick_text(math.floor(axis.high), axis), font(SMALL))
+        + 20
+        + 24 * (axis.scale is Scale.DECIMAL)
     )
     step = _round_step(span * min(room / pixels, 0.4))
-    step = step if axis.scale is Scale.SHARE else max(step, 1)
+    step = step if axis.scale in (Scale.SHARE, Scale.DECIMAL) else max(step, 1)
     steps = range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)
     return {k * step: _tick_text(k * step, axis) for k in steps}
 

@@ -47,6 +47,7 @@ def layer(label: str, style: Style, x: ArrayLike, y: ArrayLike, base: ArrayLike 
 class Scale(Enum):
     COUNT = auto()
     SHARE = auto()
+    DECIMAL = auto()
     LOG = auto()
     """Positions are the base-10 logarithms of the values."""
 

@@ -66,3 +66,12 @@ def save_report(record: "Record", path: PathLike, tolerance: float = USUAL_TOLER
     from dicelab.figures.report import REPORT_PAGE, Report
 
     save_figure(Report(record, tolerance), path, REPORT_PAGE)
+
+
+def save_card(path: PathLike) -> None:
+    """Draw the card for fair results without a computer on an A4 page, as PDF, SVG or PNG."""
+    _start_qt()
+    from dicelab.figures.export import save_figure
+    from dicelab.figures.lookup_card import CARD_PAGE, LookupCard
+
+    save_figure(LookupCard(), path, CARD_PAGE)

@@ -33,7 +33,15 @@ def _outcome(trial: Trial) -> tuple[str, int | str]:
     return "discarded" if trial.is_complete else "unfinished", ""
 
 
-def _highlight(painter: QPainter, row: QRectF, palette: Palette) -> None:
+def paint_use(painter: QPainter, bar: QRectF, used: int, discarded: int, palette: Palette) -> None:
+    """The share used as a thick bar, over a thin one for the rest."""
+    painter.fillRect(bar.adjusted(0, 2.5, 0, -2.5), QColor(palette.contrast if discarded else palette.line))
+    if used:
+        width = max(bar.width() * used / (used + discarded), 2)
+        painter.fillRect(QRectF(bar.left(), bar.top(), width, bar.height()), QColor(palette.accent))
+
+
+def highlight(painter: QPainter, row: QRectF, palette: Palette) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(palette.accent_wash))
     painter.drawRoundedRect(row.adjusted(0, 0.5, 0, -0.5), 5, 5)
@@ -92,7 +100,7 @@ class TrialStream:
             row = QRectF(body.left() + across * pitch, body.top() + down * _ROW, pitch - _COLUMN_GAP, _ROW)
             accepted = trial.result is not None
             if accepted:
-                _highlight(painter, row, palette)
+                highlight(painter, row, palette)
             number = QRectF(row.left(), row.top(), number_width, _ROW)
             write(painter, number, f"{trial.number:,}", palette.muted, align=RIGHT)
             row.setLeft(number.right() + 8)
@@ -113,11 +121,7 @@ class TrialStream:
         write(painter, row, texts[0], palette.accent, bold)
         write(painter, row, texts[1], palette.contrast, bold, RIGHT)
         bar = QRectF(row.left(), row.bottom() + 2, row.width(), 8)
-        thin = bar.adjusted(0, 2.5, 0, -2.5)
-        painter.fillRect(thin, QColor(palette.contrast if series.discarded else palette.line))
-        if series.accepted:
-            bar.setWidth(max(bar.width() * series.accepted / series.trials, 2))
-            painter.fillRect(bar, QColor(palette.accent))
+        paint_use(painter, bar, series.accepted, series.discarded, palette)
 
 
 @dataclass(frozen=True)
@@ -158,7 +162,7 @@ class TrialTable:
             )
             accepted = trial.result is not None
             if accepted:
-                _highlight(painter, row, palette)
+                highlight(painter, row, palette)
             row.adjust(4, 0, -6, 0)
             chips = trial_chips(trial, trial.sides)
             row.setLeft(paint_chips(painter, row, chips, chip_width(self.die.values), palette) + 2)

@@ -12,11 +12,17 @@ from numpy.typing import NDArray
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.history import CountHistory, Counts
-from dicelab.core.sampling import BATCH, Indices, Sampler, batches
-from dicelab.core.text import approximate, counted
+from dicelab.core.sampling import BATCH, Indices, StickySampler, batches
+from dicelab.core.text import approximate, counted, percent
 from dicelab.unbias.cost import Cost, von_neumann_cost
+from dicelab.unbias.extraction import Harvest, Rolls
+from dicelab.unbias.outputs import Outputs
 
 _LATEST_KEPT = 60
+
+
+def stickiness_note(stickiness: float) -> str:
+    return f" · sticks {percent(stickiness)} of the time" * bool(stickiness)
 
 
 @dataclass(frozen=True)
@@ -56,11 +62,21 @@ class TrialSeries:
     accepted: int
     discarded: int
     input_counts: tuple[int, ...]
-    counts: tuple[int, ...]
+    outputs: Outputs
+    stickiness: float
     latest: tuple[Trial, ...]
     latest_accepted: tuple[Trial, ...]
     history_trials: Counts
     history_rate: NDArray[np.float64]
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return self.outputs.counts
+
+    @property
+    def flaws(self) -> list[str]:
+        flaw = self.outputs.flaw
+        return [f"Von Neumann's results are not fair: {flaw}."] * bool(flaw)
 
     @property
     def trials(self) -> int:
@@ -69,13 +85,16 @@ class TrialSeries:
     @property
     def caption(self) -> str:
         amounts = f"{counted(self.trials, 'trial')}, {self.accepted:,} accepted"
-        return f"n = {counted(self.rolls, 'roll')} · {amounts} · seed {self.seed}"
+        seed = f"seed {self.seed}{stickiness_note(self.stickiness)}"
+        return f"n = {counted(self.rolls, 'roll')} · {amounts} · {seed}"
 
     @property
     def finding(self) -> str:
         """What the run shows, in one sentence."""
         theory = self.cost.rolls_per_result
-        if self.accepted:
+        if self.accepted and self.stickiness:
+            price = f"{approximate(self.rolls / self.accepted)} rolls per result from a sticky die"
+        elif self.accepted:
             price = f"{approximate(self.rolls / self.accepted)} rolls per fair result"
             price += f" ({approximate(theory)} in the long run)" if theory else ""
         else:
@@ -83,7 +102,7 @@ class TrialSeries:
         return f"{self.accepted:,} of {counted(self.trials, 'trial')} accepted: {price}."
 
 
-def accepted_trials(trials: Indices) -> NDArray[np.bool_]:
+def accepted_trials(trials: Rolls) -> NDArray[np.bool_]:
     """Which rows of an (m, n) array of value indices show every value once."""
     sides = trials.shape[1]
     shown = np.zeros(trials.size, dtype=bool)
@@ -91,41 +110,69 @@ def accepted_trials(trials: Indices) -> NDArray[np.bool_]:
     return np.asarray(shown.reshape(trials.shape).all(axis=1))
 
 
+class WholeTrials:
+    """Cuts rolls into trials, and judges each once it is whole."""
+
+    def __init__(self, sides: int) -> None:
+        self._sides = sides
+        self._judged = self.discarded = 0
+        self.unfinished: Rolls = np.empty(0, dtype=np.uint8)
+
+    @property
+    def waiting(self) -> int:
+        return len(self.unfinished)
+
+    def judge(self, rolls: Rolls) -> tuple[Rolls, NDArray[np.bool_]]:
+        """The trials (m, n) that these rolls complete, and which of them are accepted."""
+        rolls = np.concatenate([self.unfinished, rolls])
+        whole = len(rolls) - len(rolls) % self._sides
+        trials, self.unfinished = rolls[:whole].reshape(-1, self._sides), rolls[whole:]
+        verdicts = accepted_trials(trials)
+        self._judged += whole
+        self.discarded += whole - self._sides * int(verdicts.sum())
+        return trials, verdicts
+
+    def feed(self, rolls: Rolls) -> Harvest:
+        first = self._judged
+        trials, verdicts = self.judge(rolls)
+        starts = (first + self._sides * np.flatnonzero(verdicts)).tolist()
+        return Harvest(trials[verdicts, 0].tolist(), [(start, start + self._sides) for start in starts])
+
+    def closing_results(self) -> list[int]:
+        return []
+
+
 class VonNeumann:
     """Rolls a die and applies the method, in constant memory. A seed gives the same rolls as in `Roller`."""
 
     batch = BATCH
 
-    def __init__(self, die: Die, seed: int | None = None) -> None:
+    def __init__(self, die: Die, seed: int | None = None, stickiness: float = 0.0) -> None:
         self.die = die
         self._cost = von_neumann_cost(die)
-        self._sampler = Sampler(die.probabilities, seed)
+        self._sampler = StickySampler(die.probabilities, seed, stickiness)
         self._verdicts = CountHistory(2)
         self._inputs = np.zeros(die.sides, dtype=np.int64)
-        self._results = np.zeros(die.sides, dtype=np.int64)
-        self._unfinished: Indices = np.empty(0, dtype=np.uint8)
-        self._latest: deque[tuple[int, Indices]] = deque(maxlen=_LATEST_KEPT)
-        self._latest_accepted: deque[tuple[int, Indices]] = deque(maxlen=_LATEST_KEPT)
+        self._outputs = Outputs.none(die.sides)
+        self._trials = WholeTrials(die.sides)
+        self._latest: deque[tuple[int, Rolls]] = deque(maxlen=_LATEST_KEPT)
+        self._latest_accepted: deque[tuple[int, Rolls]] = deque(maxlen=_LATEST_KEPT)
 
     def rolls_to_finish(self, trials: int) -> int:
         """The rolls that complete so many more trials, the one under way included."""
-        return trials * self.die.sides - len(self._unfinished)
+        return trials * self.die.sides - self._trials.waiting
 
     def advance(self, rolls: int) -> None:
         for size in batches(limits.whole_number("The number of rolls", rolls, 0, limits.MAX_ROLLS)):
             self._judge(self._sampler.take(size))
 
     def _judge(self, rolled: Indices) -> None:
-        sides = self.die.sides
-        self._inputs += np.bincount(rolled, minlength=sides)
-        rolled = np.concatenate([self._unfinished, rolled])
-        whole = len(rolled) // sides
-        trials, self._unfinished = rolled[: whole * sides].reshape(whole, sides), rolled[whole * sides :]
-        verdicts = accepted_trials(trials)
+        self._inputs += np.bincount(rolled, minlength=self.die.sides)
+        trials, verdicts = self._trials.judge(rolled)
         accepted = np.flatnonzero(verdicts)
-        self._results += np.bincount(trials[accepted, 0], minlength=sides)
+        self._outputs = self._outputs.plus(trials[accepted, 0])
         first = self._verdicts.steps + 1
-        for kept, rows in ((self._latest, np.arange(whole)), (self._latest_accepted, accepted)):
+        for kept, rows in ((self._latest, np.arange(len(trials))), (self._latest_accepted, accepted)):
             rows = rows[-_LATEST_KEPT:]
             kept.extend(zip((rows + first).tolist(), trials[rows], strict=True))
         self._verdicts.add(verdicts.view(np.uint8))
@@ -133,10 +180,10 @@ class VonNeumann:
     def snapshot(self) -> TrialSeries:
         values = np.array(self.die.values)
 
-        def as_trial(entry: tuple[int, Indices]) -> Trial:
+        def as_trial(entry: tuple[int, Rolls]) -> Trial:
             return Trial(entry[0], self.die.sides, tuple(values[entry[1]].tolist()))
 
-        under_way = [(self._verdicts.steps + 1, self._unfinished)] if len(self._unfinished) else []
+        under_way = [(self._verdicts.steps + 1, self._trials.unfinished)] if self._trials.waiting else []
         discarded, accepted = self._verdicts.counts.tolist()
         trials, shares = self._verdicts.shares()
         return TrialSeries(
@@ -147,7 +194,8 @@ class VonNeumann:
             accepted=accepted,
             discarded=discarded,
             input_counts=tuple(self._inputs.tolist()),
-            counts=tuple(self._results.tolist()),
+            outputs=self._outputs,
+            stickiness=self._sampler.stickiness,
             latest=tuple(map(as_trial, [*self._latest, *under_way])),
             latest_accepted=tuple(map(as_trial, self._latest_accepted)),
             history_trials=trials,

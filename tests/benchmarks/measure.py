@@ -28,7 +28,7 @@ class Result:
         target = (
             f"at least {self.faster:g} times as fast" if self.faster else f"at most {self.within:g} times"
         )
-        figures = (f"{figure:,.1f} {self.unit}" for figure in (self.ours, self.peer))
+        figures = (f"{figure:,.{1 if figure >= 10 else 3}f} {self.unit}" for figure in (self.ours, self.peer))
         return self.name, *figures, f"{self.ratio:.2f}", target, "met" if self.met else "MISSED"
 
 

@@ -98,5 +98,5 @@ main(["tests/store/samples/die-v1.json"])
 
 def test_the_library_is_documented_and_its_example_runs():
     assert [name for name in dicelab.__all__ if not getattr(dicelab, name).__doc__] == []
-    results = doctest.testmod(dicelab)
-    assert (results.failed, results.attempted > 0) == (0, True)
+    for module in {dicelab, *(sys.modules[getattr(dicelab, name).__module__] for name in dicelab.__all__)}:
+        assert doctest.testmod(module).failed == 0, module.__name__

@@ -11,21 +11,23 @@ from scipy.ndimage import uniform_filter
 from dicelab import (
     DiceError,
     Page,
-    cost_table,
     die_net,
     get_die,
+    race_methods,
     roll,
     save_net,
     simulate_von_neumann,
-    von_neumann_cost,
 )
 from dicelab.figures import roll_charts, unbias_charts
 from dicelab.figures.die_picture import DiePicture
 from dicelab.figures.export import save_figure, to_image
+from dicelab.figures.lanes import Lanes, Reorderings
+from dicelab.figures.lookup_card import LookupCard
 from dicelab.figures.trials import TrialStream, TrialTable
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.lessons import lessons_for
 from dicelab.unbias.cost import SPEEDS
+from dicelab.unbias.yields import yield_table
 
 pytestmark = pytest.mark.usefixtures("qapp", "qtlog")
 
@@ -43,7 +45,10 @@ FIGURES = {
     "trials": lambda: TrialStream(simulate_von_neumann(LOADED, 2000, seed=1)),
     "every trial": lambda: TrialTable(get_die("d3")),
     "acceptance": lambda: unbias_charts.acceptance_chart(simulate_von_neumann(LOADED, 20_000, seed=1)),
-    "cost": lambda: unbias_charts.cost_chart(cost_table(), von_neumann_cost(LOADED), SPEEDS[0]),
+    "cost": lambda: unbias_charts.cost_chart(yield_table(LOADED)[:-1], yield_table(LOADED)[-1], SPEEDS[0]),
+    "race": lambda: Lanes(race_methods(LOADED, 2000, seed=1)),
+    "orders": lambda: Reorderings("quick"),
+    "card": LookupCard,
 }
 
 
@@ -128,7 +133,9 @@ def test_extreme_dice_have_finite_charts(weights, rolls):
         roll_charts.convergence(series),
         unbias_charts.acceptance_chart(trials),
         unbias_charts.output_histogram(trials, 0),
-        unbias_charts.cost_chart(cost_table(), trials.cost, SPEEDS[-1]),
+        unbias_charts.cost_chart(yield_table(die)[:-1], yield_table(die)[-1], SPEEDS[-1]),
+        unbias_charts.cost_chart(yield_table(die)[:-1], yield_table(die)[-1], SPEEDS[-1], close_up=True),
+        unbias_charts.price_chart(race_methods(die, rolls, ["quick"], seed=1)),
     ):
         assert -np.inf < chart.y.low < chart.y.high < np.inf
         assert pixels(to_image(chart, Page(480, 320, 96))).std() > 5

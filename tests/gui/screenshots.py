@@ -43,9 +43,10 @@ def main():
     shoot(window, "roller")
 
     open_tab(window, "Unbias")
-    click(window, "d3")
+    click(window, "d6")
+    pick(control(window, "Method"), "Race all three")
     type_into(control(window, "Seed"), "1")
-    type_into(control(window, "Number of trials"), "10,000")
+    type_into(control(window, "Number of rolls"), "20,000")
     shoot(window, "unbias")
     open_tab(window, "Test")
     book = window.tab.desk.book

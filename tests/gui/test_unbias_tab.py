@@ -1,7 +1,21 @@
+import pypdfium2
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
-from dicelab import get_die, simulate_von_neumann
-from tests.gui.user import Key, click, control, notices, open_tab, pick, press, type_into
+from dicelab import Logbook, Record, fair_results, get_die, race_methods, simulate_von_neumann
+from tests.gui.user import (
+    Key,
+    answering,
+    click,
+    control,
+    naming_file,
+    notices,
+    open_tab,
+    pick,
+    press,
+    shortcut,
+    type_into,
+)
 
 
 def test_it_opens_on_an_example_without_taking_the_users_die(launch):
@@ -62,7 +76,7 @@ def test_a_face_of_weight_zero(launch):
     assert "2 has weight 0" in notices(window)
     open_tab(window, "What it costs")
     table = control(window, "Costs")
-    assert [table.item(9, column).text() for column in (3, 4)] == ["∞", "for ever"]
+    assert table.rows[9][3:] == ("∞", "for ever")
 
 
 def test_why_it_works_uses_the_current_die_where_it_can(launch):
@@ -82,9 +96,106 @@ def test_the_cost_table(launch):
     open_tab(window, "What it costs")
     table = control(window, "Costs")
     pick(control(window, "Rolling speed"), "10¹² trials a second")
-    cells = [[table.item(row, column).text() for column in range(5)] for row in range(table.rowCount())]
+    cells = list(map(list, table.rows))
     assert cells[7][1] == "639999985150744579/640000000000000000"
     assert (cells[8][2], cells[8][4]) == ("all but 9.33 × 10⁻⁴³", "2.5 × 10¹² ages of the universe")
     assert cells[9][:4] == ["Weighted d2", "17/25", "68%", "6.25"]
     click(window, "Copy table")
     assert "Fair d6\t6\t319/324\t1944/5" in QGuiApplication.clipboard().text()
+
+
+def test_the_race_gives_every_method_the_same_rolls(launch):
+    window = launch("d6", "Unbias")
+    pick(control(window, "Method"), "Race all three")
+    type_into(control(window, "Seed"), "3")
+    type_into(control(window, "Number of rolls"), "2000")
+    expected = race_methods(get_die("d6"), 2000, seed=3)
+    assert control(window, "Finding").text() == expected.finding
+    rows = control(window, "The same rolls, three ways").view.figure.table()[1:]
+    assert [(row[1], sum(row[2:5])) for row in rows] == [(2000, 2000)] * 3
+    open_tab(window, "What it costs")
+    assert control(window, "Costs").rows[7][:3] == ("Fair d20", "861,996,082", "4.41")
+
+
+def test_other_methods_leave_the_example_and_take_any_range(launch):
+    window = launch("d20", "Unbias")
+    pick(control(window, "Method"), "Thrifty")
+    assert window.tab.series.die == get_die("d20")
+    type_into(control(window, "Results"), "7")
+    assert len(window.tab.series.lanes[0].counts) == 7
+
+
+def test_a_sticky_die_is_shown_to_break_the_methods(launch):
+    window = launch("d3", "Unbias")
+    pick(control(window, "Method"), "Race all three")
+    assert notices(window) == ""
+    type_into(control(window, "Sticky"), "60")
+    assert "Quick's results are not fair" in notices(window)
+    assert "Thrifty's results are not fair" in notices(window)
+
+
+def test_at_the_table(launch, home):
+    window = launch("d6", "Unbias")
+    open_tab(window, "At the table")
+    pad = control(window, "Type a roll")
+    assert pad.hasFocus()
+    QTest.keyClicks(pad, "3166")
+    assert control(window, "Result").text() == "Roll again"
+    assert "12 orders" in control(window, "Account").text()
+    QTest.keyClicks(pad, "9")
+    assert "cannot show “9”" in notices(window)
+    QTest.keyClicks(pad, "5")
+    shortcut(pad, "Ctrl+Z")
+    click(window, "Rolled 2")
+    (result,) = fair_results([3, 1, 6, 6, 2], 6, 20, "quick")
+    assert control(window, "Result").text() == str(result)
+    assert len(control(window, "Steps").rows) == 5
+    assert window.workbench.die == get_die("d6")
+    window.close()
+    assert [file.name for file in home.iterdir()] == ["settings.json"]
+
+
+def test_128_bits_at_the_table(launch):
+    window = launch("d6", "Unbias")
+    open_tab(window, "At the table")
+    type_into(control(window, "I want"), "lots")
+    assert "no range of results" in notices(window)
+    type_into(control(window, "I want"), "128 bits")
+    assert "about 57 rolls" in control(window, "Finding").text()
+    rolls = [(n * n + n // 5) % 6 + 1 for n in range(80)]
+    QTest.keyClicks(control(window, "Type a roll"), "".join(map(str, rolls)))
+    click(window, "Copy results")
+    assert [int(QGuiApplication.clipboard().text())] == fair_results(rolls, 6, 2**128, "quick")
+
+
+def test_the_card_is_saved_with_its_cost(launch, tmp_path):
+    window = launch("d6", "Unbias")
+    open_tab(window, "Card to print")
+    assert "5.4 rolls for a fair d6 and 54 rolls for a fair d20" in control(window, "Finding").text()
+    with naming_file(tmp_path / "card.pdf"):
+        click(window, "Save as PDF")
+    with pypdfium2.PdfDocument(tmp_path / "card.pdf") as document:
+        assert "discard all 5" in document[0].get_textpage().get_text_range()
+
+
+def test_recorded_rolls(launch, qtbot):
+    book, die = Logbook(), get_die("d6")
+    book.create(die.named("Tallied"), Record(die, tally=(9,) * 6))
+    book.create(die.named("Sorted"), Record.of_values(die, sorted([1, 2, 3, 4, 5, 6] * 40)))
+    window = launch("d6", "Unbias")
+    open_tab(window, "Recorded rolls")
+    qtbot.waitUntil(lambda: "may not be fair" in notices(window))
+    pick(control(window, "Rolls"), "Tallied")
+    qtbot.waitUntil(lambda: "not in what order" in notices(window))
+
+    def use(dialog):
+        qtbot.waitUntil(control(dialog, "Use").isEnabled)
+        click(dialog, "Use")
+
+    QGuiApplication.clipboard().setText("3 1 6 6 2 5 4 1 2")
+    with answering(use):
+        click(window, "Paste")
+    qtbot.waitUntil(control(window, "Copy results").isEnabled)
+    click(window, "Copy results")
+    expected = fair_results([3, 1, 6, 6, 2, 5, 4, 1, 2], 6, 20)
+    assert list(map(int, QGuiApplication.clipboard().text().split())) == expected

@@ -17,13 +17,13 @@ from dicelab import get_die, save_die
 from dicelab.core.errors import DiceError
 from dicelab.gui.crashes import CrashReporter
 from dicelab.gui.jobs import Job
-from dicelab.gui.tabs import TABS
 from tests.gui.user import (
     Key,
     choose_die,
     click,
     control,
     dismiss_message,
+    every_page,
     naming_file,
     notices,
     open_tab,
@@ -33,8 +33,6 @@ from tests.gui.user import (
     shortcut,
     type_into,
 )
-
-PAGES = [*(tab.title for tab in TABS), "Why it works", "What it costs"]
 
 
 def test_one_die_in_every_tab_with_undo_and_redo(launch):
@@ -166,8 +164,7 @@ def is_clipped(widget):
 @pytest.mark.parametrize("die", ["d2", "d120"])
 def test_every_page_fits_1100_by_700_and_names_its_controls(launch, die):
     window = launch(die)
-    for page in PAGES:
-        open_tab(window, page)
+    for page in every_page(window):
         assert window.size().toTuple() == (1100, 700)
         for widget in filter(QWidget.isVisible, window.centralWidget().findChildren(QWidget)):
             if isinstance(widget, QLabel | QAbstractButton):
@@ -178,4 +175,8 @@ def test_every_page_fits_1100_by_700_and_names_its_controls(launch, die):
             controls = QAbstractButton | QComboBox | QSlider | QAbstractSpinBox | QAbstractItemView
             if isinstance(widget, controls) and not isinstance(widget, QHeaderView):
                 assert widget.accessibleName(), (page, widget)
-                assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, (page, widget.accessibleName())
+                has_own_key = widget.objectName() == "key"
+                assert has_own_key or widget.focusPolicy() & Qt.FocusPolicy.TabFocus, (
+                    page,
+                    widget.accessibleName(),
+                )

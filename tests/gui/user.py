@@ -107,6 +107,24 @@ def open_tab(window, title):
     raise AssertionError(f"there is no tab called {title!r}")
 
 
+def every_page(window):
+    """Opens each page of each tab in turn, and yields its title."""
+
+    def titles(bar):
+        return [bar.tabText(index) for index in range(bar.count())]
+
+    def pages_in(parent, seen):
+        for bar in parent.findChildren(QTabBar):
+            if bar.isVisible() and bar not in seen:
+                seen.append(bar)
+                for index, title in enumerate(titles(bar)):
+                    click_at(bar, bar.tabRect(index).center())
+                    yield title
+                    yield from pages_in(window.tab, seen)
+
+    yield from pages_in(control(window, "Tabs").parentWidget(), [])
+
+
 def choose_die(window, name):
     type_into(control(window, "Change die"), name)
 

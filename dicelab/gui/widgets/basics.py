@@ -1,16 +1,17 @@
 """Small builders that give every control the same spacing, a tooltip and an accessible name."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
     QCheckBox,
+    QComboBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -113,7 +114,7 @@ def form(*controls: QWidget) -> QFormLayout:
     made.setContentsMargins(0, 0, 0, 0)
     made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for control in controls:
-        made.addRow(control.accessibleName(), control)
+        made.addRow(label(control.accessibleName()), control)
     return made
 
 
@@ -188,6 +189,30 @@ def scrolled(layout: QLayout, name: str) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(panel(layout, "scrolled"))
     return area
+
+
+def explanation(paragraphs: Mapping[str, str]) -> QFrame:
+    """A card of paragraphs, each under its heading."""
+    parts = (part for h, text in paragraphs.items() for part in (label(h, "heading"), label(text, wrap=True)))
+    words = column(*parts, STRETCH, spacing=TIGHT, margin=GAP)
+    return panel(column(scrolled(words, "Explanation"), margin=TIGHT), "card")
+
+
+class OpenChoice(QComboBox):
+    """Pick an entry, or type another. `chosen` comes when either is finished."""
+
+    chosen = Signal()
+
+    def __init__(self, name: str, tooltip: str, entries: Sequence[str]) -> None:
+        super().__init__(editable=True, maxVisibleItems=20)
+        described(self, name, tooltip)
+        self.addItems(entries)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.activated.connect(self.chosen)
+        if editor := self.lineEdit():
+            editor.editingFinished.connect(self.chosen)
 
 
 class Notice(QLabel):

@@ -1,11 +1,12 @@
 """The frame round every figure: a heading, and the same Copy and Export."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from dicelab.figures.figure import Figure
 from dicelab.figures.page import Page
@@ -50,21 +51,42 @@ class FigureCard(QFrame, Generic[View]):
     ) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setAccessibleName(heading)
         self.view = view
         self.heading = shrinkable(label(heading, "heading"))
         self._page = page or Page()
         self._copy = button("Copy", "Copy this figure to the clipboard as an image", self.copy, "quiet")
         self._copy.setMinimumWidth(56)
-        export = button(
+        self._export = button(
             "Export…", "Save this figure as PNG, SVG or PDF, or its numbers as CSV", self.export, "quiet"
         )
-        self._copy.setAccessibleName(f"Copy {heading}")
-        export.setAccessibleName(f"Export {heading}")
-        self.header = row((self.heading, 1), self._copy, export, spacing=0)
+        self._name(heading)
+        self.header = row((self.heading, 1), self._copy, self._export, spacing=0)
         layout = column(self.header, (view, 1), *below, spacing=TIGHT)
         layout.setContentsMargins(WIDE, GAP, WIDE - TIGHT, GAP)
         self.setLayout(layout)
+
+    def show_as(self, heading: str, figure: Figure) -> None:
+        if heading != self.accessibleName():
+            self._name(heading)
+        self.view.show_figure(figure)
+
+    def _name(self, heading: str) -> None:
+        self.setAccessibleName(heading)
+        self.heading.setText(heading)
+        self._copy.setAccessibleName(f"Copy {heading}")
+        self._export.setAccessibleName(f"Export {heading}")
+
+    def add_choice(self, tooltips: Mapping[str, str], action: Callable[[], object]) -> QButtonGroup:
+        """A button in the header for each way to show the figure. Their ids count from 0."""
+        group = QButtonGroup(self)
+        for index, (text, tooltip) in enumerate(tooltips.items()):
+            choice = button(text, tooltip, action, "quiet")
+            choice.setCheckable(True)
+            choice.setChecked(not index)
+            group.addButton(choice, index)
+            self.header.insertWidget(self.header.indexOf(self._copy), choice)
+        self.header.insertSpacing(self.header.indexOf(self._copy), 2 * WIDE)
+        return group
 
     def copy(self) -> None:
         from dicelab.figures.export import to_image

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from dicelab.gui.widgets.basics import STRETCH, column, row
@@ -9,6 +10,8 @@ from dicelab.gui.widgets.basics import STRETCH, column, row
 
 class Pages(QWidget):
     """A page may be given as a function, which builds it when it is first shown."""
+
+    turned = Signal(QWidget)
 
     def __init__(self, name: str, pages: Mapping[str, QWidget | Callable[[], QWidget]]) -> None:
         super().__init__()
@@ -33,4 +36,5 @@ class Pages(QWidget):
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(page)
         self._bar.setCurrentIndex(list(self._pages).index(title))
+        self.turned.emit(page)
         return page

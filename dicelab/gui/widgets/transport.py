@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -17,6 +17,7 @@ from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
     Notice,
+    OpenChoice,
     button,
     checkbox,
     column,
@@ -45,7 +46,7 @@ class Transport(QWidget):
         steps_for: Callable[[Any, int], int] = lambda _simulation, amount: amount,
     ) -> None:
         super().__init__()
-        self._create, self._unit, self._steps_for = create, unit, steps_for
+        self._create, self._steps_for = create, steps_for
         self._simulation: Simulation[Any] | None = None
         self._seed = new_seed()
         self._target = 0
@@ -54,13 +55,8 @@ class Transport(QWidget):
         self._job.ended.connect(self._show_idle)
 
         self._run = button("Run", "Keep rolling at the speed below, or pause", self._toggle, "primary")
-        self._amount = described(
-            QComboBox(editable=True), f"Number of {unit}s", f"How many {unit}s to make at once"
-        )
-        self._amount.addItems([f"{10**power:,}" for power in (1, 2, 3, 4, 5, 6, 9)])
+        self._amount = OpenChoice("", "", [f"{10**power:,}" for power in (1, 2, 3, 4, 5, 6, 9)])
         self._amount.setCurrentText("1,000")
-        self._amount.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self._amount.setCompleter(None)  # type: ignore[arg-type]
         if editor := self._amount.lineEdit():
             editor.returnPressed.connect(self._make_many)
         self._speed = slider("Speed", "How fast Run rolls", len(_RATES) - 1, _RATES.index(rate))
@@ -74,14 +70,14 @@ class Transport(QWidget):
         self._progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False, value=0)
         self._progress.setAccessibleName("Progress")
         self.notice = Notice()
-        single = button(one, f"Make a single {unit}", lambda: self.make(1))
+        self._single = button("", "", lambda: self.make(1))
         reset = button("Reset", "Forget the rolls and start a new run", self._reset)
-        many = button("Roll", f"Make this many {unit}s at full speed", self._make_many)
+        self._many, self._units = button("Roll", "", self._make_many), label()
         self.setLayout(
             column(
-                row((self._run, 1), (single, 1), (reset, 1)),
+                row((self._run, 1), (self._single, 1), (reset, 1)),
                 column(
-                    row(many, (self._amount, 1), label("times" if unit == "roll" else f"{unit}s")),
+                    row(self._many, (self._amount, 1), self._units),
                     self._progress,
                     spacing=1,
                 ),
@@ -91,7 +87,15 @@ class Transport(QWidget):
                 spacing=TIGHT + 2,
             )
         )
+        self.count_in(unit, one)
         self._change_speed()
+
+    def count_in(self, unit: str, one: str) -> None:
+        self._unit = unit
+        described(self._single, one, f"Make a single {unit}").setText(one)
+        described(self._many, "Roll", f"Make this many {unit}s at full speed")
+        described(self._amount, f"Number of {unit}s", f"How many {unit}s to make at once")
+        self._units.setText("times" if unit == "roll" else f"{unit}s")
 
     @property
     def rate(self) -> float:

@@ -1,7 +1,7 @@
 """Bias the current die, roll it, and watch the histogram grow."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QButtonGroup, QSpinBox, QSplitter
+from PySide6.QtWidgets import QSpinBox, QSplitter
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -17,7 +17,6 @@ from dicelab.gui.widgets.basics import (
     STRETCH,
     WIDE,
     Notice,
-    button,
     card,
     column,
     described,
@@ -57,15 +56,13 @@ class RollerTab(Tab):
         )
         self._summary = Summary(workbench)
         self._histogram = FigureCard("Histogram", ChartView(workbench))
-        counts = button("Counts", "Show how many times each value came up", self._draw, "quiet")
-        self._shares = button("Shares", "Show each value's share of the rolls", self._draw, "quiet")
-        scales = QButtonGroup(self)
-        for position, choice in enumerate((counts, self._shares), start=1):
-            choice.setCheckable(True)
-            scales.addButton(choice)
-            self._histogram.header.insertWidget(position, choice)
-        self._histogram.header.insertSpacing(3, 2 * WIDE)
-        counts.setChecked(True)
+        self._scale = self._histogram.add_choice(
+            {
+                "Counts": "Show how many times each value came up",
+                "Shares": "Show each value's share of the rolls",
+            },
+            self._draw,
+        )
         self._convergence = FigureCard("Shares converging", ChartView(workbench))
         charts = QSplitter(childrenCollapsible=False, handleWidth=WIDE)
         charts.addWidget(self._histogram)
@@ -115,5 +112,5 @@ class RollerTab(Tab):
             else "A new run: roll the die, and watch the bars find their true heights."
         )
         self._summary.show_series(series)
-        self._histogram.view.show_figure(histogram(series, self._shares.isChecked()))
+        self._histogram.view.show_figure(histogram(series, self._scale.checkedId() == 1))
         self._convergence.view.show_figure(convergence(series))

@@ -1,9 +1,7 @@
 """The small dialogs of the Test tab: a die's name, and a tally."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -13,9 +11,6 @@ from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
     WIDE,
-    Notice,
-    Part,
-    button,
     column,
     described,
     form,
@@ -23,61 +18,9 @@ from dicelab.gui.widgets.basics import (
     row,
     scrolled,
 )
-from dicelab.shapes.dice import typed_die
-from dicelab.shapes.numbering.schemes import renumbered
+from dicelab.gui.widgets.forms import DieBox, Form
 
-_COMMON_DICE = ("d2", "d4", "d6", "d8", "d10", "d12", "d20", "d100")
-_PERCENTILE = "Percentile d10"
 _MOST_IN_A_COLUMN, _MOST_COLUMNS = 10, 4
-
-
-class Form(QDialog):
-    """It stays open, with all that was typed, for as long as what it is for is refused."""
-
-    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.notice = Notice()
-        self._action: Callable[[], object] = self.accept
-        self.confirm = button(verb, title, self._try, "primary")
-        self.buttons = row(STRETCH, button("Cancel", "Close, and change nothing", self.reject), self.confirm)
-
-    def arrange(self, *parts: Part) -> None:
-        self.setLayout(column(*parts, self.notice, self.buttons, spacing=WIDE, margin=WIDE))
-        self.confirm.setDefault(True)
-
-    def _try(self) -> None:
-        with self.notice.catching():
-            self._action()
-            self.accept()
-
-    def run(self, action: Callable[[], object]) -> None:
-        self._action = action
-        self.exec()
-        self.deleteLater()
-
-
-class DieBox(QComboBox):
-    """Any die by its name, or the current one with its own numbers."""
-
-    def __init__(self, current: Die, blank: str = "") -> None:
-        super().__init__(editable=True, maxVisibleItems=12)
-        described(self, "Die", "Pick a die, or type any from d2 to d120, or a shape's name")
-        self._current, self._blank = current, blank
-        self._own = f"The current die: {current.name}"
-        self.addItems([*filter(None, [blank]), self._own, *_COMMON_DICE, _PERCENTILE])
-        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.setCompleter(None)  # type: ignore[arg-type]
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-
-    @property
-    def is_blank(self) -> bool:
-        return self.currentText().strip() in ("", self._blank)
-
-    def die(self) -> Die:
-        if self.currentText() == _PERCENTILE:
-            return renumbered(typed_die("d10"), "percentile")
-        return self._current if self.currentText() == self._own else typed_die(self.currentText())
 
 
 def name_box(name: str) -> QLineEdit:

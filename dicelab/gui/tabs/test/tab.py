@@ -35,11 +35,11 @@ from dicelab.gui.widgets.basics import (
     panel,
     row,
 )
-from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
+from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.widgets.pages import Pages
+from dicelab.gui.widgets.reading_dialog import ask_for_rolls
 from dicelab.gui.widgets.tab import Tab
 from dicelab.gui.workbench import Workbench
-from dicelab.store.rolls.reader import RollReader
 from dicelab.store.tables import save_rolls
 
 _LOOK_FOR_CHANGES_MS = 1000
@@ -184,19 +184,12 @@ class VerdictTab(Tab):
 
     def _import(self, source: Path | str) -> None:
         with self._notice.catching():
-            path = source if isinstance(source, Path) else None
-            dialog = ImportDialog(
-                self,
-                self.workbench,
-                self.desk,
-                RollReader.of_file(path) if path else RollReader(str(source)),
-                path,
-            )
+            dialog = ImportDialog(self, self.workbench, self.desk, source)
             dialog.run(dialog.add)
             self._pad.setFocus()
 
     def _choose_file(self) -> None:
-        if path := ask_what_to_open(self, self.workbench, "Import rolls", "Rolls (*.txt *.csv *.tsv *.xlsx)"):
+        if path := ask_for_rolls(self, self.workbench):
             self._import(path)
 
     def _take(self, data: QMimeData | None) -> None:

@@ -1,0 +1,84 @@
+"""Entering rolls without looking up: by keys, or by large buttons."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+
+from dicelab.gui.widgets.basics import TIGHT, button, clear, column, described, scrolled
+
+_Key = Qt.Key
+_FINISHING_KEYS = (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Space, _Key.Key_Comma)
+_LONGEST_NUMBER = 8
+
+
+class Keypad(QWidget):
+    entered = Signal(str)
+    taken_back = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._typed = ""
+        self._takes_one_key = True
+        self._display = described(
+            QLabel(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.PlainText),
+            "Type a roll",
+            "Backspace takes the last roll back",
+        )
+        self._display.setObjectName("entry")
+        self._display.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFocusProxy(self._display)
+        self._keys = QGridLayout()
+        self._keys.setSpacing(TIGHT)
+        keys = scrolled(column((self._keys, 1)), "Keypad")
+        keys.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        keys.setMinimumHeight(60)
+        self.setLayout(column(self._display, (keys, 1), spacing=TIGHT + 2))
+
+    def offer(self, values: tuple[int, ...]) -> None:
+        self._takes_one_key = values == tuple(range(1, 11)) or 0 <= values[0] <= values[-1] <= 9
+        self._show_typed("")
+        clear(self._keys)
+        across = min(math.ceil(math.sqrt(len(values))), 5)
+        for index, value in enumerate(values):
+            key = button(str(value), f"Enter a roll of {value}", partial(self._enter, str(value)), "key")
+            key.setAccessibleName(f"Rolled {value}")
+            key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            self._keys.addWidget(key, *divmod(index, across))
+
+    def _show_typed(self, text: str) -> None:
+        self._typed = text
+        hint = "Press a number key for each roll" if self._takes_one_key else "Type each roll, then Enter"
+        self._display.setText(f"{text} _" if text else hint)
+
+    def _enter(self, text: str) -> None:
+        self._show_typed("")
+        self.setFocus()
+        self.entered.emit(text)
+
+    def take_key(self, event: QKeyEvent) -> bool:
+        """Whether the key was one for the pad. A key that is held down counts once."""
+        text, key = event.text(), event.key()
+        if event.matches(QKeySequence.StandardKey.Undo) or (key == _Key.Key_Backspace and not self._typed):
+            action = partial(self.taken_back.emit)
+        elif key in (_Key.Key_Backspace, _Key.Key_Escape):
+            action = partial(self._show_typed, self._typed[:-1] if key == _Key.Key_Backspace else "")
+        elif text.isdecimal() and self._takes_one_key:
+            action = partial(self._enter, text)
+        elif text.isdecimal() or (text == "-" and not self._typed and not self._takes_one_key):
+            action = partial(self._show_typed, (self._typed + text)[:_LONGEST_NUMBER])
+        elif key in _FINISHING_KEYS and self._typed:
+            action = partial(self._enter, self._typed)
+        else:
+            return False
+        if not event.isAutoRepeat():
+            self.setFocus()
+            action()
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.take_key(event):
+            super().keyPressEvent(event)

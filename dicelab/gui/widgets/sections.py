@@ -1,0 +1,69 @@
+"""A tab of several pages, where a page may bring its own controls and its own finding."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from dicelab.gui.widgets.basics import WIDE, Part, column, scrolled
+from dicelab.gui.widgets.pages import Pages
+from dicelab.gui.widgets.tab import Tab
+from dicelab.gui.workbench import Workbench
+
+
+class Section(QWidget):
+    said = Signal()
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__()
+        self.workbench = workbench
+        self.finding = ""
+        self.controls: QWidget | None = None
+
+    def say(self, sentence: str) -> None:
+        self.finding = sentence
+        self.said.emit()
+
+    def set_controls(self, *parts: Part) -> None:
+        self.controls = scrolled(column(*parts, spacing=WIDE), "Controls")
+
+    def arrange(self, *picture: Part) -> None:
+        self.setLayout(column(*picture))
+
+
+class SectionTab(Tab):
+    """The tab's own controls and finding serve the pages that have none."""
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        self._own_finding = ""
+        self._controls = QStackedWidget()
+        self._known: set[QWidget] = set()
+        self.page: QWidget | None = None
+
+    def arrange_pages(
+        self, name: str, controls: QWidget, pages: Mapping[str, QWidget | Callable[[], QWidget]]
+    ) -> None:
+        self._controls.addWidget(controls)
+        self.pages = Pages(name, pages)
+        self.pages.turned.connect(self._turn)
+        self.arrange(self._controls, (self.pages, 1))
+        self.pages.turn_to(next(iter(pages)))
+
+    def say(self, sentence: str) -> None:
+        self._own_finding = sentence
+        self._show_finding()
+
+    def _show_finding(self) -> None:
+        self.finding.say((isinstance(self.page, Section) and self.page.finding) or self._own_finding)
+
+    def _turn(self, page: QWidget) -> None:
+        self.page = page
+        own = page.controls if isinstance(page, Section) else None
+        if isinstance(page, Section) and page not in self._known:
+            self._known.add(page)
+            page.said.connect(self._show_finding)
+            if own:
+                self._controls.addWidget(own)
+        self._controls.setCurrentIndex(self._controls.indexOf(own) if own else 0)
+        self._show_finding()

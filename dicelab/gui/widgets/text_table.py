@@ -1,0 +1,102 @@
+"""A table to read and to copy from."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from dicelab.core.text import abridged
+from dicelab.figures.drawing import SMALL, font
+from dicelab.gui.widgets.basics import described, plain_tooltip
+from dicelab.gui.workbench import Workbench
+
+Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 21
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+_LONGEST_SHOWN, _LONGEST_TOOLTIP = 120, 600
+
+
+class _Texts(QAbstractTableModel):
+    def __init__(self, parent: QObject, workbench: Workbench, text_columns: Collection[int]) -> None:
+        super().__init__(parent)
+        self._workbench, self._text_columns = workbench, text_columns
+        self.headings: Sequence[str] = ()
+        self.rows: Sequence[Sequence[str]] = ()
+        self.marked: Collection[int] = ()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignLeft if column in self._text_columns else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole:
+            return self.headings[section]
+        return self._alignment(section) if role == _Role.TextAlignmentRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.DisplayRole:
+            return abridged(self.rows[index.row()][index.column()], _LONGEST_SHOWN)
+        if role == _Role.ToolTipRole:
+            text = abridged(self.rows[index.row()][index.column()], _LONGEST_TOOLTIP)
+            return plain_tooltip(text.replace("/", " / "))
+        if role == _Role.FontRole:
+            return font(SMALL, bold=index.row() in self.marked)
+        if role == _Role.ForegroundRole and index.row() in self.marked:
+            return QColor(self._workbench.palette.contrast)
+        return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
+
+
+class TextTable(QTableView):
+    """Columns hold numbers, set to the right, but for `text_columns`. Ctrl+C copies a cell in full."""
+
+    def __init__(self, workbench: Workbench, name: str, text_columns: Collection[int] = (0,)) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        described(self, name, "")
+        self._texts = _Texts(self, workbench, text_columns)
+        self.setModel(self._texts)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+
+    @property
+    def rows(self) -> Sequence[Sequence[str]]:
+        return self._texts.rows
+
+    def show_rows(
+        self,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[str]],
+        marked: Collection[int] = (),
+        wide: Iterable[int] = (),
+    ) -> None:
+        """The `wide` columns share the room that the others leave. Without any, all are equally wide."""
+        self._texts.beginResetModel()
+        self._texts.headings, self._texts.rows, self._texts.marked = headings, rows, marked
+        self._texts.endResetModel()
+        header, stretched = self.horizontalHeader(), list(wide) or range(len(headings))
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        for column in stretched:
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+    def fit_height(self) -> None:
+        self.setFixedHeight(len(self.rows) * ROW_HEIGHT + 28)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy) and (cell := self.currentIndex()).isValid():
+            QGuiApplication.clipboard().setText(self.rows[cell.row()][cell.column()])
+        else:
+            super().keyPressEvent(event)

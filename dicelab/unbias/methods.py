@@ -1,0 +1,104 @@
+"""The three methods by name, and fair results from a list of rolls."""
+
+import re
+from collections.abc import Callable, Iterable
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.text import counted, listed
+from dicelab.unbias.extraction import Extractor, Rolls
+from dicelab.unbias.quick import Quick, amount
+from dicelab.unbias.thrifty import Thrifty
+from dicelab.unbias.von_neumann import WholeTrials
+
+VON_NEUMANN, QUICK, THRIFTY = "von-neumann", "quick", "thrifty"
+
+
+class Method(NamedTuple):
+    """`create` takes the number of results to choose among."""
+
+    title: str
+    phrase: str
+    create: Callable[[int], Extractor]
+
+
+METHODS = {
+    VON_NEUMANN: Method("Von Neumann", "von Neumann's method", WholeTrials),
+    QUICK: Method("Quick", "the quick method", Quick),
+    THRIFTY: Method("Thrifty", "the thrifty method", Thrifty),
+}
+_TOO_WIDE = f"The range of results must be from 2 to 2^{limits.MAX_RESULT_BITS}."
+
+
+def checked_range(to: object) -> int:
+    try:
+        return limits.whole_number("The range of results", to, 2, 2**limits.MAX_RESULT_BITS)
+    except LimitError:
+        raise LimitError(_TOO_WIDE) from None
+
+
+def typed_range(text: str) -> int:
+    """The number of results wanted, written as `20`, `d20`, `coin`, `1e6`, `2^128` or `128 bits`."""
+    text = re.sub(r"^(\d+) *bits?$", r"2^\1", text.strip().lower().replace("coin", "2").removeprefix("d"))
+    if power := re.fullmatch(r"(\d{1,30}) *(?:\^|\*\*) *(\d{1,30})", text):
+        return checked_range(int(power[1]) ** min(int(power[2]), limits.MAX_RESULT_BITS + 1))
+    if re.fullmatch(r"\d{1,4000}", text):
+        return checked_range(int(text))
+    try:
+        return limits.typed_number("", text, 2, 2**limits.MAX_RESULT_BITS)
+    except LimitError:
+        raise LimitError(_TOO_WIDE) from None
+    except DiceError:
+        raise DiceError(
+            f"{quoted(text)} is no range of results. Write it like d20, 52 or 128 bits."
+        ) from None
+
+
+def extractor(method: str, sides: int, to: int) -> Extractor:
+    if method not in METHODS:
+        raise DiceError(f"There is no method {quoted(method)}. Choose {listed(list(METHODS), 'or')}.")
+    if method == VON_NEUMANN and checked_range(to) != sides:
+        raise DiceError(
+            f"Von Neumann's method gives only the die's own {sides} results, not {amount(to)}. "
+            "Choose quick or thrifty."
+        )
+    return METHODS[method].create(checked_range(to))
+
+
+def extract(rolls: Rolls, sides: int, to: int, method: str) -> list[int]:
+    """As `fair_results`, for positions among the die's values."""
+    source = extractor(method, sides, to)
+    return [result + 1 for result in source.feed(rolls).results + source.closing_results()]
+
+
+def fair_results(rolls: Iterable[int], sides: int, to: int | None = None, method: str = THRIFTY) -> list[int]:
+    """Exactly fair results from 1 to `to`, from independent rolls (1 to `sides`) of a die of any bias.
+
+    `thrifty` gets the most from a finished list. Use `quick` if you roll until there is a result.
+
+    >>> fair_results([3, 1, 6, 6, 2], sides=6, to=20, method="quick")
+    [3]
+    """
+    sides = limits.whole_number("The number of sides", sides, 2, limits.MAX_UNBIAS_SIDES)
+    given = rolls.tolist() if isinstance(rolls, np.ndarray) else list(rolls)
+    if set(map(type, given)) - {int} or not 1 <= min(given, default=1) <= max(given, default=1) <= sides:
+        for number, roll in enumerate(given, start=1):
+            if isinstance(roll, bool) or not isinstance(roll, Integral) or not 1 <= int(roll) <= sides:
+                raise DiceError(f"Roll {number:,} is {quoted(roll)}, but a d{sides} shows 1 to {sides}.")
+    return extract(np.array(given, dtype=np.int16) - 1, sides, sides if to is None else to, method)
+
+
+def why_none(counts: Iterable[int], to: int, method: str) -> str:
+    """Why rolls with these counts gave no result."""
+    shown = [count for count in counts if count]
+    if not shown:
+        return "There are no rolls yet."
+    if len(shown) == 1 and shown[0] > 1:
+        return "Every roll is the same, and a die that shows only one face gives no results."
+    if method == VON_NEUMANN:
+        return f"No trial of {to} rolls showed every value once. The other methods need far fewer rolls."
+    return f"With {counted(sum(shown), 'roll')} there is no result from 1 to {amount(to)} yet. Roll more."

@@ -1,0 +1,142 @@
+"""One fair result as early as possible, after Hoeffding and Simons (1970).
+
+All reorderings of the rolls so far are equally likely. Those not yet decided are lined up, as many as
+possible are dealt evenly among the results, and the rest go on to the next roll.
+"""
+
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+from typing import NamedTuple
+
+from dicelab.core.text import approximate, counted, listed
+from dicelab.unbias.extraction import Harvest, Rolls
+
+STEP_HEADINGS = ("Roll", "Value", "Orders", "Undecided", "Yours is number", "Dealt to each", "Outcome")
+_MOST_ROLLS_NAMED = 12
+_FEWEST_BITS_IN_HEX = 32
+
+
+def amount(number: int) -> str:
+    return f"{number:,}" if number < 10**9 else approximate(number)
+
+
+def result_text(result: int, to: int) -> str:
+    """Every digit, in groups. A wide range of bits is given in hexadecimal too, counting from 0."""
+    bits = to.bit_length() - 1
+    digits = f"{result:,}".replace(",", " " if result >= 10**9 else ",")
+    if to != 1 << bits or bits < _FEWEST_BITS_IN_HEX:
+        return digits
+    return f"{digits}\nas {bits} bits: " + " ".join(wrap(f"{result - 1:0{(bits + 3) // 4}x}", 8))
+
+
+class Step(NamedTuple):
+    """After `rolls`: of their `orders`, so many were `undecided`, and ours stood at `place`, from 0."""
+
+    rolls: tuple[int, ...]
+    to: int
+    orders: int
+    undecided: int
+    place: int
+
+    @property
+    def each(self) -> int:
+        """How many orders each result was dealt."""
+        return self.undecided // self.to
+
+    @property
+    def result(self) -> int | None:
+        """From 1 to `to`."""
+        return self.place % self.to + 1 if self.place < self.each * self.to else None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        numbers = (len(self.rolls), self.rolls[-1], self.orders, self.undecided, self.place + 1, self.each)
+        return *map(amount, numbers), "roll again" if self.result is None else f"✓ {amount(self.result)}"
+
+    @property
+    def account(self) -> str:
+        few = len(self.rolls) <= _MOST_ROLLS_NAMED
+        rolls = listed(list(map(str, self.rolls)), most=_MOST_ROLLS_NAMED) if few else f"{len(self.rolls):,}"
+        if self.orders == 1:
+            return f"So far every roll is a {self.rolls[0]}. With only one order, there is nothing to deal."
+        orders = (
+            f"{'The rolls ' + rolls if few else f'These {rolls} rolls'} could have come in "
+            f"{amount(self.orders)} orders, all equally likely whatever the bias."
+        )
+        if self.undecided < self.orders:
+            orders += f" Earlier rolls would have settled all but {amount(self.undecided)}."
+        if not self.each:
+            return f"{orders} That is too few to give one to each of {amount(self.to)} results."
+        left = self.undecided % self.to
+        dealt = f"They are dealt in turn to the {amount(self.to)} results, {amount(self.each)} to each"
+        dealt += f", with {amount(left)} left over." if left else "."
+        fate = "is left over" if self.result is None else f"falls to {amount(self.result)}"
+        return f"{orders} {dealt} Yours is number {amount(self.place + 1)} in the line, and {fate}."
+
+
+class Quick:
+    """`line` holds the orders, the undecided ones and our place among them, as of the last roll."""
+
+    discarded = 0
+
+    def __init__(self, to: int) -> None:
+        self._to = to
+        self._taken = 0
+        self.line = (1, 1, 0)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._counts: dict[int, int] = {}
+        self.waiting, self._orders, self._place = 0, 1, 0
+
+    def take(self, roll: int) -> int | None:
+        """The result, from 0, if this roll gives one. The next roll then starts afresh."""
+        to, counts = self._to, self._counts
+        self._taken += 1
+        self.waiting = length = self.waiting + 1
+        counts[roll] = counts.get(roll, 0) + 1
+        self._orders = orders = self._orders * length // counts[roll]
+        # The line is sorted by last roll. Of the orders that end in a value, its number mod K are undecided.
+        undecided, place = 0, self._place
+        for value, count in counts.items():
+            arriving = orders * count // length % to
+            undecided += arriving
+            if value < roll:
+                place += arriving
+        self.line = orders, undecided, place
+        dealt = undecided - undecided % to
+        if place < dealt:
+            self._begin()
+            return place % to
+        self._place = place - dealt
+        return None
+
+    def feed(self, rolls: Rolls) -> Harvest:
+        harvest, start = Harvest([], []), self._taken - self.waiting
+        for result in map(self.take, rolls.tolist()):
+            if result is not None:
+                harvest.results.append(result)
+                harvest.spans.append((start, self._taken))
+                start = self._taken
+        return harvest
+
+    def closing_results(self) -> list[int]:
+        return []
+
+
+def quick_steps(rolls: Sequence[int], to: int) -> Iterator[Step]:
+    """How each of `rolls` was dealt with."""
+    method, start = Quick(to), 0
+    for stop, roll in enumerate(rolls, start=1):
+        result = method.take(roll)
+        yield Step(tuple(rolls[start:stop]), to, *method.line)
+        start = start if result is None else stop
+
+
+def state_of_play(last: Step) -> str:
+    rolls = counted(len(last.rolls), "roll")
+    if last.result is not None:
+        return f"Your fair result is {amount(last.result)}, after {rolls}."
+    if last.orders == 1 and len(last.rolls) >= _MOST_ROLLS_NAMED:
+        return f"Roll again. All {rolls} are the same, and a die that shows only one face gives no results."
+    return f"Roll again: no result yet after {rolls}."

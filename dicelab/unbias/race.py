@@ -1,0 +1,241 @@
+"""One or more methods at work on the same simulated rolls."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.sampling import Indices, StickySampler
+from dicelab.core.text import approximate, counted
+from dicelab.unbias.methods import METHODS, THRIFTY, VON_NEUMANN, extractor, why_none
+from dicelab.unbias.outputs import Outputs
+from dicelab.unbias.von_neumann import stickiness_note
+from dicelab.unbias.yields import entropy_limit
+
+_TAPE = 400
+_CHECKPOINT_DENSITY = 4
+# Luck alone can take a short run past the limit.
+_ENOUGH_TO_JUDGE, _PLAINLY_PAST = 2000, 0.97
+
+
+class Fate(StrEnum):
+    USED = "used"
+    DISCARDED = "discarded"
+    WAITING = "waiting"
+
+
+class Group(NamedTuple):
+    """The rolls from `start` to before `stop`, which met one fate together."""
+
+    start: int
+    stop: int
+    fate: Fate
+    result: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """What one method has if the rolls end here. `history` pairs numbers of rolls with numbers of results."""
+
+    method: str
+    values: tuple[int, ...]
+    rolls: int
+    discarded: int
+    waiting: int
+    outputs: Outputs
+    groups: tuple[Group, ...]
+    latest_results: tuple[int, ...]
+    history: tuple[tuple[int, int], ...]
+
+    @property
+    def title(self) -> str:
+        return METHODS[self.method].title
+
+    @property
+    def results(self) -> int:
+        return self.outputs.total
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return self.outputs.counts
+
+    @property
+    def used(self) -> int:
+        return self.rolls - self.discarded - self.waiting
+
+    @property
+    def price(self) -> str:
+        return approximate(self.rolls / self.results, 4 if self.rolls < 2 * self.results else 3)
+
+
+@dataclass(frozen=True, eq=False)
+class RaceSeries:
+    """The state of a run, with a lane for each method. `tape` holds the values of the last rolls."""
+
+    die: Die
+    seed: int
+    stickiness: float
+    to: int
+    input_counts: tuple[int, ...]
+    tape: tuple[int, ...]
+    lanes: tuple[Lane, ...]
+
+    @property
+    def rolls(self) -> int:
+        return sum(self.input_counts)
+
+    @property
+    def limit(self) -> float:
+        return entropy_limit(self.die.probabilities, self.to, self.stickiness)
+
+    @property
+    def caption(self) -> str:
+        return f"n = {counted(self.rolls, 'roll')} · seed {self.seed}{stickiness_note(self.stickiness)}"
+
+    @property
+    def finding(self) -> str:
+        rolls, first = counted(self.rolls, "roll"), self.lanes[0]
+        if not any(lane.results for lane in self.lanes):
+            return why_none(self.input_counts, self.to, self.lanes[-1].method)
+        if len(self.lanes) > 1:
+            tallies = ", ".join(f"{lane.title} {lane.results:,}" for lane in self.lanes)
+            return f"{'Results' if self.stickiness else 'Fair results'} from the same {rolls}: {tallies}."
+        results = counted(first.results, "result" if self.stickiness else "fair result")
+        return f"{results} from {rolls}: {first.price} rolls each (the limit is {approximate(self.limit)})."
+
+    @property
+    def flaws(self) -> list[str]:
+        """A sentence for each method whose results are plainly unfair."""
+        found = []
+        for lane in self.lanes:
+            flaw = lane.outputs.flaw
+            is_past_limit = lane.results * self.limit * _PLAINLY_PAST > self.rolls >= _ENOUGH_TO_JUDGE
+            if not flaw and self.stickiness and is_past_limit:
+                flaw = "they look even, but are more than the randomness in the rolls can pay for"
+            found += [f"{lane.title}'s results are not fair: {flaw}."] * bool(flaw)
+        return found
+
+
+class _Runner:
+    def __init__(self, method: str, die: Die, to: int) -> None:
+        self._method, self._sides = method, die.sides
+        self._extractor = extractor(method, die.sides, to)
+        self._values = die.values if to == die.sides else tuple(range(1, to + 1))
+        self._outputs = Outputs.none(to)
+        self._spans: deque[tuple[int, int]] = deque(maxlen=_TAPE)
+        self._results: deque[int] = deque(maxlen=_TAPE)
+        self._history: list[tuple[int, int]] = []
+
+    def feed(self, rolls: Indices) -> None:
+        results, spans = self._extractor.feed(rolls)
+        self._outputs = self._outputs.plus(results)
+        self._spans.extend(spans[-_TAPE:])
+        self._results.extend(results[-_TAPE:])
+
+    def mark(self, rolls: int) -> None:
+        self._history.append((rolls, self._outputs.total + len(self._extractor.closing_results())))
+
+    def _groups(self, rolls: int) -> list[Group]:
+        if self._method == THRIFTY:
+            return [Group(0, rolls, Fate.USED)]
+        settled, first = rolls - self._extractor.waiting, max(rolls - _TAPE, 0)
+        spans = zip(self._spans, self._results, strict=True)
+        groups = {
+            start: Group(start, stop, Fate.USED, self._values[result]) for (start, stop), result in spans
+        }
+        if self._method == VON_NEUMANN:
+            for start, stop in pairwise(range(first - first % self._sides, settled + 1, self._sides)):
+                groups.setdefault(start, Group(start, stop, Fate.DISCARDED))
+        recent = sorted(group for group in groups.values() if group.stop > first)
+        return recent + [Group(settled, rolls, Fate.WAITING)] * (settled < rolls)
+
+    def lane(self, rolls: int) -> Lane:
+        closing = self._extractor.closing_results()
+        outputs = self._outputs.plus(closing)
+        return Lane(
+            self._method,
+            self._values,
+            rolls,
+            self._extractor.discarded,
+            self._extractor.waiting,
+            outputs,
+            tuple(self._groups(rolls)),
+            tuple(self._values[result] for result in [*self._results, *closing[-_TAPE:]][-_TAPE:]),
+            (*self._history, (rolls, outputs.total)),
+        )
+
+
+class Race:
+    """In constant memory. Without stickiness, a seed gives the same rolls as in `Roller`."""
+
+    batch = 2048
+
+    def __init__(
+        self,
+        die: Die,
+        methods: Sequence[str],
+        seed: int | None = None,
+        to: int | None = None,
+        stickiness: float = 0.0,
+    ) -> None:
+        self.die = die
+        wanted = die.sides if to is None else to
+        self._to = limits.whole_number("The range of simulated results", wanted, 2, limits.MAX_UNBIAS_SIDES)
+        self._sampler = StickySampler(die.probabilities, seed, stickiness)
+        self._runners = [_Runner(method, die, self._to) for method in methods]
+        self._inputs = np.zeros(die.sides, dtype=np.int64)
+        self._tape: deque[int] = deque(maxlen=_TAPE)
+        self._rolls, self._checkpoint = 0, 1
+
+    def advance(self, rolls: int) -> None:
+        end = self._rolls + limits.whole_number("The number of rolls", rolls, 0, limits.MAX_ROLLS)
+        while self._rolls < end:
+            rolled = self._sampler.take(
+                min(end, self._checkpoint, self._rolls + 8 * self.batch) - self._rolls
+            )
+            self._rolls += len(rolled)
+            self._inputs += np.bincount(rolled, minlength=self.die.sides)
+            self._tape.extend(rolled[-_TAPE:].tolist())
+            for runner in self._runners:
+                runner.feed(rolled)
+            if self._rolls == self._checkpoint:
+                self._checkpoint += 1 + self._rolls // _CHECKPOINT_DENSITY
+                for runner in self._runners:
+                    runner.mark(self._rolls)
+
+    def snapshot(self) -> RaceSeries:
+        return RaceSeries(
+            self.die,
+            self._sampler.seed,
+            self._sampler.stickiness,
+            self._to,
+            tuple(self._inputs.tolist()),
+            tuple(self.die.values[roll] for roll in self._tape),
+            tuple(runner.lane(self._rolls) for runner in self._runners),
+        )
+
+
+def race_methods(
+    die: Die,
+    rolls: int,
+    methods: Sequence[str] = tuple(METHODS),
+    *,
+    seed: int | None = None,
+    to: int | None = None,
+    stickiness: float = 0.0,
+) -> RaceSeries:
+    """Give the same simulated rolls to each method. A sticky die repeats its last roll that often.
+
+    >>> from dicelab import get_die
+    >>> [lane.results for lane in race_methods(get_die("d6"), 1000, seed=1).lanes]
+    [3, 276, 988]
+    """
+    race = Race(die, methods, seed, to, stickiness)
+    race.advance(rolls)
+    return race.snapshot()

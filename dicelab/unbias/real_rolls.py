@@ -1,0 +1,49 @@
+"""Fair results from the recorded rolls of a real die."""
+
+from dataclasses import dataclass
+
+from dicelab.core.errors import DiceError
+from dicelab.core.text import approximate, counted
+from dicelab.fairness.record import Record
+from dicelab.unbias.methods import THRIFTY, extract, why_none
+from dicelab.unbias.quick import amount
+
+
+@dataclass(frozen=True)
+class Unbiased:
+    """`results` run from 1 to `to`. `warnings` say why they may not be fair, or what was left out."""
+
+    method: str
+    to: int
+    rolls: int
+    results: list[int]
+    finding: str
+    warnings: tuple[str, ...]
+
+
+def unbias_record(record: Record, to: int | None = None, method: str = THRIFTY) -> Unbiased:
+    """Fair results from a file's or a logbook die's rolls, with a check of their order.
+
+    >>> from dicelab import get_die
+    >>> unbias_record(Record.of_values(get_die("d2"), [1, 2, 2, 2, 2, 1]), method="von-neumann").results
+    [1, 2]
+    """
+    if record.tally and not len(record.rolls):
+        raise DiceError(
+            "This is a tally: it says how often each value came up, but not in what order. Fair results come "
+            "from the order alone, so give the rolls one by one, as they fell."
+        )
+    ordered, to = Record(record.die, record.rolls), record.die.sides if to is None else to
+    results = extract(ordered.rolls, record.die.sides, to, method)
+    warnings = []
+    if alarm := ordered.order().alarm:
+        warnings.append(f"{alarm} Dependence and drift break every method: these results may not be fair.")
+    if record.tally:
+        warnings.append(f"Left out: {counted(sum(record.tally), 'roll')} in tallies, which have no order.")
+    if results:
+        price = approximate(ordered.n / len(results), 4)
+        found = f"{counted(len(results), 'result' if alarm else 'fair result')} from 1 to {amount(to)}"
+        finding = f"{found}, out of {counted(ordered.n, 'roll')}: {price} rolls each."
+    else:
+        finding = why_none(ordered.counts, to, method)
+    return Unbiased(method, to, ordered.n, results, finding, tuple(warnings))
