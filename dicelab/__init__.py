@@ -27,7 +27,19 @@ if TYPE_CHECKING:
     from dicelab.figures.pictures import save_die_picture as save_die_picture
     from dicelab.figures.pictures import save_histogram as save_histogram
     from dicelab.figures.pictures import save_net as save_net
+    from dicelab.figures.pictures import save_odds_chart as save_odds_chart
     from dicelab.figures.pictures import save_report as save_report
+    from dicelab.odds.exact import Odds as Odds
+    from dicelab.odds.exact import exact_odds as exact_odds
+    from dicelab.odds.rolling import roll_expression as roll_expression
+    from dicelab.sets.balance import tie_rules as tie_rules
+    from dicelab.sets.balance import ways_to_order as ways_to_order
+    from dicelab.sets.dice_set import DiceSet as DiceSet
+    from dicelab.sets.dice_set import preset_sets as preset_sets
+    from dicelab.sets.duels import duels as duels
+    from dicelab.sets.orders import seating as seating
+    from dicelab.sets.search import find_sets as find_sets
+    from dicelab.sets.sicherman import sicherman_pairs as sicherman_pairs
     from dicelab.shapes.bias import real_dice as real_dice
     from dicelab.shapes.dice import catalogue as catalogue
     from dicelab.shapes.dice import reshaped as reshaped
@@ -42,6 +54,9 @@ if TYPE_CHECKING:
     from dicelab.store.logbook import Logbook as Logbook
     from dicelab.store.mesh_file import save_mesh as save_mesh
     from dicelab.store.rolls.reader import read_rolls as read_rolls
+    from dicelab.store.set_file import get_set as get_set
+    from dicelab.store.set_file import save_set as save_set
+    from dicelab.store.set_file import save_set_meshes as save_set_meshes
     from dicelab.store.tables import save_rolls as save_rolls
     from dicelab.unbias.cost import cost_table as cost_table
     from dicelab.unbias.cost import von_neumann_cost as von_neumann_cost
@@ -58,7 +73,22 @@ _MODULES = {
     "fairness.record": ["Record"],
     "fairness.verdict": ["Judgement", "judge"],
     "figures.page": ["Page"],
-    "figures.pictures": ["save_card", "save_die_picture", "save_histogram", "save_net", "save_report"],
+    "figures.pictures": [
+        "save_card",
+        "save_die_picture",
+        "save_histogram",
+        "save_net",
+        "save_odds_chart",
+        "save_report",
+    ],
+    "odds.exact": ["Odds", "exact_odds"],
+    "odds.rolling": ["roll_expression"],
+    "sets.balance": ["tie_rules", "ways_to_order"],
+    "sets.dice_set": ["DiceSet", "preset_sets"],
+    "sets.duels": ["duels"],
+    "sets.orders": ["seating"],
+    "sets.search": ["find_sets"],
+    "sets.sicherman": ["sicherman_pairs"],
     "shapes.bias": ["real_dice"],
     "shapes.dice": ["catalogue", "reshaped"],
     "shapes.facts": ["die_facts"],
@@ -70,6 +100,7 @@ _MODULES = {
     "store.logbook": ["Logbook"],
     "store.mesh_file": ["save_mesh"],
     "store.rolls.reader": ["read_rolls"],
+    "store.set_file": ["get_set", "save_set", "save_set_meshes"],
     "store.tables": ["save_rolls"],
     "unbias.cost": ["cost_table", "von_neumann_cost"],
     "unbias.methods": ["fair_results"],

@@ -9,7 +9,7 @@ import click
 
 from dicelab.core.errors import DiceError, quoted
 
-COMMANDS = ("shapes", "mesh", "net", "render", "roll", "unbias", "test", "log")
+COMMANDS = ("shapes", "mesh", "net", "render", "roll", "odds", "unbias", "test", "log", "set")
 
 
 @click.command()

@@ -23,6 +23,11 @@ def print_written(path: str, as_json: bool) -> None:
     click.echo(json.dumps({"file": path}) if as_json else f"Wrote {path}.")
 
 
+def warn(*warnings: str) -> None:
+    for warning in filter(None, warnings):
+        click.echo(f"Warning: {warning}", err=True)
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> None:
     """`align` has a < or a > for each column."""
     cells = [headings, *([f"{c:,}" if isinstance(c, int) else str(c) for c in row] for row in rows)]

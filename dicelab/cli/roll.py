@@ -15,7 +15,7 @@ from dicelab.cli.options import (
 from dicelab.cli.output import print_json, print_table, run_with_progress
 from dicelab.core.rolling import Roller, RollSeries
 from dicelab.core.text import exact, percent
-from dicelab.fairness.verdict import judge
+from dicelab.fairness.verdict import verdict_on
 from dicelab.figures.page import Page
 from dicelab.figures.pictures import save_histogram
 from dicelab.shapes.descriptions import assumption
@@ -33,7 +33,7 @@ def _as_json(series: RollSeries) -> dict[str, Any]:
         "mean": None if series.mean is None else exact(series.mean),
         "chi2": series.test.chi2,
         "p_value": series.test.p_value,
-        "verdict": judge(series.face_counts, die=series.die).verdict,
+        "verdict": verdict_on(series)[0],
     }
 
 
@@ -49,7 +49,7 @@ def _print(series: RollSeries) -> None:
         click.echo(assumed)
     if 0 < series.n <= _MOST_ROLLS_LISTED:
         click.echo(f"Rolled: {' '.join(str(sum(throw)) for throw in series.latest)}")
-    click.echo(f"{series.die.title} · {series.caption}\n{judge(series.face_counts, die=series.die).finding}")
+    click.echo(f"{series.die.title} · {series.caption}\n{verdict_on(series)[1]}")
 
 
 @click.command("roll")

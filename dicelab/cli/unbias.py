@@ -13,7 +13,7 @@ from dicelab.cli.options import (
     weighted_die,
     weights_option,
 )
-from dicelab.cli.output import print_json, print_table, print_written, run_with_progress
+from dicelab.cli.output import print_json, print_table, print_written, run_with_progress, warn
 from dicelab.cli.verdicts import reading_fields, reading_options
 from dicelab.core.errors import DiceError
 from dicelab.core.text import abridged, exact, percent
@@ -40,11 +40,6 @@ _range_option = click.option(
 def _method_option(default: str) -> Decorator:
     choice = click.Choice(list(METHODS), case_sensitive=False)
     return click.option("--method", type=choice, default=default, show_default=True, help="The method.")
-
-
-def _warn(*warnings: str) -> None:
-    for warning in filter(None, warnings):
-        click.echo(f"Warning: {warning}", err=True)
 
 
 @click.group("unbias")
@@ -121,16 +116,16 @@ def simulate(
     extractor(method, die.sides, to or die.sides)
     series: TrialSeries | RaceSeries
     if method == VON_NEUMANN:
-        _warn(outlook(die, FULL_SPEED))
+        warn(outlook(die, FULL_SPEED))
         series = run_with_progress(VonNeumann(die, seed, sticky), rolls)
         values, counts = die.values, series.counts
         own = {"accepted": series.accepted, "discarded": series.discarded}
     else:
         series = run_with_progress(Race(die, [method], seed, to, sticky), rolls)
         values, counts, own = series.lanes[0].values, series.lanes[0].counts, {}
-    _warn(*series.flaws)
+    warn(*series.flaws)
     if as_json:
-        _warn("" if any(counts) else why_none(series.input_counts, len(values), method))
+        warn("" if any(counts) else why_none(series.input_counts, len(values), method))
         run = {"method": method, "seed": series.seed, "rolls": series.rolls, "results": sum(counts)}
         print_json(run | {"values": values, "counts": counts, "input_counts": series.input_counts} | own)
         return
@@ -171,7 +166,7 @@ def run(
     else:
         raise click.UsageError("Give a FILE of rolls, or else --log NAME without options for reading.")
     found = unbias_record(record, to, method)
-    _warn(*found.warnings)
+    warn(*found.warnings)
     click.echo(found.finding, err=True)
     if as_json:
         print_json(vars(found) | reading)

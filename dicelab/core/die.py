@@ -30,6 +30,12 @@ def _check_text(what: str, text: str, longest: int) -> None:
         raise DiceError(f"A {what} must be one line of printable text.")
 
 
+def check_name(owner: str, name: str) -> None:
+    if not name.strip():
+        raise DiceError(f"A {owner} needs a name.")
+    _check_text("name", name, limits.MAX_NAME_LENGTH)
+
+
 @dataclass(frozen=True)
 class Label:
     """What one face counts for (`value`), and what is printed for it (`mark`)."""
@@ -75,11 +81,9 @@ class Die:
     making: Making = Making()
 
     def __post_init__(self) -> None:
-        if not self.name.strip():
-            raise DiceError("A die needs a name.")
-        _check_text("name", self.name, limits.MAX_NAME_LENGTH)
-        if self.sides < 2:
-            raise DiceError("A die needs at least two different values.")
+        check_name("die", self.name)
+        if len(self.labels) < 2:
+            raise DiceError("A die needs at least two faces.")
         limits.whole_number("The number of measured rolls", self.measured_rolls, 0, limits.MAX_ROLLS)
         object.__setattr__(self, "weights", parse_weights(self.weights, self.sides))
 
@@ -87,7 +91,7 @@ class Die:
     def ideal(cls, shape: str, labels: tuple[Label, ...]) -> "Die":
         """The die on which every face is equally likely."""
         weights = _face_counts(labels)
-        name = f"d{len(weights)}" if len(set(weights)) < 2 else f"Custom d{len(labels)}"
+        name = f"d{len(weights)}" if len(set(weights)) == 1 < len(weights) else f"Custom d{len(labels)}"
         return cls(name, shape, labels, weights)
 
     @cached_property

@@ -27,6 +27,10 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
+def checked_seed(seed: int | None) -> int:
+    return new_seed() if seed is None else limits.whole_number("The seed", seed, 0, limits.MAX_SEED)
+
+
 def batches(total: int, size: int = BATCH) -> Iterator[int]:
     """`total` in pieces of at most `size`."""
     for start in range(0, total, size):
@@ -42,7 +46,7 @@ class Sampler:
     """
 
     def __init__(self, probabilities: Sequence[Fraction], seed: int | None = None) -> None:
-        self.seed = new_seed() if seed is None else limits.whole_number("The seed", seed, 0, limits.MAX_SEED)
+        self.seed = checked_seed(seed)
         self._words = np.random.PCG64(self.seed)
         scaled = (math.floor(total * 2**64) for total in accumulate(probabilities))
         self._bounds = np.array([bound for bound in scaled if bound < 2**64], dtype=np.uint64)

@@ -5,8 +5,6 @@ import time
 from collections.abc import Iterator
 from typing import Protocol, TypeVar
 
-from dicelab.core.die import Die
-
 State = TypeVar("State")
 State_co = TypeVar("State_co", covariant=True)
 
@@ -15,7 +13,6 @@ _NAP_SECONDS = 0.005
 
 
 class Simulation(Protocol[State_co]):
-    die: Die
     batch: int
     """A number of steps that takes about a millisecond."""
 

@@ -1,6 +1,7 @@
 """Numbers as people read them. Exact values far outside the range of a float are welcome."""
 
 import math
+import re
 from decimal import Context, Decimal
 from fractions import Fraction
 
@@ -37,8 +38,12 @@ def log10(value: Fraction) -> float:
     return math.log10(value.numerator) - math.log10(value.denominator)
 
 
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
 def power_of_ten(exponent: int) -> str:
-    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return "10" + superscript(exponent)
 
 
 def approximate(value: Number, digits: int = 3) -> str:
@@ -95,6 +100,19 @@ def abridged(text: str, longest: int) -> str:
 
 def counted(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+,}".replace("-", "−") if number else "0"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
+
+
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in re.split("[,;\n]", text) if name.strip()]
 
 
 def with_article(noun: str) -> str:

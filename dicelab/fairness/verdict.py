@@ -13,12 +13,14 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.rolling import RollSeries
 from dicelab.core.statistics import ChiSquare, chi_square, p_equation
 from dicelab.core.text import approximate, counted, listed, percent
 from dicelab.fairness import evidence, outlook
 from dicelab.fairness.classical import PlannedLook, planned_look
 from dicelab.fairness.evidence import THRESHOLD, Floats
 
+NOTHING_TO_JUDGE = "Every face of this die has the same value, so its rolls cannot show a bias."
 USUAL_TOLERANCE = 0.1
 _MOST_FACES_NAMED = 3
 
@@ -217,9 +219,19 @@ def judge(counts: Iterable[int], tolerance: float = USUAL_TOLERANCE, die: Die | 
     if isinstance(counts, str | bytes | dict | set) or not isinstance(counts, Iterable):
         raise DiceError("Give the counts as a list, with one for each value in rising order.")
     whole = tuple(limits.whole_number("A count", count, 0, limits.MAX_COUNT) for count in counts)
+    if die and die.sides == 1:
+        raise DiceError(NOTHING_TO_JUDGE)
     limits.whole_number("The number of counts", len(whole), 2, limits.MAX_FACES)
     if die and die.sides != len(whole):
         raise DiceError(f"This die has {die.sides} values, so it needs {die.sides} counts, not {len(whole)}.")
     values: Sequence[int] = die.values if die else range(1, len(whole) + 1)
     shares = np.array(die.fair_probabilities, dtype=float) if die else np.full(len(whole), 1 / len(whole))
     return Judgement(tuple(values), whole, shares, parse_tolerance(tolerance))
+
+
+def verdict_on(series: RollSeries) -> tuple[Verdict, str]:
+    """With its finding, for a simulated run of any die."""
+    if series.die.sides == 1:
+        return Verdict.UNDECIDED, NOTHING_TO_JUDGE
+    judged = judge(series.face_counts, die=series.die)
+    return judged.verdict, judged.finding

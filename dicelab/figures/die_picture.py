@@ -172,3 +172,9 @@ class DiePicture:
 @lru_cache(maxsize=4)
 def _probability_notes(die: Die) -> tuple[str, ...]:
     return tuple(short_percent(die.probability_of(label.value)) for label in die.labels)
+
+
+def showing_value(die: Die, value: int) -> DiePicture:
+    """The die with a face of this value turned to the front."""
+    face = [label.value for label in die.labels].index(value)
+    return DiePicture(die, rotation=DiePicture(die).showing(face), selected=face)

@@ -19,7 +19,7 @@ _NEGLIGIBLE = 1e-4
 def level_steps(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """A line that is level across each bar."""
     if np.ptp(y) == 0:
-        return np.array([x[0] - 0.5, x[-1] + 0.5]), y[:2]
+        return np.array([x[0] - 0.5, x[-1] + 0.5]), y[[0, -1]]
     return (x[:, None] + (-0.5, 0.5)).ravel(), np.repeat(y, 2)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+SYMBOLS = ("o", "s", "t1", "d", "t", "p")
 
 
 class Form(Enum):

@@ -1,5 +1,6 @@
 """Pictures for scripts and commands. Qt is loaded, without a display, only when one is drawn."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dicelab.core.die import Die
@@ -11,6 +12,8 @@ from dicelab.store.files import PathLike
 
 if TYPE_CHECKING:
     from dicelab.fairness.record import Record
+    from dicelab.odds.exact import Odds
+    from dicelab.odds.rolling import Sample
     from dicelab.shapes.printing.net import Net
 
 
@@ -75,3 +78,14 @@ def save_card(path: PathLike) -> None:
     from dicelab.figures.lookup_card import CARD_PAGE, LookupCard
 
     save_figure(LookupCard(), path, CARD_PAGE)
+
+
+def save_odds_chart(
+    odds: "Sequence[Odds]", path: PathLike, page: Page | None = None, *, sample: "Sample | None" = None
+) -> None:
+    """Draw exact distributions, over the histogram of a simulated `sample` if given, as PNG, SVG or PDF."""
+    _start_qt()
+    from dicelab.figures.export import save_figure
+    from dicelab.figures.odds_chart import odds_chart
+
+    save_figure(odds_chart(odds, sample), path, page or Page())

@@ -5,10 +5,9 @@ import numpy as np
 from dicelab.core.rolling import RollSeries
 from dicelab.figures.chart import Chart
 from dicelab.figures.histogram import count_chart
-from dicelab.figures.layers import Axis, Floats, Form, Scale, Style, layer
+from dicelab.figures.layers import SYMBOLS, Axis, Floats, Form, Scale, Style, layer
 from dicelab.store.tables import Table
 
-_SYMBOLS = ("o", "s", "t1", "d", "t", "p")
 # Many faces are drawn as faint threads, through fewer points.
 _THREAD_POINTS = 2400
 
@@ -44,7 +43,7 @@ def convergence(series: RollSeries) -> Chart:
     rolls = series.history_throws * series.dice
     x = np.log10(rolls)
     right = max(float(x.max(initial=0)) * 1.02, 1)
-    few = die.sides <= len(_SYMBOLS)
+    few = die.sides <= len(SYMBOLS)
     picked = list(range(die.sides)) if few else _outstanding(true)
     layers = []
     if not few:
@@ -59,7 +58,7 @@ def convergence(series: RollSeries) -> Chart:
         layers.append(
             layer(
                 f"{'' if few else 'Value '}{die.values[face]}",
-                Style(Form.LINE, colour, _SYMBOLS[colour]),
+                Style(Form.LINE, colour, SYMBOLS[colour]),
                 x,
                 shares[:, face],
             )

@@ -53,7 +53,7 @@ class DieBar(QWidget):
             editor.setPlaceholderText("Change die")
             editor.returnPressed.connect(lambda: self._choose(self._chooser.currentText()))
         history = workbench.history
-        undo = button("Undo", "Undo the last change to the die", history.undo, "quiet")
+        undo = button("Undo", "Undo the last change to the die or the set", history.undo, "quiet")
         redo = button("Redo", "Redo the change that was undone", history.redo, "quiet")
         for control, can in ((undo, history.canUndoChanged), (redo, history.canRedoChanged)):
             control.setEnabled(False)

@@ -54,6 +54,8 @@ class MainWindow(QMainWindow):
             if tab.title == session.tab:
                 self._tab_bar.setCurrentIndex(index)
         self._tab_bar.currentChanged.connect(self._show_tab)
+        titles = [tab.title for tab in TABS]
+        self.workbench.tab_wanted.connect(lambda title: self._tab_bar.setCurrentIndex(titles.index(title)))
         header = column(self._bar, row(self._tab_bar, STRETCH), spacing=TIGHT)
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
         self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
@@ -144,6 +146,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._autosave.stop()
+        self.workbench.closing.emit()
         for job in self.findChildren(Job):
             job.stop()
         with suppress(DiceError):

@@ -1,6 +1,8 @@
 """What all the tabs share: the current die with its undo history, the palette, and the last folder used."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -9,13 +11,15 @@ from dicelab.core.die import Die
 from dicelab.figures.palette import Palette
 from dicelab.shapes.dice import typed_die
 
-_State = tuple[Die, object]
+T = TypeVar("T")
 _UNDO_LIMIT = 500
 
 
 class Workbench(QObject):
     die_changed = Signal()
     palette_changed = Signal()
+    closing = Signal()
+    tab_wanted = Signal(str)
 
     def __init__(self, parent: QObject, die: Die, palette: Palette, folder: str) -> None:
         super().__init__(parent)
@@ -26,15 +30,25 @@ class Workbench(QObject):
         self.folder = folder
         self.history = QUndoStack(self, undoLimit=_UNDO_LIMIT)
 
+    def step(
+        self, action: str, show: Callable[[T], None], before: T, after: T, gesture: object = None
+    ) -> None:
+        """Show `after`, as a step that Undo knows by the name `action`. One `gesture` is one step."""
+        if after != before:
+            self.history.push(_Step(action, show, before, after, gesture))
+
+    def _show(self, state: tuple[Die, object]) -> None:
+        self.die, self.lineage = state
+        self.die_changed.emit()
+
     def edit_die(self, die: Die, action: str, gesture: object = None) -> None:
-        """Make an edited `die` current. `action` names the step for Undo; one `gesture` is one step."""
-        if die != self.die:
-            self.history.push(_Change(self, (die, self.lineage), action, gesture))
+        """Make an edited `die` current."""
+        self.step(action, self._show, (self.die, self.lineage), (die, self.lineage), gesture)
 
     def choose_die(self, die: Die) -> None:
         """Put the current die aside for another."""
         if die != self.die:
-            self.history.push(_Change(self, (die, object()), "change of die", None))
+            self.step("change of die", self._show, (self.die, self.lineage), (die, object()))
 
     def choose_shape(self, name: str) -> None:
         """Go on to a standard die, with the same size, depth and font, as for the next of a set."""
@@ -45,15 +59,12 @@ class Workbench(QObject):
         self.palette_changed.emit()
 
 
-class _Change(QUndoCommand):
-    def __init__(self, workbench: Workbench, after: _State, action: str, gesture: object) -> None:
+class _Step(QUndoCommand):
+    def __init__(
+        self, action: str, show: Callable[[Any], None], before: object, after: object, gesture: object
+    ) -> None:
         super().__init__(action)
-        self._workbench, self._gesture = workbench, gesture
-        self._before, self._after = (workbench.die, workbench.lineage), after
-
-    def _show(self, state: _State) -> None:
-        self._workbench.die, self._workbench.lineage = state
-        self._workbench.die_changed.emit()
+        self._show, self._before, self._after, self._gesture = show, before, after, gesture
 
     def redo(self) -> None:
         self._show(self._after)
@@ -65,7 +76,7 @@ class _Change(QUndoCommand):
         return -1 if self._gesture is None else 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Change) or other._gesture != self._gesture:
+        if not isinstance(other, _Step) or other._gesture != self._gesture:
             return False
         self._after = other._after
         return True

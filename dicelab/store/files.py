@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -25,6 +26,11 @@ def _cause(error: Exception) -> str:
 
 def display_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+def file_stem(name: str) -> str:
+    """A name made fit for a file on any system."""
+    return re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-") or "die"
 
 
 def file_format(path: PathLike, formats: Sequence[str]) -> str:
@@ -112,8 +118,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def read_document(path: PathLike, kind: str, newest_version: int, most_bytes: int) -> dict[str, Any]:
     """One of dicelab's own JSON files, checked for its kind and version. Decimals stay exact."""
-    name = display_name(path)
-    text = decode(read_bytes(path, most_bytes))
+    return parse_document(decode(read_bytes(path, most_bytes)), display_name(path), kind, newest_version)
+
+
+def parse_document(text: str, name: str, kind: str, newest_version: int) -> dict[str, Any]:
     if not text.strip():
         raise FileError(f"Cannot open {name}: it is empty.")
     try:

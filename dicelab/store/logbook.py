@@ -14,6 +14,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
 from dicelab.fairness.record import Record
+from dicelab.fairness.verdict import NOTHING_TO_JUDGE
 from dicelab.store.database import Database, now
 from dicelab.store.die_file import die_from_fields, die_to_fields
 from dicelab.store.files import PathLike
@@ -98,6 +99,8 @@ class Logbook:
             return [self._read(connection, die.id) for die in _listings(connection) if not die.deleted]
 
     def _insert_die(self, connection: sqlite3.Connection, die: Die) -> Log:
+        if die.sides == 1:
+            raise DiceError(NOTHING_TO_JUDGE)
         self._check_name(connection, die.name, None)
         fields = json.dumps(die_to_fields(die))
         cursor = connection.execute("INSERT INTO dice (name, die) VALUES (?, ?)", (die.name, fields))

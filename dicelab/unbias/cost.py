@@ -9,6 +9,7 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.text import LIFETIME, approximate, duration, listed
 
+ONE_FACE = "A die that shows only one face gives no results."
 TABLE_SIDES = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 _PATIENCE_SECONDS = 300
 
@@ -70,6 +71,8 @@ class Cost:
 
 def acceptance(probabilities: Sequence[Fraction]) -> Fraction:
     """The chance that n rolls show every one of n values once: n!·∏p."""
+    if len(probabilities) == 1:
+        return Fraction()
     numerator = math.factorial(len(probabilities)) * math.prod(p.numerator for p in probabilities)
     return Fraction(numerator, math.prod(p.denominator for p in probabilities))
 
@@ -91,6 +94,8 @@ def cost_table(dice: Iterable[Die] = ()) -> list[Cost]:
 
 def outlook(die: Die, speed: Speed) -> str:
     """A warning if results will come slowly or never at `speed`, and otherwise an empty text."""
+    if die.sides == 1:
+        return ONE_FACE
     cost = von_neumann_cost(die)
     seconds = cost.seconds_per_result(speed)
     if seconds is None:

@@ -10,6 +10,7 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.text import counted, listed
+from dicelab.unbias.cost import ONE_FACE
 from dicelab.unbias.extraction import Extractor, Rolls
 from dicelab.unbias.quick import Quick, amount
 from dicelab.unbias.thrifty import Thrifty
@@ -61,6 +62,8 @@ def typed_range(text: str) -> int:
 def extractor(method: str, sides: int, to: int) -> Extractor:
     if method not in METHODS:
         raise DiceError(f"There is no method {quoted(method)}. Choose {listed(list(METHODS), 'or')}.")
+    if sides == 1:
+        raise DiceError(ONE_FACE)
     if method == VON_NEUMANN and checked_range(to) != sides:
         raise DiceError(
             f"Von Neumann's method gives only the die's own {sides} results, not {amount(to)}. "
@@ -98,7 +101,7 @@ def why_none(counts: Iterable[int], to: int, method: str) -> str:
     if not shown:
         return "There are no rolls yet."
     if len(shown) == 1 and shown[0] > 1:
-        return "Every roll is the same, and a die that shows only one face gives no results."
+        return f"Every roll is the same. {ONE_FACE}"
     if method == VON_NEUMANN:
         return f"No trial of {to} rolls showed every value once. The other methods need far fewer rolls."
     return f"With {counted(sum(shown), 'roll')} there is no result from 1 to {amount(to)} yet. Roll more."

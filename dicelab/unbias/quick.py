@@ -9,6 +9,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from dicelab.core.text import approximate, counted, listed
+from dicelab.unbias.cost import ONE_FACE
 from dicelab.unbias.extraction import Harvest, Rolls
 
 STEP_HEADINGS = ("Roll", "Value", "Orders", "Undecided", "Yours is number", "Dealt to each", "Outcome")
@@ -138,5 +139,5 @@ def state_of_play(last: Step) -> str:
     if last.result is not None:
         return f"Your fair result is {amount(last.result)}, after {rolls}."
     if last.orders == 1 and len(last.rolls) >= _MOST_ROLLS_NAMED:
-        return f"Roll again. All {rolls} are the same, and a die that shows only one face gives no results."
+        return f"Roll again. All {rolls} are the same. {ONE_FACE}"
     return f"Roll again: no result yet after {rolls}."

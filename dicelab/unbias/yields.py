@@ -61,6 +61,8 @@ def fair_quick_cost(sides: int) -> float:
 @lru_cache(maxsize=64)
 def quick_cost(probabilities: tuple[Fraction, ...], to: int) -> float:
     """Summed for a fair die and its own range, and otherwise measured on a fixed run of rolls."""
+    if max(probabilities) == 1:
+        return math.inf
     if set(probabilities) == {Fraction(1, to)}:
         return fair_quick_cost(to)
     spans = Quick(to).feed(Sampler(probabilities, 0).take(_TRIAL_ROLLS)).spans

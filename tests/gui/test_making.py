@@ -17,8 +17,10 @@ from tests.gui.user import (
     click_at,
     control,
     drag,
+    every_page,
     naming_file,
     notices,
+    open_tab,
     pick,
     press,
     settle,
@@ -108,13 +110,21 @@ def test_editing_a_face_by_clicking_it(launch):
     assert "Click a face to change it." in texts(window)
 
 
-def test_the_last_different_value_cannot_be_edited_away(launch):
+def test_a_die_with_one_value_works_on_every_page(launch):
     window = launch("d2", "Numbers")
     click(window, "Previous")
     for _ in range(3):
         type_into(control(window, "Value"), "1")
         press(control(window, "Die in 3D"), Key.Key_Escape, Key.Key_PageUp)
-    assert "at least two different values" in notices(window)
+    assert window.workbench.die.values == (1,)
+    assert len(list(every_page(window))) > 20
+    open_tab(window, "Unbias")
+    open_tab(window, "Trials")
+    click(window, "d3")
+    click(window, "Undo")
+    for method in ("Von Neumann", "Quick", "Thrifty", "Race all three"):
+        pick(control(window, "Method"), method)
+        assert "only one face" in " ".join(texts(window))
 
 
 def test_saving_an_engraved_mesh(launch, qtbot, tmp_path):

@@ -13,6 +13,7 @@ from tests.gui.user import (
     NO_MODIFIER,
     Key,
     answering,
+    choose_from_menu,
     click,
     click_at,
     control,
@@ -43,27 +44,6 @@ def keys(window, text):
             window.focusWidget(), {"\n": Key.Key_Return, "\b": Key.Key_Backspace}.get(character, character)
         )
     settle()
-
-
-def from_menu(window, name, text):
-    menu = control(window, name).menu()
-    menu.popup(window.pos())
-    (action,) = (action for action in menu.actions() if text in action.text().replace("&", ""))
-    click_at(menu, menu.actionGeometry(action).center())
-
-
-@pytest.fixture
-def with_log(launch):
-    def with_log(die="d6", rolls=()):
-        book = Logbook()
-        log = book.create(get_die(die).named("Blue"))
-        if rolls:
-            book.add_values(log, rolls)
-        window = launch(tab="Test")
-        control(window, "Type a roll").setFocus()
-        return window
-
-    return with_log
 
 
 def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, home):
@@ -194,11 +174,11 @@ def test_a_dropped_file_of_two_dice_asks_for_the_column(launch, qtbot, tmp_path)
 
 def test_deleting_a_die_can_be_undone_now_or_later(with_log):
     window = with_log(rolls=[1, 2])
-    from_menu(window, "More", "Delete")
+    choose_from_menu(window, "More", "Delete")
     assert Logbook().logs() == []
     click(window, "Undo the deletion")
-    from_menu(window, "More", "Delete")
-    from_menu(window, "More", "Restore “Blue”")
+    choose_from_menu(window, "More", "Delete")
+    choose_from_menu(window, "More", "Restore “Blue”")
     assert "2 rolls saved" in texts(window)
 
 
@@ -236,6 +216,7 @@ KILLED_WINDOW = """
 import os, signal
 from PySide6.QtWidgets import QApplication
 from dicelab.gui.window import MainWindow
+from tests.gui.user import choose_from_menu
 from tests.gui.user import click, control, open_tab
 app, window = QApplication([]), MainWindow()
 window.show()
@@ -297,6 +278,6 @@ def test_saving_the_report_and_the_rolls(with_log, tmp_path):
     window = with_log(rolls=[3, 1, 4])
     for entry, name in (("Report", "report.pdf"), ("Rolls", "rolls.csv")):
         with naming_file(tmp_path / name):
-            from_menu(window, "Save", entry)
+            choose_from_menu(window, "Save", entry)
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
     assert read_rolls(tmp_path / "rolls.csv", get_die("d6")).record.values.tolist() == [3, 1, 4]

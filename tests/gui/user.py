@@ -1,5 +1,6 @@
 """What a user can do to the window: find a control by its name, click, drag, type and answer dialogs."""
 
+import time
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
@@ -127,6 +128,26 @@ def every_page(window):
 
 def choose_die(window, name):
     type_into(control(window, "Change die"), name)
+
+
+def wait_until(condition, what=""):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, what() if what else "it never came about"
+        settle()
+        time.sleep(0.005)
+
+
+def wait_for_finding(window, words):
+    wait_until(lambda: words in control(window, "Finding").text(), lambda: control(window, "Finding").text())
+
+
+def choose_from_menu(parent, name, text):
+    """Qt would not return from a click on the button until its menu had closed."""
+    menu = control(parent, name).menu()
+    menu.popup(QPoint(50, 50))
+    (action,) = (action for action in menu.actions() if text in action.text().replace("&", ""))
+    click_at(menu, menu.actionGeometry(action).center())
 
 
 def texts(parent):

@@ -14,4 +14,5 @@ TABS = (
     TabEntry("Roller", "What does a biased die look like?", f"{__name__}.roller"),
     TabEntry("Unbias", "How do I get fair results from an unfair die?", f"{__name__}.unbias"),
     TabEntry("Test", "Is my real die fair?", f"{__name__}.test"),
+    TabEntry("Sets", "Which dice never tie, beat each other in a circle, or sum alike?", f"{__name__}.sets"),
 )

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
+    QButtonGroup,
     QCheckBox,
     QComboBox,
     QFormLayout,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -76,6 +78,21 @@ def menu_button(text: str, tooltip: str, menu: QMenu) -> QPushButton:
     made.setObjectName("menu")
     made.setMenu(menu)
     return made
+
+
+def choice_of(parent: QWidget, tooltips: Mapping[str, str], action: Callable[[], object]) -> QButtonGroup:
+    """Quiet buttons, of which one is always down. Their ids count from 0."""
+    group = QButtonGroup(parent)
+    for index, (text, tooltip) in enumerate(tooltips.items()):
+        choice = button(text, tooltip, action, "quiet")
+        choice.setCheckable(True)
+        choice.setChecked(not index)
+        group.addButton(choice, index)
+    return group
+
+
+def whole_box(name: str, tooltip: str, least: int, most: int, value: int, prefix: str = "") -> QSpinBox:
+    return number_box(QSpinBox(minimum=least, maximum=most, value=value, prefix=prefix), name, tooltip)
 
 
 def checkbox(text: str, tooltip: str, action: Callable[[bool], object] | None = None) -> QCheckBox:

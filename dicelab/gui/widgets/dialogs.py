@@ -1,7 +1,6 @@
 """Message boxes and file dialogs."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from dicelab.gui.workbench import Workbench
+from dicelab.store.files import file_stem
 
 
 def tell(parent: QWidget, message: str, details: str = "") -> QMessageBox:
@@ -36,8 +36,7 @@ def ask_where_to_save(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(formats)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
-    stem = re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-") or "die"
-    dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
+    dialog.selectFile(f"{file_stem(name)}.{dialog.defaultSuffix()}")
     while (path := _chosen_file(dialog, workbench)) and path.suffix.lower()[1:] not in formats:
         # Qt takes the end of a name such as "run-1.5" for its format. If the full name is taken, ask again.
         path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
@@ -54,3 +53,23 @@ def ask_what_to_open(parent: QWidget, workbench: Workbench, title: str, kinds: s
     path = _chosen_file(dialog, workbench)
     dialog.deleteLater()
     return path
+
+
+def ask_for_folder(parent: QWidget, workbench: Workbench, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, workbench.folder or str(Path.home()))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    path = _chosen_file(dialog, workbench)
+    dialog.deleteLater()
+    return path
+
+
+def confirm(parent: QWidget, question: str, verb: str) -> bool:
+    box = QMessageBox(
+        QMessageBox.Icon.Question, "dicelab", question, QMessageBox.StandardButton.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    agree.setAccessibleName(verb)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree

@@ -10,7 +10,18 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from dicelab.figures.figure import Figure
 from dicelab.figures.page import Page
-from dicelab.gui.widgets.basics import GAP, TIGHT, WIDE, Part, button, column, label, row, shrinkable
+from dicelab.gui.widgets.basics import (
+    GAP,
+    TIGHT,
+    WIDE,
+    Part,
+    button,
+    choice_of,
+    column,
+    label,
+    row,
+    shrinkable,
+)
 from dicelab.gui.workbench import Workbench
 
 _CONFIRMATION_MS = 1500
@@ -78,12 +89,8 @@ class FigureCard(QFrame, Generic[View]):
 
     def add_choice(self, tooltips: Mapping[str, str], action: Callable[[], object]) -> QButtonGroup:
         """A button in the header for each way to show the figure. Their ids count from 0."""
-        group = QButtonGroup(self)
-        for index, (text, tooltip) in enumerate(tooltips.items()):
-            choice = button(text, tooltip, action, "quiet")
-            choice.setCheckable(True)
-            choice.setChecked(not index)
-            group.addButton(choice, index)
+        group = choice_of(self, tooltips, action)
+        for choice in group.buttons():
             self.header.insertWidget(self.header.indexOf(self._copy), choice)
         self.header.insertSpacing(self.header.indexOf(self._copy), 2 * WIDE)
         return group

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from dicelab.gui.widgets.basics import WIDE, Part, column, scrolled
@@ -19,6 +20,16 @@ class Section(QWidget):
         self.workbench = workbench
         self.finding = ""
         self.controls: QWidget | None = None
+
+    def show_now(self) -> None:
+        """Bring the page up to date."""
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self.show_now()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.refresh()
 
     def say(self, sentence: str) -> None:
         self.finding = sentence

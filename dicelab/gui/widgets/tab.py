@@ -28,7 +28,7 @@ class _Finding(QLabel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self.setMinimumHeight(30)
-            self.setFixedHeight(self.heightForWidth(self.width()))
+            self.setFixedHeight(max(self.heightForWidth(self.width()), 30))
 
 
 class Tab(QWidget):

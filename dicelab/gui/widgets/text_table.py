@@ -1,6 +1,7 @@
 """A table to read and to copy from."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -14,9 +15,22 @@ from dicelab.gui.workbench import Workbench
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 21
-_ROOT = QModelIndex()
+ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _LONGEST_SHOWN, _LONGEST_TOOLTIP = 120, 600
+
+
+class LazyRows(Sequence[Sequence[str]]):
+    """Rows that are written out only when they are seen."""
+
+    def __init__(self, length: int, row: Callable[[int], Sequence[str]]) -> None:
+        self._length, self._row = length, lru_cache(maxsize=200)(row)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._row(range(self._length)[index])
 
 
 class _Texts(QAbstractTableModel):
@@ -27,10 +41,10 @@ class _Texts(QAbstractTableModel):
         self.rows: Sequence[Sequence[str]] = ()
         self.marked: Collection[int] = ()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headings)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
@@ -60,7 +74,7 @@ class TextTable(QTableView):
 
     def __init__(self, workbench: Workbench, name: str, text_columns: Collection[int] = (0,)) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        described(self, name, "")
+        described(self, name, "").setObjectName("texts")
         self._texts = _Texts(self, workbench, text_columns)
         self.setModel(self._texts)
         self.setTabKeyNavigation(False)

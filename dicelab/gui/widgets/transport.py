@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
@@ -29,6 +29,11 @@ from dicelab.gui.widgets.basics import (
 
 _RATES = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000, 1_000_000, math.inf)
 _PROGRESS_STEPS = 1000
+
+
+@runtime_checkable
+class _OfOneDie(Protocol):
+    die: Die
 
 
 class Transport(QWidget):
@@ -70,6 +75,7 @@ class Transport(QWidget):
         self._progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False, value=0)
         self._progress.setAccessibleName("Progress")
         self.notice = Notice()
+        self._job.refused.connect(self.notice.say)
         self._single = button("", "", lambda: self.make(1))
         reset = button("Reset", "Forget the rolls and start a new run", self._reset)
         self._many, self._units = button("Roll", "", self._make_many), label()
@@ -119,7 +125,7 @@ class Transport(QWidget):
 
     def follow(self, die: Die, example_size: int) -> None:
         """Start a new run for a changed die, unless it rolls just as the last one did."""
-        if self._simulation and self._simulation.die.rolls_like(die):
+        if isinstance(self._simulation, _OfOneDie) and self._simulation.die.rolls_like(die):
             self._simulation.die = die
             if not self._job.is_running:
                 self.pause()

@@ -164,6 +164,12 @@ def renumbered(die: Die, numbering: str) -> Die:
     return die.with_labels(labels_for(shape(die.shape), numbering))
 
 
+def with_values(die: Die, values: list[int]) -> Die:
+    """The die with each of its values, in rising order, exchanged for one of these."""
+    exchange = dict(zip(die.values, values, strict=True))
+    return die.with_labels(_labelled([exchange[label.value] for label in die.labels]))
+
+
 def numbering_of(die: Die, likeliest: str | None = None) -> str | None:
     """The scheme that the die is numbered by, if any. On a large die, balance is sought only if likeliest."""
     quick = [name for name in SCHEMES if name != "balanced" or len(die.labels) <= _MOST_QUICKLY_BALANCED]

@@ -1,13 +1,13 @@
 """Bias the current die, roll it, and watch the histogram grow."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox, QSplitter
+from PySide6.QtWidgets import QSpinBox, QSplitter, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.rolling import Roller, RollSeries
-from dicelab.fairness.verdict import judge
+from dicelab.fairness.verdict import verdict_on
 from dicelab.figures.roll_charts import convergence, histogram
 from dicelab.gui.tabs.roller.mystery import MysteryCard
 from dicelab.gui.tabs.roller.presets import Presets
@@ -26,14 +26,14 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
-from dicelab.gui.widgets.tab import Tab
+from dicelab.gui.widgets.sections import SectionTab
 from dicelab.gui.widgets.transport import Transport
 from dicelab.gui.workbench import Workbench
 
 _EXAMPLE_ROLLS_A_SIDE = 50
 
 
-class RollerTab(Tab):
+class RollerTab(SectionTab):
     series: RollSeries
 
     def __init__(self, workbench: Workbench) -> None:
@@ -68,15 +68,20 @@ class RollerTab(Tab):
         charts.addWidget(self._histogram)
         charts.addWidget(self._convergence)
         charts.setSizes([6000, 4000])
-        self.arrange(
+        self.arrange_pages(
+            "Roller pages",
             panel(column((self._bias, 1), (self._mystery, 1), rolling, spacing=WIDE)),
-            self._summary,
-            (charts, 1),
+            {"The current die": panel(column(self._summary, (charts, 1))), "Odds": self._odds_page},
         )
         self._transport.state_changed.connect(self._show)
         self._dice.valueChanged.connect(lambda: self._transport.restart())
         workbench.die_changed.connect(self._follow_die)
         self._follow_die()
+
+    def _odds_page(self) -> QWidget:
+        from dicelab.gui.tabs.roller.odds_page import OddsPage
+
+        return OddsPage(self.workbench)
 
     @property
     def _die(self) -> Die:
@@ -106,8 +111,8 @@ class RollerTab(Tab):
 
     def _draw(self) -> None:
         series = self.series.kept_secret() if self._mystery.is_hidden else self.series
-        self.finding.say(
-            judge(series.face_counts, die=series.die).finding
+        self.say(
+            verdict_on(series)[1]
             if series.n
             else "A new run: roll the die, and watch the bars find their true heights."
         )

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -19,14 +19,12 @@ from dicelab.core.text import chance, exact_decimal, short_percent
 from dicelab.core.weights import WeightLike, bar_step
 from dicelab.figures.drawing import RIGHT, font, pen, write
 from dicelab.gui.widgets.basics import Notice, described
+from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.gui.workbench import Workbench
-
-Index = QModelIndex | QPersistentModelIndex
 
 VALUE, BAR, WEIGHT, SHARE = range(4)
 _HEADINGS = ("Value", "Drag", "Weight", "Chance")
 _WIDTHS = {VALUE: 40, WEIGHT: 52, SHARE: 54}
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _Hint = QAbstractItemDelegate.EndEditHint
 _BAR_INSET = 8
@@ -49,10 +47,10 @@ class _Weights(QAbstractTableModel):
             self._die = die
             self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._die.sides
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QHeaderView, QListWidget, QListWidgetItem, QTableView, QWidget
 
 from dicelab.fairness.record import typed_value
 from dicelab.gui.tabs.test.desk import Desk
 from dicelab.gui.widgets.basics import STRETCH, WIDE, Notice, button, column, described, label, panel, row
+from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.store.log_entries import Act
 
-Index = QModelIndex | QPersistentModelIndex
 _ACROSS = 10
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
@@ -36,10 +35,10 @@ class _Rolls(QAbstractTableModel):
         at = index.row() * _ACROSS + index.column()
         return at if index.isValid() and at < len(self._record.rolls) else None
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else -(-len(self._record.rolls) // _ACROSS)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else _ACROSS
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:

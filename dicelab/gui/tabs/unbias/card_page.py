@@ -1,7 +1,5 @@
 """The card for fair results without a computer."""
 
-from PySide6.QtGui import QShowEvent
-
 from dicelab.core.text import approximate, listed
 from dicelab.figures.lookup_card import CARD_PAGE, LookupCard
 from dicelab.figures.pictures import save_card
@@ -29,12 +27,9 @@ class CardPage(Section):
         figure = FigureCard("Cards", FigureView(workbench), page=CARD_PAGE)
         figure.view.show_figure(LookupCard())
         self.arrange(figure)
-        workbench.die_changed.connect(self._state_cost)
+        workbench.die_changed.connect(self.refresh)
 
-    def showEvent(self, _event: QShowEvent) -> None:
-        self._state_cost()
-
-    def _state_cost(self) -> None:
+    def show_now(self) -> None:
         costs = ((one.to, one.rolls_per_result(self.workbench.die.probabilities)) for one in CARDS)
         prices = [f"{approximate(cost)} rolls for a fair d{to}" for to, cost in costs if cost]
         self.say(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from dicelab.core import limits
@@ -70,7 +70,7 @@ class RollsPage(Section):
         self._errand.answered.connect(self._show)
         self._errand.refused.connect(self._refuse)
 
-    def showEvent(self, _event: QShowEvent) -> None:
+    def show_now(self) -> None:
         self._list_sources(self._source.currentData())
 
     def _list_sources(self, chosen: int | str | None) -> None:

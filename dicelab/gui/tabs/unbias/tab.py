@@ -32,7 +32,7 @@ from dicelab.gui.widgets.sections import SectionTab
 from dicelab.gui.widgets.transport import Transport
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import teaching_dice
-from dicelab.unbias.cost import FULL_SPEED, Speed, outlook, von_neumann_cost
+from dicelab.unbias.cost import FULL_SPEED, ONE_FACE, Speed, outlook, von_neumann_cost
 from dicelab.unbias.methods import METHODS, QUICK, THRIFTY, VON_NEUMANN
 from dicelab.unbias.race import Race, RaceSeries
 from dicelab.unbias.von_neumann import TrialSeries, VonNeumann
@@ -121,6 +121,8 @@ class UnbiasTab(SectionTab):
 
     @property
     def _die(self) -> Die:
+        if self.workbench.die.sides == 1:
+            return teaching_dice()[2]
         return self._example if self._example and self._is_von_neumann else self.workbench.die
 
     @property
@@ -173,7 +175,9 @@ class UnbiasTab(SectionTab):
         if die != current:
             accept = von_neumann_cost(current).accept
             rate = f"only 1 trial in {approximate(1 / accept)}" if accept else "no trial at all"
-            self._example_note.setText(f"This is an example, a {die.name}. The current die accepts {rate}.")
+            reason = ONE_FACE if current.sides == 1 else f"The current die accepts {rate}."
+            self._example_note.setText(f"This is an example, a {die.name}. {reason}")
+            self._use_current.setEnabled(current.sides > 1)
         self._why.show_die(die)
 
     def _warn(self) -> None:

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QTabBar
 
 from dicelab.core.errors import DiceError
@@ -69,7 +69,7 @@ class TablePage(Section):
         workbench.die_changed.connect(self._follow_die)
         self._show()
 
-    def showEvent(self, _event: QShowEvent) -> None:
+    def show_now(self) -> None:
         # Not from someone who is stepping through the tabs with the arrow keys.
         if not isinstance(QApplication.focusWidget(), QTabBar) or QApplication.mouseButtons():
             QTimer.singleShot(0, self, self._pad.setFocus)

@@ -1,0 +1,149 @@
+"""The controls for the set: presets, its table, and the ways in and out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from string import ascii_uppercase
+
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu
+
+from dicelab.core import limits
+from dicelab.core.processes import in_process
+from dicelab.core.text import counted
+from dicelab.gui.jobs import Job
+from dicelab.gui.tabs.sets.draft import Draft
+from dicelab.gui.tabs.sets.face_table import FaceTable
+from dicelab.gui.widgets.basics import (
+    WIDE,
+    Notice,
+    button,
+    column,
+    described,
+    label,
+    menu_button,
+    row,
+    shrinkable,
+)
+from dicelab.gui.widgets.dialogs import ask_for_folder, ask_what_to_open, ask_where_to_save, confirm
+from dicelab.gui.workbench import Workbench
+from dicelab.sets.dice_set import OWN_SET, preset_sets
+from dicelab.store.mesh_file import MESH_FORMATS
+from dicelab.store.set_file import mesh_paths, open_set, parse_set, save_set, save_set_meshes, set_text
+
+
+class SetEditor(QFrame):
+    def __init__(self, workbench: Workbench, draft: Draft) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._workbench, self._draft = workbench, draft
+        self._presets = shrinkable(described(QComboBox(maxVisibleItems=20), "Set", "Published sets"))
+        self._presets.addItems([preset.name for preset in preset_sets().values()])
+        self._presets.activated.connect(lambda index: draft.choose(list(preset_sets().values())[index]))
+        self._credit, self._notice = label(style="muted", wrap=True), Notice()
+        self._table = FaceTable(draft)
+        self._add = button("Add die", "Add a copy of the selected die", self._add_die)
+        self._remove = button("Remove die", "Remove the selected die", self._remove_die)
+        menu = QMenu(self)
+        menu.addAction("&Open…", self._open)
+        menu.addAction("&Save…", self._save)
+        menu.addAction("&Paste, a die to a line", self._paste)
+        menu.addAction("&Copy as text", lambda: QGuiApplication.clipboard().setText(set_text(draft.dice_set)))
+        menu.addSeparator()
+        for ending in MESH_FORMATS:
+            menu.addAction(f"Export engraved {ending.upper()} meshes…", partial(self._export, ending))
+        files = menu_button("File", "Open, save, paste or export the set", menu)
+        use = button("Show in Shapes", "Make the selected die the current die, and look at it", self._use)
+        self.setLayout(
+            column(
+                self._presets,
+                self._credit,
+                (self._table, 1),
+                self._notice,
+                row((self._add, 1), (self._remove, 1)),
+                row((use, 1), (files, 1)),
+                margin=WIDE,
+            )
+        )
+        self._job = Job(self)
+        self._job.progressed.connect(self._notice.say)
+        self._job.refused.connect(lambda cause: self._notice.say(f"Nothing was saved. {cause}"))
+        draft.typed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        cells = self._draft.cells
+        self._presets.setPlaceholderText(cells.name)
+        self._presets.setCurrentIndex(self._presets.findText(cells.name) if cells.credit else -1)
+        self._credit.setText(cells.credit or "Your own set.")
+        self._notice.say(self._draft.problem)
+        self._add.setEnabled(len(cells.dice) < limits.MAX_SET_DICE)
+        self._remove.setEnabled(len(cells.dice) > 2)
+
+    def _add_die(self) -> None:
+        dice = self._draft.cells.dice
+        name = next(letter for letter in ascii_uppercase if letter not in [die[0] for die in dice])
+        self._draft.edit((*dice, (name, *dice[self._table.die][1:])))
+
+    def _remove_die(self) -> None:
+        dice, chosen = self._draft.cells.dice, self._table.die
+        self._draft.edit(dice[:chosen] + dice[chosen + 1 :])
+
+    def _is_whole(self) -> bool:
+        """While a cell is wrong, what is saved would not be what is shown."""
+        self._notice.say(self._draft.problem)
+        return not self._draft.problem
+
+    def _use(self) -> None:
+        if self._is_whole():
+            with self._notice.catching():
+                die = self._draft.dice_set.as_die(self._table.die)
+                self._workbench.choose_die(replace(die, making=self._workbench.die.making))
+                self._workbench.tab_wanted.emit("Shapes")
+
+    def _paste(self) -> None:
+        with self._notice.catching():
+            self._draft.choose(parse_set(QGuiApplication.clipboard().text()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._paste()
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self) -> None:
+        if path := ask_what_to_open(self, self._workbench, "Open a set", "Sets (*.json *.txt *.csv *.tsv)"):
+            with self._notice.catching():
+                self._draft.choose(open_set(path))
+
+    def _save(self) -> None:
+        dice_set = self._draft.dice_set
+        if self._is_whole() and (
+            path := ask_where_to_save(self, self._workbench, "Save the set", dice_set.name, {"json": "Sets"})
+        ):
+            with self._notice.catching():
+                if dice_set.name == OWN_SET:
+                    dice_set = replace(dice_set, name=path.stem[: limits.MAX_NAME_LENGTH])
+                save_set(dice_set, path)
+                self._draft.choose(dice_set)
+
+    def _export(self, ending: str) -> None:
+        dice_set = self._draft.dice_set
+        if not (
+            self._is_whole() and (folder := ask_for_folder(self, self._workbench, "Export the meshes into"))
+        ):
+            return
+        taken = sum(map(Path.exists, mesh_paths(dice_set, folder, ending)))
+        if taken and not confirm(
+            self, f"Replace {counted(taken, 'file')} of this set in {folder}?", "Replace"
+        ):
+            return
+        work = partial(save_set_meshes, dice_set, folder, ending, self._workbench.die.making)
+
+        def export() -> Iterator[str | None]:
+            for done in in_process(work):
+                yield done and " ".join([f"Saved {len(done[0])} meshes in {folder.name}.", *done[1]])
+
+        self._notice.say("Engraving…")
+        self._job.start(export())

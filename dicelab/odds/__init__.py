@@ -1,0 +1,1 @@
+"""Dice expressions: their notation, their exact distributions, and their simulation."""

@@ -1,0 +1,163 @@
+"""Exact distributions over whole numbers, and their arithmetic."""
+
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, compress
+from typing import NamedTuple
+
+import gmpy2
+
+# Packing pays unless the values are so far apart that most places would hold a zero.
+SPARSEST_PACKED = 8
+
+
+class Distribution(NamedTuple):
+    """Rising `values`, each with the chance weight / `total`. Any rest is a tail that was cut off."""
+
+    values: Sequence[int]
+    weights: Sequence[int]
+    total: int
+
+    @classmethod
+    def of(cls, weighted: Iterable[tuple[int, int]], total: int | None = None) -> "Distribution":
+        merged: defaultdict[int, int] = defaultdict(int)
+        for value, weight in weighted:
+            if weight:
+                merged[value] += weight
+        values = sorted(merged)
+        return cls(values, [merged[value] for value in values], total or sum(merged.values()))
+
+    @classmethod
+    def of_faces(cls, faces: Iterable[int]) -> "Distribution":
+        return cls.of((face, 1) for face in faces)
+
+    @classmethod
+    def of_chances(cls, values: Sequence[int], chances: Sequence[Fraction]) -> "Distribution":
+        total = math.lcm(*(chance.denominator for chance in chances))
+        return cls.of(zip(values, (int(chance * total) for chance in chances), strict=True))
+
+    @classmethod
+    def certain(cls, value: int) -> "Distribution":
+        return cls((value,), (1,), 1)
+
+    def items(self) -> Iterable[tuple[int, int]]:
+        return zip(self.values, self.weights, strict=True)
+
+    @property
+    def mass(self) -> int:
+        return sum(self.weights)
+
+    @property
+    def mean(self) -> Fraction:
+        """Of the listed part."""
+        return Fraction(int(sum(map(operator.mul, self.values, self.weights))), int(self.mass))
+
+    @property
+    def step(self) -> int:
+        """All values are a multiple of this apart. It is 0 for a single value."""
+        if isinstance(self.values, range) and len(self.values) > 1:
+            return self.values.step
+        return math.gcd(*map(operator.sub, self.values[1:], self.values))
+
+    def mapped(self, function: Callable[[int], int]) -> "Distribution":
+        return Distribution.of(zip(map(function, self.values), self.weights, strict=True), self.total)
+
+    def where(self, wanted: Callable[[int], bool]) -> "Distribution":
+        """The wanted values, with their chances unchanged."""
+        kept = list(map(wanted, self.values))
+        return Distribution(list(compress(self.values, kept)), list(compress(self.weights, kept)), self.total)
+
+    def rescaled(self) -> "Distribution":
+        """Given that one of the listed values comes."""
+        return self._replace(total=self.mass)
+
+    def scaled(self, chance: Fraction) -> "Distribution":
+        weights = [weight * chance.numerator for weight in self.weights]
+        return Distribution(self.values, weights, self.total * chance.denominator)
+
+    def combined(self, other: "Distribution", function: Callable[[int, int], int]) -> "Distribution":
+        pairs = ((function(a, b), p * q) for a, p in self.items() for b, q in other.items())
+        return Distribution.of(pairs, self.total * other.total)
+
+    def plus(self, other: "Distribution") -> "Distribution":
+        if len(self.values) == 1 < len(other.values):
+            return other.plus(self)
+        total = self.total * other.total
+        if len(other.values) == 1:
+            shift, factor = other.values[0], other.weights[0]
+            weights = self.weights if factor == 1 else [weight * factor for weight in self.weights]
+            return Distribution([value + shift for value in self.values], weights, total)
+        step, low = math.gcd(self.step, other.step), self.values[0] + other.values[0]
+        places = (self.values[-1] + other.values[-1] - low) // step
+        if places > len(self.values) * len(other.values):
+            return self.combined(other, operator.add)
+        width = total.bit_length()
+        return _unpacked(self._packed(step, width) * other._packed(step, width), low, step, width, total)
+
+    def times(self, count: int) -> "Distribution":
+        """The sum of so many. With the weights as the digits of one integer, that is a power of it."""
+        if count <= 1:
+            return self if count else Distribution.certain(0)
+        step, total = self.step or 1, self.total**count
+        places = count * (self.values[-1] - self.values[0]) // step
+        if places > SPARSEST_PACKED * multisets(len(self.values), count):
+            return self.times(count - 1).plus(self) if count % 2 else self.times(count // 2)._doubled()
+        width = total.bit_length()
+        return _unpacked(self._packed(step, width) ** count, count * self.values[0], step, width, total)
+
+    def _doubled(self) -> "Distribution":
+        return self.plus(self)
+
+    def _packed(self, step: int, width: int) -> int:
+        digits = [0] * ((self.values[-1] - self.values[0]) // step + 1)
+        for value, weight in self.items():
+            digits[(value - self.values[0]) // step] = weight
+        packed: int = gmpy2.pack(digits, width)
+        return packed
+
+    def negated(self) -> "Distribution":
+        return Distribution([-value for value in reversed(self.values)], self.weights[::-1], self.total)
+
+    def highest_of(self, count: int) -> "Distribution":
+        up_to = [weight**count for weight in accumulate(self.weights, initial=0)]
+        return Distribution(self.values, list(map(operator.sub, up_to[1:], up_to)), self.total**count)
+
+    def higher(self, other: "Distribution") -> "Distribution":
+        values, ours, theirs = sorted({*self.values, *other.values}), dict(self.items()), dict(other.items())
+        sums = (accumulate([weights.get(v, 0) for v in values], initial=0) for weights in (ours, theirs))
+        up_to = list(map(operator.mul, *sums))
+        weights = map(operator.sub, up_to[1:], up_to)
+        return Distribution.of(zip(values, weights, strict=True), self.total * other.total)
+
+    def against(self, other: "Distribution") -> tuple[int, int, int]:
+        """The weights of being higher, level and lower, out of the product of the totals."""
+        ours, theirs = dict(self.items()), dict(other.items())
+        wins = ties = below = 0
+        for value in sorted({*ours, *theirs}):
+            weight, level = ours.get(value, 0), theirs.get(value, 0)
+            wins, ties, below = wins + weight * below, ties + weight * level, below + level
+        return int(wins), int(ties), int(self.mass * other.mass - wins - ties)
+
+
+def multisets(kinds: int, size: int) -> int:
+    """Their number, or any huge number if it is one."""
+    return math.comb(kinds + size - 1, size) if min(kinds - 1, size) < 40 else 2**70
+
+
+def mixture(parts: Sequence[Distribution]) -> Distribution:
+    """Of cases that exclude each other, each with its chance already in its weights."""
+    total = math.lcm(*(part.total for part in parts))
+    factors = [total // part.total for part in parts]
+    weighted = ((v, w * f) for part, f in zip(parts, factors, strict=True) for v, w in part.items())
+    return Distribution.of(weighted, total)
+
+
+def _unpacked(number: int, low: int, step: int, width: int, total: int) -> Distribution:
+    digits = gmpy2.unpack(number, width)
+    values = range(low, low + step * len(digits), step)
+    if all(digits):
+        return Distribution(values, digits, total)
+    return Distribution(list(compress(values, digits)), list(filter(None, digits)), total)

@@ -1,0 +1,154 @@
+"""What the rule for ties does to a contest, and what each way of ordering players costs."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
+from dicelab.core.text import approximate, percent, signed
+from dicelab.odds.distribution import Distribution
+from dicelab.odds.exact import odds_of
+from dicelab.odds.notation import parse
+from dicelab.odds.tree import bonus_of
+from dicelab.sets.dice_set import Faces, preset_sets
+from dicelab.sets.orders import Seating
+
+TIE_RULES = ("Ties to the attacker", "Ties rerolled", "No ties: one pool", "Ties to the defender")
+CONTEST_HEADINGS = ("Modifier", *TIE_RULES, "Tie", "Rerolls saved")
+WAY_HEADINGS = ("Way", "Chance of a tie", "Dice rolled", "Order")
+MOST_PLAYERS_COMPARED = 6
+
+
+class Contest(NamedTuple):
+    """The attacker's chance under each of `TIE_RULES`. It is None where a rule can never decide."""
+
+    modifier: int
+    wins: tuple[Fraction | None, ...]
+    tie: Fraction
+
+    @property
+    def rerolls(self) -> Fraction | None:
+        """How many a contest takes on average, all of which no-tie dice save."""
+        return self.tie / (1 - self.tie) if self.tie < 1 else None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        shares = ("–" if share is None else percent(share) for share in (*self.wins, self.tie))
+        return signed(self.modifier), *shares, "∞" if self.rerolls is None else approximate(self.rerolls)
+
+
+@dataclass(frozen=True)
+class Balance:
+    attacker: str
+    defender: str
+    contests: tuple[Contest, ...]
+
+    @property
+    def finding(self) -> str:
+        level = min(self.contests, key=lambda contest: abs(contest.modifier))
+        most, least = level.wins[0] or 0, level.wins[-1] or 0
+        if level.rerolls is None or not level.tie:
+            return (
+                "These always tie." if level.tie else f"These never tie: the attacker wins {percent(most)}."
+            )
+        return (
+            f"The rule for ties moves the attacker's chance from {percent(least)} to {percent(most)}. "
+            f"No-tie dice save {approximate(100 * level.rerolls)} rerolls in 100 contests."
+        )
+
+
+def tie_rules(attacker: str, defender: str, reach: int = 5, die: Die | None = None) -> Balance:
+    """Two opposed expressions, with each modifier up to ± `reach` added to the attacker's.
+
+    From one pool, the dice without their fixed bonuses never show the same number, and level totals go to
+    the higher bonus.
+
+    >>> tie_rules("d20", "d20", reach=0).contests[0].wins
+    (Fraction(21, 40), Fraction(1, 2), Fraction(1, 2), Fraction(19, 40))
+    """
+    reach = limits.whole_number("The range of modifiers", reach, 0, limits.MAX_MODIFIER)
+    sides = []
+    for role, text in (("attacker", attacker), ("defender", defender)):
+        try:
+            node = parse(text, die)
+            sides.append((odds_of(node, text).distribution.rescaled(), bonus_of(node)))
+        except DiceError as error:
+            raise DiceError(f"The {role}: {error}") from error
+    (first, first_bonus), (second, second_bonus) = sides
+    total, bonus = int(first.total * second.total), first_bonus - second_bonus
+
+    def with_lead(lead: int) -> tuple[int, int, int]:
+        return first.plus(Distribution.certain(lead)).against(second)
+
+    _, same_dice, _ = with_lead(-bonus)
+    contests = []
+    for modifier in range(-reach, reach + 1):
+        won, tied, lost = with_lead(modifier)
+        lead = bonus + modifier
+        pooled = won + (tied - same_dice) * (lead > 0)
+        cases = ((won + tied, total), (won, won + lost), (pooled, total - same_dice), (won, total))
+        wins = tuple(Fraction(part, whole) if whole else None for part, whole in cases)
+        contests.append(Contest(modifier, wins, Fraction(tied, total)))
+    return Balance(attacker.strip(), defender.strip(), tuple(contests))
+
+
+class Way(NamedTuple):
+    """`rolls` counts the dice thrown on average, when those who tie roll again among themselves."""
+
+    name: str
+    tie: Fraction
+    rolls: Fraction
+    is_fair: bool
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.name, percent(self.tie), approximate(self.rolls), "✓ fair" if self.is_fair else "✗ unfair"
+
+
+def _way(name: str, dice: Sequence[Faces], per_roll: int = 1) -> Way:
+    chances = [Counter({v: Fraction(n, len(faces)) for v, n in Counter(faces).items()}) for faces in dice]
+    values, table = {face for faces in dice for face in faces}, Seating(tuple(dice))
+
+    @cache
+    def rolls(players: tuple[int, ...]) -> Fraction:
+        def level(group: tuple[int, ...]) -> Fraction:
+            shares = ((chances[p][v] if p in group else 1 - chances[p][v] for p in players) for v in values)
+            return Fraction(sum(map(math.prod, shares)))
+
+        groups = (group for size in range(2, len(players)) for group in combinations(players, size))
+        return (len(players) + sum(level(group) * rolls(group) for group in groups)) / (1 - level(players))
+
+    if table.tie_free:
+        return Way(name, Fraction(), Fraction(len(dice)), table.permutation_fair)
+    # Two players roll until they differ, so the order is unfair if any one duel is.
+    outcomes = (Distribution.of_faces(a).against(Distribution.of_faces(b)) for a, b in combinations(dice, 2))
+    is_fair = all(won == lost for won, _, lost in outcomes)
+    return Way(name, table.tie_chance or Fraction(), per_roll * rolls(tuple(range(len(dice)))), is_fair)
+
+
+def ways_to_order(players: int) -> list[Way]:
+    """Ordinary dice, Sicherman dice, a shared pool and Go First dice, for putting players in order.
+
+    >>> [way.tie for way in ways_to_order(2)][:3]
+    [Fraction(1, 6), Fraction(1, 20), Fraction(1, 9)]
+    """
+    players = limits.whole_number("The number of players", players, 2, MOST_PLAYERS_COMPARED)
+    pair = preset_sets()["sicherman"].dice
+    ways = [
+        *(_way(f"A d{sides} each", [tuple(range(1, sides + 1))] * players) for sides in (6, 20)),
+        _way("One Sicherman die each, in turn", [pair[player % 2] for player in range(players)]),
+        _way(
+            "Both Sicherman dice each, summed", [tuple(a + b for a in pair[0] for b in pair[1])] * players, 2
+        ),
+        Way("A shared pool, with no number put back", Fraction(), Fraction(players), True),
+    ]
+    if go_first := preset_sets().get(f"go-first-{players}"):
+        ways.append(_way(f"Go First dice: {players} d{len(go_first.dice[0])}", go_first.dice))
+    return ways

@@ -1,0 +1,101 @@
+"""A set of dice with equally likely faces, and the published ones."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from string import ascii_uppercase
+
+from dicelab.core import limits
+from dicelab.core.die import Die, check_name
+from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.resources import resource
+from dicelab.shapes.dice import standard_die
+from dicelab.shapes.numbering.schemes import with_values
+
+Faces = tuple[int, ...]
+OWN_SET = "My set"
+
+
+def _check_size(dice: int) -> None:
+    if dice > limits.MAX_SET_DICE:
+        raise LimitError(f"A set can have at most {limits.MAX_SET_DICE} dice, and this has {dice:,}.")
+    if dice < 2:
+        raise DiceError(f"A set needs at least two dice, and this has {dice or 'none'}.")
+
+
+def typed_face(text: str, place: str) -> int:
+    """`place` names the cell for a message."""
+    if not text.strip():
+        raise DiceError(f"{place} is empty, but more faces follow it. Fill it in, or close the gap.")
+    number = re.sub(r"\.0*$", "", text.strip().replace("−", "-"))
+    return limits.typed_number(place, number, -limits.MAX_FACE_VALUE, limits.MAX_FACE_VALUE)
+
+
+@dataclass(frozen=True)
+class DiceSet:
+    """Each die is a list of faces, of any length. Dice without `names` are called A, B, C and so on.
+
+    >>> DiceSet([[1, 4], [2, 3]]).names
+    ('A', 'B')
+    """
+
+    dice: tuple[Faces, ...]
+    names: tuple[str, ...] = ()
+    name: str = OWN_SET
+    credit: str = ""
+
+    def __post_init__(self) -> None:
+        _check_size(len(self.dice))
+        names = tuple(name.strip() for name in self.names) or tuple(ascii_uppercase[: len(self.dice)])
+        if len(names) != len(self.dice):
+            raise DiceError(f"There are {len(names)} names for {len(self.dice)} dice.")
+        check_name("set", self.name)
+        dice = []
+        for index, (name, faces) in enumerate(zip(names, self.dice, strict=True)):
+            check_name(f"die (number {index + 1})", name)
+            if name in names[:index]:
+                raise DiceError(f"Two dice are called {quoted(name)}.")
+            if not 1 <= len(faces) <= limits.MAX_SET_FACES:
+                most = f"{limits.MAX_SET_FACES:,}"
+                raise DiceError(f"Die {quoted(name)} has {len(faces) or 'no'} faces. It needs 1 to {most}.")
+            bounds = -limits.MAX_FACE_VALUE, limits.MAX_FACE_VALUE
+            places = (f"Face {number} of die {quoted(name)}" for number in range(1, len(faces) + 1))
+            dice.append(
+                tuple(limits.whole_number(*pair, *bounds) for pair in zip(places, faces, strict=True))
+            )
+        object.__setattr__(self, "names", names)
+        object.__setattr__(self, "dice", tuple(dice))
+
+    @classmethod
+    def of_cells(cls, names: Sequence[str], cells: Iterable[Sequence[str]], name: str = OWN_SET) -> "DiceSet":
+        """From typed faces, die by die. Empty cells at the end of a die do not count."""
+        dice = []
+        for die, texts in zip(names, cells, strict=True):
+            filled = texts[: max((n for n, text in enumerate(texts, start=1) if text.strip()), default=0)]
+            dice.append(
+                tuple(typed_face(t, f"Face {n} of die {quoted(die)}") for n, t in enumerate(filled, 1))
+            )
+        return cls(tuple(dice), tuple(names), name)
+
+    def as_die(self, index: int) -> Die:
+        """One of the dice on the usual solid for its number of faces."""
+        faces = self.dice[index]
+        try:
+            blank = standard_die(f"d{max(len(faces), 2)}")
+        except LimitError as error:
+            raise LimitError(f"No solid fits die {quoted(self.names[index])}. {error}") from error
+        name = f"{self.name}: {self.names[index]}"[-limits.MAX_NAME_LENGTH :]
+        return with_values(blank, sorted(faces * 2 if len(faces) == 1 else faces)).named(name)
+
+
+@cache
+def preset_sets() -> dict[str, DiceSet]:
+    """Published sets by their short names, such as `efron` and `go-first-4`.
+
+    >>> preset_sets()["efron"].dice[1]
+    (3, 3, 3, 3, 3, 3)
+    """
+    entries = json.loads(resource("sets.json").read_bytes())
+    return {e["id"]: DiceSet(e["dice"], e["names"], e["name"], e["credit"]) for e in entries}

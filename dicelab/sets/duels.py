@@ -1,0 +1,121 @@
+"""Who beats whom, and the circles that this makes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicelab.core.text import chance, percent
+from dicelab.odds.distribution import Distribution
+from dicelab.sets.dice_set import DiceSet
+
+Circle = tuple[int, ...]
+_MOST_PATHS_TRIED, _MOST_CIRCLES = 20_000, 40
+
+
+def arrows_of(circle: Circle) -> list[tuple[int, int]]:
+    return list(zip(circle, circle[1:] + circle[:1], strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Duels:
+    """`wins[i][j]` is the chance that `copies` of die i total more than as many of die j."""
+
+    dice_set: DiceSet
+    copies: int
+    wins: tuple[tuple[Fraction, ...], ...]
+
+    def tie(self, i: int, j: int) -> Fraction:
+        return 1 - self.wins[i][j] - self.wins[j][i]
+
+    def edge(self, i: int, j: int) -> Fraction:
+        return self.wins[i][j] - self.wins[j][i]
+
+    @cached_property
+    def arrows(self) -> list[tuple[int, int]]:
+        """From each die to those that it beats more often than it loses to."""
+        return [(i, j) for i, j in np.ndindex(len(self.wins), len(self.wins)) if self.edge(i, j) > 0]
+
+    @cached_property
+    def on_a_circle(self) -> list[tuple[int, int]]:
+        reaches = np.zeros((len(self.wins),) * 2, dtype=bool)
+        for arrow in self.arrows:
+            reaches[arrow] = True
+        for middle in range(len(reaches)):
+            reaches |= np.outer(reaches[:, middle], reaches[middle])
+        return [(i, j) for i, j in self.arrows if reaches[j, i]]
+
+    @property
+    def is_nontransitive(self) -> bool:
+        return bool(self.on_a_circle)
+
+    def weakest_win(self, circle: Circle) -> Fraction:
+        return min(self.wins[i][j] for i, j in arrows_of(circle))
+
+    @cached_property
+    def circles(self) -> list[Circle]:
+        """The longest and strongest first. A large set may have more than are found."""
+        beaten = [[j for i, j in self.on_a_circle if i == die] for die in range(len(self.wins))]
+
+        def paths(path: Circle) -> Iterator[Circle]:
+            yield path
+            for die in beaten[path[-1]]:
+                if die > path[0] and die not in path:
+                    yield from paths((*path, die))
+
+        tried = (path for die in range(len(beaten)) for path in islice(paths((die,)), _MOST_PATHS_TRIED))
+        closed = [path for path in tried if path[0] in beaten[path[-1]]]
+        levels = sorted({chance for row in self.wins for chance in row})
+        rank = [[levels.index(chance) for chance in row] for row in self.wins]
+        closed.sort(key=lambda circle: (-len(circle), -min(rank[i][j] for i, j in arrows_of(circle))))
+        return closed[:_MOST_CIRCLES]
+
+    def circle_text(self, circle: Circle) -> str:
+        return " → ".join(self.dice_set.names[die] for die in (*circle, circle[0]))
+
+    def best_answer(self, picked: Sequence[int]) -> int:
+        """The other die that does best against the worst of those picked, which must leave one."""
+        others = [die for die in range(len(self.wins)) if die not in picked]
+        return max(others, key=lambda die: min(self.edge(die, rival) for rival in picked))
+
+    def finding(self, circle: Circle | None = None) -> str:
+        names, both = self.dice_set.names, "With two of each die, " * (self.copies == 2)
+        if circle := circle or next(iter(self.circles), None):
+            odds = {self.wins[i][j] for i, j in arrows_of(circle)}
+            odds_text = chance(min(odds)) if len(odds) == 1 else f"at least {percent(min(odds))}"
+            words = f"each beats the next in {self.circle_text(circle)}, winning {odds_text} of the time."
+        elif self.is_nontransitive:
+            words = "some dice beat each other in a circle."
+        elif not self.arrows:
+            words = "no die beats any other: every duel is even."
+        else:
+            beaten = {j for _, j in self.arrows}
+            best = next(i for i, _ in self.arrows if i not in beaten)
+            words = f"there is no circle: nothing beats {names[best]}."
+        return both + words if both else words[0].upper() + words[1:]
+
+
+def duels(dice_set: DiceSet, copies: int = 1) -> Duels:
+    """Every die against every other, exactly.
+
+    >>> from dicelab import preset_sets
+    >>> duels(preset_sets()["efron"]).finding()
+    'Each beats the next in A → B → C → D → A, winning 2/3 (66.7%) of the time.'
+    """
+    sums = [Distribution.of_faces(faces).times(copies) for faces in dice_set.dice]
+    wins = [[Fraction()] * len(sums) for _ in sums]
+    for i, first in enumerate(sums):
+        for j, second in enumerate(sums[: i + 1]):
+            won, _, lost = first.against(second)
+            wins[i][j], wins[j][i] = (Fraction(count, first.total * second.total) for count in (won, lost))
+    return Duels(dice_set, copies, tuple(map(tuple, wins)))
+
+
+def play(dice_set: DiceSet, players: Sequence[int], copies: int, rounds: int) -> NDArray[np.int64]:
+    """The faces rolled, by player, round and copy, for the dice that `players` lists."""
+    generator = np.random.default_rng()
+    return np.array([generator.choice(dice_set.dice[die], (rounds, copies)) for die in players])

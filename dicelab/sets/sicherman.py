@@ -1,0 +1,128 @@
+"""Pairs of dice with the sums of two standard ones, from the cyclotomic factors of x + x² + … + xⁿ."""
+
+import math
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicelab.core import limits
+from dicelab.core.text import chance, superscript
+from dicelab.odds.distribution import Distribution
+from dicelab.sets.dice_set import DiceSet, Faces
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _divisors(number: int) -> list[int]:
+    return [divisor for divisor in range(2, number + 1) if number % divisor == 0]
+
+
+@cache
+def cyclotomic(order: int) -> tuple[int, ...]:
+    """The coefficients of Φ, from the constant up, for an order of 2 or more."""
+    rest = np.ones(order)
+    for divisor in _divisors(order)[:-1]:
+        rest = np.polynomial.polynomial.polydiv(rest, cyclotomic(divisor))[0]
+    return tuple(map(int, rest))
+
+
+def factor_name(order: int) -> str:
+    return "Φ" + str(order).translate(_SUBSCRIPTS)
+
+
+def factor_text(order: int) -> str:
+    """`Φ₆ = 1 − x + x²`."""
+    terms = (
+        f"{'+' if c > 0 else '−'} {abs(c) if abs(c) > 1 else ''}x{superscript(power) * (power > 1)}"
+        for power, c in enumerate(cyclotomic(order))
+        if c and power
+    )
+    return f"{factor_name(order)} = 1 {' '.join(terms)}"
+
+
+class Pair(NamedTuple):
+    """`powers` maps each factor's order to its power in the first die. The second has the rest of 2."""
+
+    dice: tuple[Faces, Faces]
+    powers: dict[int, int]
+
+    @property
+    def is_standard(self) -> bool:
+        return self.dice[0] == self.dice[1]
+
+    @property
+    def tie_chance(self) -> Fraction:
+        first, second = map(Distribution.of_faces, self.dice)
+        return Fraction(first.against(second)[1], first.total * second.total)
+
+    def factors(self, die: int) -> str:
+        powers = ((order, 2 - power if die else power) for order, power in self.powers.items())
+        return " ".join(["x", *(factor_name(order) + "²" * (power == 2) for order, power in powers if power)])
+
+    @property
+    def factorisation(self) -> str:
+        sides = len(self.dice[0])
+        standard = " ".join(["x", *map(factor_name, self.powers)])
+        return (
+            f"A d{sides} is x + … + x{superscript(sides)} = {standard}, with a power of x for each face. Two "
+            f"of them have the same product as {self.factors(0)} and {self.factors(1)}."
+        )
+
+    @property
+    def factor_meanings(self) -> str:
+        return ",   ".join(map(factor_text, self.powers))
+
+    def as_set(self) -> DiceSet:
+        return DiceSet(self.dice, name=f"Sicherman d{len(self.dice[0])}")
+
+    @property
+    def finding(self) -> str:
+        sides = len(self.dice[0])
+        if self.is_standard:
+            return f"These are two standard d{sides}. They tie {chance(self.tie_chance)} of the time."
+        change = "as standard ones do" if self.tie_chance * sides == 1 else f"not 1/{sides} and not never"
+        return f"The same sums as two d{sides}, but they tie {chance(self.tie_chance)} of the time, {change}."
+
+
+def _times(polynomials: NDArray[np.int32], order: int) -> NDArray[np.int32]:
+    result = np.zeros_like(polynomials)
+    for power, coefficient in enumerate(cyclotomic(order)):
+        if coefficient:
+            result[:, power:] += coefficient * polynomials[:, : polynomials.shape[1] - power]
+    return result
+
+
+@lru_cache(maxsize=16)
+def sicherman_pairs(sides: int) -> tuple[Pair, ...]:
+    """All pairs with positive faces and the sums of two standard dice. The standard pair is the last.
+
+    >>> sicherman_pairs(6)[0].dice
+    ((1, 2, 2, 3, 3, 4), (1, 3, 4, 5, 6, 8))
+    """
+    sides = limits.whole_number("The number of sides", sides, 1, limits.MAX_SICHERMAN_SIDES)
+    # A die's faces number its value at x = 1, where only the factors of prime-power order are not 1.
+    counting = [order for order in _divisors(sides) if sum(cyclotomic(order)) > 1]
+    neutral = [order for order in _divisors(sides) if order not in counting]
+    dice: dict[tuple[int, ...], Faces] = {}
+    for powers in product(range(3), repeat=len(counting)):
+        if math.prod(sum(cyclotomic(o)) ** p for o, p in zip(counting, powers, strict=True)) != sides:
+            continue
+        candidates = np.eye(1, 2 * sides, dtype=np.int32)
+        for order in np.repeat(counting, powers).tolist() if counting else ():
+            candidates = _times(candidates, order)
+        for order in reversed(neutral):
+            once = _times(candidates, order)
+            candidates = np.vstack([candidates, once, _times(once, order)])
+        for row in np.flatnonzero((candidates >= 0).all(axis=1)).tolist():
+            more = (row // 3**place % 3 for place in reversed(range(len(neutral))))
+            dice[(*powers, *more)] = tuple(np.repeat(np.arange(1, 2 * sides + 1), candidates[row]).tolist())
+    pairs = []
+    for powers, faces in dice.items():
+        partner = dice.get(tuple(2 - power for power in powers))
+        if partner and (faces[-1], faces) <= (partner[-1], partner):
+            pairs.append(Pair((faces, partner), dict(sorted(zip(counting + neutral, powers, strict=True)))))
+    return tuple(sorted(pairs, key=lambda pair: (pair.is_standard, pair.dice[0][-1], pair.dice)))

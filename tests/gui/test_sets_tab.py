@@ -1,0 +1,109 @@
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from dicelab import get_set
+from tests.gui.user import (
+    Key,
+    choose_from_menu,
+    click,
+    click_at,
+    control,
+    naming_file,
+    notices,
+    open_tab,
+    pick,
+    press,
+    shortcut,
+    type_into,
+    wait_for_finding,
+)
+
+
+@pytest.fixture
+def window(launch):
+    window = launch("d6", "Sets")
+    wait_for_finding(window, "A → B → C → D → A, winning 2/3")
+    return window
+
+
+def select(window, row, die):
+    table = control(window, "Faces")
+    click_at(table.viewport(), table.visualRect(table.model().index(row, die)).center())
+    return table
+
+
+def test_results_follow_the_typing_and_faults_name_the_cell(window):
+    table = select(window, 1, 1)
+    QTest.keyClicks(table, "9")
+    wait_for_finding(window, "at least")
+    QTest.keyClicks(table.findChild(QLineEdit), "x")
+    assert "Face 1 of die “B”" in notices(window)
+    press(table.findChild(QLineEdit), Key.Key_Return)
+    shortcut(table, "Ctrl+Z")
+    assert (window.tab.draft.dice_set, notices(window)) == (get_set("efron"), "")
+
+
+def test_doubling_reverses_a_circle(window):
+    pick(control(window, "Set"), "Miwin's dice")
+    wait_for_finding(window, "III → IV → V → III")
+    click(window, "Two of each")
+    wait_for_finding(window, "With two of each die, there is no circle")
+
+
+def test_pasting_saving_and_coming_back(window, launch, tmp_path):
+    QGuiApplication.clipboard().setText("red 1 4\nblue 2 3")
+    shortcut(select(window, 1, 0), "Ctrl+V")
+    with naming_file(tmp_path / "coins.json"):
+        choose_from_menu(window, "File", "Save…")
+    assert get_set(tmp_path / "coins.json").names == ("red", "blue")
+    window.close()
+    assert launch("d6", "Sets").tab.draft.dice_set == get_set(tmp_path / "coins.json")
+
+
+def test_a_die_goes_to_shapes(window):
+    select(window, 0, 1)
+    click(window, "Show in Shapes")
+    assert (window.workbench.die.shape, window.workbench.die.values) == ("cube", (3,))
+    assert control(window, "Die in 3D").picture.die == window.workbench.die
+
+
+def test_the_game(window):
+    open_tab(window, "Play")
+    wait_for_finding(window, "I take D")
+    pick(control(window, "Your die"), "C")
+    wait_for_finding(window, "I take B, which beats C 2/3")
+    click(window, "Roll 100 times")
+    assert sum(map(int, control(window, "Score").rows[0][2:5])) == 100
+
+
+def test_seating(window):
+    pick(control(window, "Set"), "Go First, 5 players")
+    open_tab(window, "No ties")
+    wait_for_finding(window, "6,480,000 of the 777,600,000")
+    assert len(control(window, "Groups").rows) == 26
+    type_into(control(window, "Players"), "Ann, <b>Bo")
+    assert "<b>Bo" in control(window, "Order").text()
+
+
+def test_finding_and_cancelling(window):
+    open_tab(window, "Find")
+    wait_for_finding(window, "There are 11 fair sets")
+    click(window, "Use this set")
+    assert len(window.tab.draft.dice_set.dice) == 3
+    type_into(control(window, "Players"), "5")
+    type_into(control(window, "Sides"), "30")
+    click(window, "Find")
+    click(window, "Cancel")
+    assert "does not rule one out" in control(window, "Finding").text()
+
+
+def test_same_sums_and_balance(window):
+    open_tab(window, "Same sums")
+    wait_for_finding(window, "they tie 1/9")
+    assert "x Φ₂ Φ₃ Φ₆²" in control(window, "Factors").text()
+    open_tab(window, "Game balance")
+    for side in ("Attacker", "Defender"):
+        type_into(control(window, side), "d20")
+    wait_for_finding(window, "from 47.5% to 52.5%")

@@ -1,0 +1,216 @@
+import operator
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+
+import icepool
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+from dicelab import DiceError, exact_odds, get_die, roll_expression
+from dicelab.odds.estimate import TooLargeError, estimate, tail_share
+from dicelab.odds.notation import NotationError, parse
+from dicelab.odds.rolling import ExpressionRoller
+
+OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "min": min, "max": max}
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+SELECTIONS = {
+    "": lambda dice: dice,
+    "kh1": lambda dice: dice[-1:],
+    "kl": lambda dice: dice[:1],
+    "k2": lambda dice: dice[-2:],
+    "dl": lambda dice: dice[1:],
+    "dh1": lambda dice: dice[:-1],
+    "dl1dh1": lambda dice: dice[1:-1],
+}
+
+
+def tally(weighted):
+    merged = Counter()
+    for value, chance in weighted:
+        merged[value] += chance
+    return merged
+
+
+@st.composite
+def terms(draw):
+    """A text, and its distribution by listing every throw."""
+    faces = draw(st.lists(st.sampled_from([-2, 0, 1, 2, 3, 4, 90]), min_size=1, max_size=4))
+    number, selection = draw(st.integers(2, 3)), draw(st.sampled_from(list(SELECTIONS)))
+    text = f"{number}d{{{','.join(map(str, faces))}}}"
+    if draw(st.booleans()) and set(faces) != {1}:
+        text, faces = f"{text}r1", [face for face in faces if face != 1]
+    if draw(st.booleans()):
+        text, faces = f"{text}ro<3", [second if first < 3 else first for first in faces for second in faces]
+    text += selection
+    score = int
+    if sign := draw(st.sampled_from(["", "", *COMPARISONS])):
+        text, score = f"{text}{sign}2", lambda face: COMPARISONS[sign](face, 2)
+    throws = product(faces, repeat=number)
+    chance = Fraction(1, len(faces) ** number)
+    return text, tally((sum(map(score, SELECTIONS[selection](sorted(throw)))), chance) for throw in throws)
+
+
+def joined(parts):
+    sign, (left, a), (right, b) = parts
+    if sign == "/":
+        right, b = f"max(1,{right})", tally((max(1, y), q) for y, q in b.items())
+    text = f"{sign}({left},{right})" if len(sign) > 1 else f"({left}){sign}({right})"
+    function = OPERATIONS.get(sign, operator.floordiv)
+    return text, tally((function(x, y), p * q) for x, p in a.items() for y, q in b.items())
+
+
+expressions = st.recursive(
+    terms() | st.integers(-3, 5).map(lambda number: (str(number), {number: 1})),
+    lambda inner: st.tuples(st.sampled_from([*OPERATIONS, "/"]), inner, inner).map(joined),
+    max_leaves=3,
+)
+
+
+@given(expressions)
+@settings(max_examples=300)
+def test_against_brute_force(case):
+    text, expected = case
+    odds, node = exact_odds(text), parse(text)
+    assert (odds.outcomes, odds.tail) == (dict(expected), 0)
+    assert odds.mean == sum(value * chance for value, chance in expected.items())
+    size = estimate(node, tail_share(node))
+    assert size.low <= min(expected) <= max(expected) <= size.high
+    assert len(expected) <= size.outcomes
+    assert set(roll_expression(text, 50, seed=1).values) <= set(expected)
+
+
+@given(st.text("0123456789dddkhlro!<>=+-*/(){},%fminax ²٣İ", max_size=12) | st.text(max_size=20))
+@settings(max_examples=1500)
+def test_random_text_is_read_or_refused(text):
+    with suppress(DiceError):
+        node = parse(text)
+        if estimate(node, tail_share(node)).seconds < 0.02:
+            odds = exact_odds(text)
+            assert sum(odds.outcomes.values()) + odds.tail == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("3d20k1", "15.4875"),
+        ("4 D6 KH 3", "15869/1296"),
+        ("4d6d1", "15869/1296"),
+        ("d6!", "4.2"),
+        ("3d6!!+1", "13.6"),
+        ("2d6ro<=2", "25/3"),
+        ("2d6r<3", "9"),
+        ("d6r", "4"),
+        ("d%", "50.5"),
+        ("4dF", "0"),
+        ("5d10>=8", "1.5"),
+        ("5d10>8", "1"),
+        ("5d10!10≥8", "5/3"),
+        ("d{1,2,2,3,3,4}", "2.5"),
+        ("2 × d6 − 1", "6"),
+        ("-7/2", "-4"),
+        ("0d6", "0"),
+        ("1000d6", "3500"),
+    ],
+)
+def test_means(text, mean):
+    assert exact_odds(text).mean == Fraction(mean)
+
+
+def test_the_same_thing_written_two_ways():
+    assert exact_odds("2d20kh1+5").outcomes == exact_odds("5+2d20dl").outcomes
+    assert exact_odds("d{1,2,2,3,3,4}+d{1,3,4,5,6,8}").outcomes == exact_odds("2d6").outcomes
+    assert (
+        exact_odds("2die", get_die("d2").with_weights("3,1")).outcomes == exact_odds("2d{1,1,1,2}").outcomes
+    )
+    assert exact_odds("40d{0,1,100000}").outcomes[100_001] == Fraction(40 * 39, 3**40)
+
+
+@pytest.mark.parametrize(
+    "text", ["d6!", "100d6!", "4d6!kh3", "4d6!!kh3", "d6!-d6!", "d4!*d4!", "3d10!>=9dl1>5"]
+)
+def test_a_tail_is_reported_and_tiny(text):
+    odds = exact_odds(text)
+    assert 0 < odds.tail < 1e-12
+    assert sum(odds.outcomes.values()) + odds.tail == 1
+
+
+def test_explosions_against_closed_forms_and_icepool():
+    odds = exact_odds("d6!")
+    assert [odds.outcomes.get(value) for value in (5, 6, 7, 13)] == [
+        Fraction(1, 6),
+        None,
+        Fraction(1, 36),
+        Fraction(1, 216),
+    ]
+    assert (odds.at_least(7), odds.at_most(5)) == (Fraction(1, 6), Fraction(5, 6))
+    for text, peer in (
+        ("3d6!!kh2", icepool.d6.explode(depth=20).highest(3, 2)),
+        ("3d6!kh2", icepool.d6.explode_to_pool(3, depth=16).highest(2).sum()),
+    ):
+        for value, chance in exact_odds(text).outcomes.items():
+            assert float(chance) == pytest.approx(float(peer.probability(value)), abs=1e-11)
+
+
+@pytest.mark.parametrize(
+    "text", ["4d6ro1kh3", "3d4!kh2", "3d6!>4kl2", "3d4!!kl2", "4d6!5kh3=4", "max(d8,d6)/d2"]
+)
+def test_rolling_agrees_with_the_exact_odds(text):
+    odds, sample = exact_odds(text), roll_expression(text, 40_000, seed=1)
+    seen = dict(zip(sample.values.tolist(), sample.counts.tolist(), strict=True))
+    expected = {value: sample.n * float(p) for value, p in odds.outcomes.items() if sample.n * p > 10}
+    counts = np.array([seen.get(value, 0) for value in expected])
+    assert chisquare(counts, list(expected.values()), sum_check=False).pvalue > 0.001
+    assert (sample.mean, sample.spread) == pytest.approx((float(odds.mean), odds.spread), rel=0.02)
+
+
+def test_a_seed_gives_the_same_rolls_at_any_speed_in_bounded_memory():
+    roller = ExpressionRoller("d100000*d100000", seed=3)
+    for size in (1, 9, 39_990):
+        roller.advance(size)
+    stepped, whole = roller.snapshot(), roll_expression("d100000*d100000", 40_000, seed=3)
+    assert (stepped.counts.tolist(), stepped.width > 1) == (whole.counts.tolist(), True)
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "cause"),
+    [
+        ("d1!", 2, "never end"),
+        ("d6r<7", 2, "never end"),
+        ("d6r<6!", 5, "never end"),
+        ("2d6 + ", 6, "At the end"),
+        ("2d6 3", 4, "side by side"),
+        ("8d6 d4", 4, "to add more"),
+        ("4d6kh5", 3, "keep 5 of 4"),
+        ("(d6", 3, "closing bracket"),
+        ("d6)", 2, "never opened"),
+        ("d0", 1, "sides"),
+        ("d6*1.5", 4, "whole numbers"),
+        ("d20+5>=15", 5, "At least"),
+        ("d{1,,2}", 4, "whole number"),
+        ("2die", 1, "No die"),
+        ("(" * 40, 30, "nested"),
+    ],
+)
+def test_errors_point_at_the_place(text, position, cause):
+    with pytest.raises(NotationError, match=cause) as refusal:
+        exact_odds(text)
+    assert refusal.value.position == position
+
+
+@pytest.mark.parametrize("text", ["10000d100", "200d100kh100", "d100000*d100000", "d100!>1", "3d5000kh2"])
+def test_what_is_too_large_can_still_be_simulated(text):
+    with pytest.raises(TooLargeError):
+        exact_odds(text)
+    assert roll_expression(text, 5, seed=1).n == 5
+
+
+@pytest.mark.parametrize("text", ["d6/0", "d6/(d6-1)", "d6/dF"])
+def test_division_by_zero(text):
+    for work in (exact_odds, lambda text: roll_expression(text, 100)):
+        with pytest.raises(DiceError, match="divide by zero"):
+            work(text)
