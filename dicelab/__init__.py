@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from dicelab.core.errors import DiceError as DiceError
     from dicelab.core.rolling import RollSeries as RollSeries
     from dicelab.core.rolling import roll as roll
+    from dicelab.draws.chances import place_chances as place_chances
+    from dicelab.draws.tokens import terms_in as terms_in
     from dicelab.fairness.effects import table_effects as table_effects
     from dicelab.fairness.record import Record as Record
     from dicelab.fairness.verdict import Judgement as Judgement
@@ -51,6 +53,9 @@ if TYPE_CHECKING:
     from dicelab.shapes.printing.net import die_net as die_net
     from dicelab.store.die_file import get_die as get_die
     from dicelab.store.die_file import save_die as save_die
+    from dicelab.store.draw_log import DrawLog as DrawLog
+    from dicelab.store.draw_log import verify_log as verify_log
+    from dicelab.store.joint_draws import JointDraws as JointDraws
     from dicelab.store.logbook import Logbook as Logbook
     from dicelab.store.mesh_file import save_mesh as save_mesh
     from dicelab.store.rolls.reader import read_rolls as read_rolls
@@ -69,6 +74,8 @@ _MODULES = {
     "core.die": ["Die"],
     "core.errors": ["DiceError"],
     "core.rolling": ["RollSeries", "roll"],
+    "draws.chances": ["place_chances"],
+    "draws.tokens": ["terms_in"],
     "fairness.effects": ["table_effects"],
     "fairness.record": ["Record"],
     "fairness.verdict": ["Judgement", "judge"],
@@ -97,6 +104,8 @@ _MODULES = {
     "shapes.printing.mesh": ["die_mesh"],
     "shapes.printing.net": ["die_net"],
     "store.die_file": ["get_die", "save_die"],
+    "store.draw_log": ["DrawLog", "verify_log"],
+    "store.joint_draws": ["JointDraws"],
     "store.logbook": ["Logbook"],
     "store.mesh_file": ["save_mesh"],
     "store.rolls.reader": ["read_rolls"],

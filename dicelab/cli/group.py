@@ -9,7 +9,22 @@ import click
 
 from dicelab.core.errors import DiceError, quoted
 
-COMMANDS = ("shapes", "mesh", "net", "render", "roll", "odds", "unbias", "test", "log", "set")
+COMMANDS = (
+    "shapes",
+    "mesh",
+    "net",
+    "render",
+    "roll",
+    "odds",
+    "unbias",
+    "test",
+    "log",
+    "set",
+    "draw",
+    "pool",
+    "joint",
+    "verify",
+)
 
 
 @click.command()

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections import Counter
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import Any
 
 Number = int | float | Fraction
 
@@ -137,3 +139,12 @@ def duration(seconds: Fraction) -> str:
         return "under a millisecond"
     amount = approximate(seconds, 2)
     return f"{amount} second{'' if amount == '1' else 's'}"
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """For reading JSON, where the second of two fields of one name would silently hide the first."""
+    document = dict(pairs)
+    if len(document) < len(pairs):
+        repeated = Counter(name for name, _ in pairs).most_common(1)[0][0]
+        raise ValueError(f"“{repeated}” is given twice")
+    return document

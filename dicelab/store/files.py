@@ -7,17 +7,19 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dicelab.core.errors import DiceError, FileError, LimitError
-from dicelab.core.text import listed
+from dicelab.core.text import listed, without_repeats
 
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"
+_LOCK_SECONDS = 60
 
 
 def _cause(error: Exception) -> str:
@@ -60,19 +62,70 @@ def check_writable(path: PathLike) -> None:
     raise FileError(f"Cannot write {os.fspath(path)}: {cause}. Choose another place or name.")
 
 
-def write_atomically(path: PathLike, data: bytes) -> None:
+def _sync_folder(path: Path) -> None:
+    """So that a new name outlasts a power cut. Not every system can do this."""
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Other programs that ask for the same lock wait."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS)
+    try:
+        lock.acquire()
+    except OSError as error:
+        cause = (
+            "another program has been writing it for too long"
+            if isinstance(error, Timeout)
+            else _cause(error)
+        )
+        raise FileError(f"Cannot write {path}: {cause}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def append_durably(path: Path, line: bytes, after: int | None = None) -> None:
+    """Add a line, `after` so many bytes if given. If that fails, none of it stays."""
+    try:
+        with path.open("a+b", buffering=0) as file:
+            end = file.seek(0, os.SEEK_END) if after is None else file.truncate(after)
+            file.seek(max(end - 1, 0))
+            rest = memoryview(line if file.read(1) in (b"", b"\n") else b"\n" + line)
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+                os.fsync(file.fileno())
+            except OSError:
+                file.truncate(end)
+                raise
+    except OSError as error:
+        raise FileError(f"Cannot write {path}: {_cause(error)}.") from error
+    _sync_folder(path)
+
+
+def write_atomically(path: PathLike, data: bytes, private: bool = False) -> None:
     """Replace the file with `data` in one step. If anything fails, an older file stays whole."""
     check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".dicelab-{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, draft)
         draft.replace(target)
+        _sync_folder(target)
     except OSError as error:
         raise FileError(f"Cannot write {os.fspath(path)}: {_cause(error)}.") from error
     finally:
@@ -108,14 +161,6 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    document = dict(pairs)
-    if len(document) < len(pairs):
-        names = [name for name, _ in pairs]
-        raise ValueError(f"“{next(name for name in document if names.count(name) > 1)}” is given twice")
-    return document
-
-
 def read_document(path: PathLike, kind: str, newest_version: int, most_bytes: int) -> dict[str, Any]:
     """One of dicelab's own JSON files, checked for its kind and version. Decimals stay exact."""
     return parse_document(decode(read_bytes(path, most_bytes)), display_name(path), kind, newest_version)
@@ -125,7 +170,7 @@ def parse_document(text: str, name: str, kind: str, newest_version: int) -> dict
     if not text.strip():
         raise FileError(f"Cannot open {name}: it is empty.")
     try:
-        document = json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        document = json.loads(text, parse_float=Decimal, object_pairs_hook=without_repeats)
     except (ValueError, ArithmeticError, RecursionError) as error:
         where = f"line {error.lineno} is not valid JSON" if isinstance(error, json.JSONDecodeError) else error
         raise FileError(f"Cannot open {name}: it is damaged or not a {kind} file ({where}).") from error
@@ -142,6 +187,8 @@ def parse_document(text: str, name: str, kind: str, newest_version: int) -> dict
     return document
 
 
-def write_document(path: PathLike, kind: str, version: int, fields: dict[str, Any]) -> None:
+def write_document(
+    path: PathLike, kind: str, version: int, fields: dict[str, Any], private: bool = False
+) -> None:
     document = {"format": f"dicelab-{kind}", "version": version, **fields}
-    write_atomically(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
+    write_atomically(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode(), private)

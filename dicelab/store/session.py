@@ -31,12 +31,12 @@ def home() -> Path:
     return Path(os.environ.get("DICELAB_HOME") or platformdirs.user_data_dir("dicelab", appauthor=False))
 
 
-def make_home() -> Path:
+def make_home(subfolder: str = "") -> Path:
     try:
-        home().mkdir(parents=True, exist_ok=True)
+        (home() / subfolder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(f"Cannot create the folder {home()}: {str(error.strerror).lower()}.") from error
-    return home()
+    return home() / subfolder
 
 
 def load_session() -> Session:

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import tracemalloc
 from dataclasses import dataclass
 
 
@@ -42,3 +43,11 @@ def race(*actions, rounds, measure=milliseconds):
     """The median for each action. They take turns, so that a busy spell slows them alike."""
     figures = [[measure(action) for action in actions] for _ in range(rounds + 1)][1:]
     return [statistics.median(column) for column in zip(*figures, strict=True)]
+
+
+def peak_kilobytes(action):
+    tracemalloc.start()
+    action()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1000

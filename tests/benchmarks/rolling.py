@@ -1,19 +1,9 @@
-import tracemalloc
-
 import numpy as np
 
 import dicelab
-from tests.benchmarks.measure import Result, race
+from tests.benchmarks.measure import Result, peak_kilobytes, race
 
 ROLLS = 10**7
-
-
-def peak_kilobytes(action):
-    tracemalloc.start()
-    action()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1000
 
 
 def run():

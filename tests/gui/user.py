@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dicelab.gui.jobs import Job
+
 Key = Qt.Key
 LEFT = Qt.MouseButton.LeftButton
 NO_MODIFIER = Qt.KeyboardModifier.NoModifier
@@ -86,6 +88,13 @@ def type_into(widget, text, finish=Key.Key_Return):
     press(widget, finish)
 
 
+def paste_into(widget, text):
+    QApplication.clipboard().setText(text)
+    widget.setFocus()
+    shortcut(widget, "Ctrl+A")
+    shortcut(widget, "Ctrl+V")
+
+
 def pick(combo, text):
     """Open a drop-down list, walk to an entry and take it."""
     click_at(combo, QPoint(combo.width() - 8, combo.height() // 2))
@@ -120,6 +129,7 @@ def every_page(window):
                 seen.append(bar)
                 for index, title in enumerate(titles(bar)):
                     click_at(bar, bar.tabRect(index).center())
+                    wait_for_jobs(window)
                     yield title
                     yield from pages_in(window.tab, seen)
 
@@ -136,6 +146,11 @@ def wait_until(condition, what=""):
         assert time.monotonic() < deadline, what() if what else "it never came about"
         settle()
         time.sleep(0.005)
+
+
+def wait_for_jobs(window):
+    wait_until(lambda: not any(job.is_running for job in window.findChildren(Job)))
+    settle()
 
 
 def wait_for_finding(window, words):
@@ -170,21 +185,21 @@ def dismiss_message(window):
 
 
 @contextmanager
-def answering(answer):
-    """Give the next modal dialog to `answer`, which must close it."""
-    outcome, earlier = [], QApplication.activeModalWidget()
+def answering(*answers):
+    """Give each of the next modal dialogs to an answer, which must close it."""
+    waiting, errors, earlier = list(answers), [], QApplication.activeModalWidget()
 
     def look():
         dialog = QApplication.activeModalWidget()
-        if dialog not in (None, earlier):
+        if waiting and dialog not in (None, earlier):
             timer.stop()
             try:
-                answer(dialog)
+                waiting.pop(0)(dialog)
                 assert not dialog.isVisible(), "the dialog stayed open"
-                outcome.append(None)
             except BaseException as error:
-                outcome.append(error)
+                errors.append(error)
                 dialog.reject()
+            timer.start()
 
     timer = QTimer(interval=5)
     timer.timeout.connect(look)
@@ -193,9 +208,9 @@ def answering(answer):
         yield
     finally:
         timer.stop()
-    assert outcome, "no dialog opened"
-    if outcome[0]:
-        raise outcome[0]
+    if errors:
+        raise errors[0]
+    assert not waiting, "no dialog opened"
 
 
 def naming_file(path):

@@ -15,4 +15,5 @@ TABS = (
     TabEntry("Unbias", "How do I get fair results from an unfair die?", f"{__name__}.unbias"),
     TabEntry("Test", "Is my real die fair?", f"{__name__}.test"),
     TabEntry("Sets", "Which dice never tie, beat each other in a circle, or sum alike?", f"{__name__}.sets"),
+    TabEntry("Draw", "Who goes first, with no ties, and can everyone check it?", f"{__name__}.draw"),
 )

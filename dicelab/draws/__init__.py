@@ -1,0 +1,1 @@
+"""Draws without ties that anyone can replay. docs/draw-protocol.md fixes every byte."""

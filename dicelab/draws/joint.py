@@ -1,0 +1,222 @@
+"""Commit and reveal: one player's part in a draw whose seed comes from everyone."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from textwrap import wrap
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.text import listed
+from dicelab.draws.picking import Outcome, check_pool, outcome_of
+from dicelab.draws.stream import SECRET_BYTES, Stream, digest, framed, unframed
+from dicelab.draws.terms import Terms, name_key
+from dicelab.draws.tokens import COMMIT, REVEAL, TERMS, Token, find_tokens, token, without_noise
+
+_FINGERPRINT_BYTES = 16
+_NOUNS = {COMMIT: "commitment", REVEAL: "reveal"}
+
+
+def commitment(terms: Terms, name: str, secret: bytes) -> bytes:
+    return digest("dicelab-commit-1", terms.hash, name, secret)
+
+
+def list_hash(terms: Terms, commitments: Sequence[bytes]) -> bytes:
+    return digest("dicelab-list-1", terms.hash, *commitments)
+
+
+def seed_of(terms: Terms, all_secrets: Sequence[bytes]) -> bytes:
+    return digest("dicelab-seed-1", terms.encoded, *all_secrets)
+
+
+class Stage(IntEnum):
+    COMMITTING = 0
+    PINNING = 1
+    COMPARING = 2
+    REVEALING = 3
+    DONE = 4
+    VOID = 5
+
+
+@dataclass(frozen=True)
+class JointDraw:
+    """`me` is empty for an organiser who does not play. `reveals` holds the secrets that have been shown."""
+
+    terms: Terms
+    me: str
+    secret: bytes = field(repr=False)
+    commitments: Mapping[str, bytes] = field(default_factory=dict)
+    pinned: bytes = b""
+    has_compared: bool = False
+    reveals: Mapping[str, bytes] = field(default_factory=dict)
+    is_void: bool = False
+
+    @classmethod
+    def joined(cls, terms: Terms, me: str) -> "JointDraw":
+        if not 2 <= len(terms.players) <= limits.MAX_JOINT_PLAYERS:
+            raise LimitError(f"A joint draw takes 2 to {limits.MAX_JOINT_PLAYERS} players.")
+        check_pool(terms)
+        if not me:
+            return cls(terms, "", b"")
+        name = next((name for name in terms.players if name_key(name) == name_key(me)), None)
+        if name is None:
+            raise DiceError(f"{quoted(me)} is not among the players: {listed(list(terms.players))}.")
+        secret = secrets.token_bytes(SECRET_BYTES)
+        return cls(terms, name, secret, {name: commitment(terms, name, secret)})
+
+    @property
+    def stage(self) -> Stage:
+        if self.is_void:
+            return Stage.VOID
+        if not self.pinned:
+            return Stage.COMMITTING if len(self.commitments) < len(self.terms.players) else Stage.PINNING
+        if not self.has_compared:
+            return Stage.COMPARING
+        return Stage.REVEALING if len(self.reveals) < len(self.terms.players) else Stage.DONE
+
+    @property
+    def awaited(self) -> list[str]:
+        """Those whose commitment is missing, or once all are in, whose secret is."""
+        have = self.reveals if len(self.commitments) == len(self.terms.players) else self.commitments
+        return [name for name in self.terms.players if name not in have]
+
+    @property
+    def terms_token(self) -> str:
+        return token(TERMS, self.terms.encoded)
+
+    @property
+    def commit_token(self) -> str:
+        mine = commitment(self.terms, self.me, self.secret)
+        return token(COMMIT, framed(self.me, self.terms.hash, mine)) if self.me else ""
+
+    @property
+    def reveal_token(self) -> str:
+        """Empty until the secret has been released."""
+        return (
+            token(REVEAL, framed(self.me, self.terms.hash, self.pinned, self.secret))
+            if self.me in self.reveals
+            else ""
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        return " ".join(wrap(self.pinned[:_FINGERPRINT_BYTES].hex(), 4))
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self.stage is not Stage.DONE:
+            return None
+        seed = seed_of(self.terms, [self.reveals[name] for name in self.terms.players])
+        return outcome_of(self.terms, Stream(seed).below)
+
+    def _check_open(self) -> None:
+        if self.stage >= Stage.DONE:
+            raise DiceError(f"This draw is {'void' if self.is_void else 'finished'}, and cannot change.")
+
+    def pin(self) -> "JointDraw":
+        self._check_open()
+        if self.stage is Stage.COMMITTING:
+            raise DiceError(f"The list is not full: {listed(self.awaited)} must still commit.")
+        if self.me and self.commitments[self.me] != commitment(self.terms, self.me, self.secret):
+            raise DiceError("Your own commitment is not in this list, so your secret stays hidden.")
+        pinned = list_hash(self.terms, [self.commitments[name] for name in self.terms.players])
+        if self.pinned not in (b"", pinned):
+            raise DiceError(
+                "Another list was pinned before. Your secret is never revealed against a second one."
+            )
+        return replace(self, pinned=pinned)
+
+    def reveal(self, fingerprint: str) -> "JointDraw":
+        """`fingerprint` is the one that the other players say they have."""
+        if self.stage is Stage.DONE:
+            return self
+        self.pin()
+        if not self.pinned:
+            raise DiceError("Pin the list of commitments first, and compare its fingerprint with the others.")
+        if without_noise(fingerprint).replace("-", "") != without_noise(self.fingerprint):
+            raise DiceError(
+                f"Your list has the fingerprint {self.fingerprint}. If another's differs, do not reveal."
+            )
+        return replace(
+            self, has_compared=True, reveals={**self.reveals, **({self.me: self.secret} if self.me else {})}
+        )
+
+    def voided(self) -> "JointDraw":
+        self._check_open()
+        return replace(self, is_void=True)
+
+    def _with_commitment(self, name: str, value: bytes) -> "JointDraw":
+        if self.commitments.get(name, value) != value:
+            raise DiceError("it differs from the one that you have for them already")
+        if twin := next(
+            (other for other, held in self.commitments.items() if held == value and other != name), None
+        ):
+            raise DiceError(f"it is a copy of the one from {twin}")
+        return replace(self, commitments={**self.commitments, name: value})
+
+    def _with_reveal(self, name: str, pinned: bytes, secret: bytes) -> "JointDraw":
+        if not self.pinned:
+            raise DiceError("you have not pinned the list yet; paste it again once you have")
+        if pinned != self.pinned:
+            raise DiceError("it was made against another list of commitments")
+        if commitment(self.terms, name, secret) != self.commitments[name]:
+            raise DiceError("its secret does not match their commitment")
+        return replace(self, reveals={**self.reveals, name: secret})
+
+    def _with(self, found: Token) -> "JointDraw":
+        name = found.owner_among(self.terms.players)
+        try:
+            try:
+                owner, terms_hash, *values = unframed(found.body)
+                if not found.is_whole or list(map(len, values)) != [SECRET_BYTES] * (
+                    1 + (found.kind == REVEAL)
+                ):
+                    raise ValueError
+                name = owner.decode()
+            except ValueError:
+                raise DiceError("it is damaged or cut short") from None
+            if terms_hash != self.terms.hash:
+                raise DiceError("it belongs to another draw, or to other terms")
+            if name not in self.terms.players:
+                raise DiceError("there is no such player")
+            changed = (
+                self._with_commitment(name, *values)
+                if found.kind == COMMIT
+                else self._with_reveal(name, *values)
+            )
+            if changed != self and self.is_void:
+                raise DiceError("the draw is void")
+        except DiceError as error:
+            whose = f"The {_NOUNS[found.kind]} from {quoted(name)}" if name else f"A {_NOUNS[found.kind]}"
+            raise DiceError(f"{whose} is refused: {error}.") from None
+        return changed
+
+    def taking(self, text: str) -> tuple["JointDraw", list[str]]:
+        """With every good token in the text taken in, and the reason against each bad one."""
+        tokens = [found for found in find_tokens(text) if found.kind != TERMS]
+        if not tokens:
+            raise DiceError("There is no commitment or reveal in this text. They begin with dicelab-.")
+        draw, refusals = self, []
+        for found in tokens:
+            try:
+                draw = draw._with(found)
+            except DiceError as error:
+                refusals.append(str(error))
+        return draw, list(dict.fromkeys(refusals))
+
+    @property
+    def advice(self) -> str:
+        """What to do next, or how it ended."""
+        if outcome := self.outcome:
+            return f"{outcome.ranking[0][0]} comes first. Every player's own copy gives the same order."
+        missing = "reveal" if len(self.commitments) == len(self.terms.players) else "commitment"
+        return {
+            Stage.COMMITTING: f"Waiting for a commitment from {listed(self.awaited)}.",
+            Stage.PINNING: "Every commitment is in. Pin the list.",
+            Stage.COMPARING: "Compare the fingerprint with every player. Reveal only if all have the same.",
+            Stage.REVEALING: f"Waiting for a reveal from {listed(self.awaited)}.",
+            Stage.VOID: (
+                f"This draw is void: no {missing} came from {listed(self.awaited) or 'this computer'}."
+            ),
+        }[self.stage]

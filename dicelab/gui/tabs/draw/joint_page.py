@@ -1,0 +1,260 @@
+"""Commit and reveal, step by step."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
+
+from dicelab.core.errors import DiceError
+from dicelab.core.text import listed
+from dicelab.draws.joint import JointDraw, Stage
+from dicelab.draws.terms import Terms
+from dicelab.draws.tokens import TERMS, find_tokens, terms_in
+from dicelab.gui.tabs.draw.result_card import ResultCard
+from dicelab.gui.tabs.draw.terms_form import TermsForm
+from dicelab.gui.widgets.basics import (
+    STRETCH,
+    TIGHT,
+    Notice,
+    button,
+    card,
+    checkbox,
+    column,
+    described,
+    form,
+    label,
+    row,
+    scrolled,
+    shrinkable,
+)
+from dicelab.gui.widgets.dialogs import confirm
+from dicelab.gui.widgets.forms import Form
+from dicelab.gui.widgets.sections import Section
+from dicelab.gui.widgets.text_table import TextTable
+from dicelab.gui.workbench import Workbench
+from dicelab.store.joint_draws import SHORT_ID, JointDraws
+
+_STEPS = {
+    "Agree on the terms": "One player starts a draw and sends its terms. The others paste them.",
+    "Commit": (
+        "Your computer makes a secret. Send its commitment, which gives nothing away, and paste the others'."
+    ),
+    "Pin the list, and compare": (
+        "Once every commitment is in, pin the list. All players must see the same fingerprint."
+    ),
+    "Reveal": "Send your secret, and paste the others'. Together they make a seed that no one could choose.",
+}
+_STEP_OF = {Stage.COMMITTING: 1, Stage.PINNING: 2, Stage.COMPARING: 2, Stage.REVEALING: 3}
+_ORGANISER = "Only the organiser"
+
+
+class JointPage(Section):
+    def __init__(self, workbench: Workbench, terms_form: TermsForm) -> None:
+        super().__init__(workbench)
+        self._form, self._draws = terms_form, JointDraws()
+        self.draw: JointDraw | None = None
+        self._notice, self._copied = Notice(), label(style="muted", wrap=True)
+        self._choice = shrinkable(described(QComboBox(), "Joint draws", "The draws that this computer is in"))
+        self._choice.setPlaceholderText("No draw yet")
+        self._choice.activated.connect(self.refresh)
+        self._players = TextTable(workbench, "Players", text_columns=range(3))
+        self._void = button(
+            "Record as void…", "End the draw without a result, naming who did not go on", self._give_up
+        )
+        start = button("Start a draw…", "Choose the players and the die", self._start)
+        paste = button(
+            "Paste from the chat",
+            "Terms, commitments or reveals; a whole chat will do (Ctrl+V)",
+            self._paste,
+            "primary",
+        )
+        self.set_controls((card(self._choice, start, paste, (self._players, 1), self._void), 1))
+
+        self._terms = described(label(wrap=True), "Terms", "")
+        self._fingerprint = described(label(style="figure", wrap=True), "Fingerprint", "")
+        self._agreed = checkbox(
+            "Every player has this same fingerprint",
+            "Ask them, in the chat or aloud",
+            lambda _on: self._show(),
+        )
+        self._send_terms = self._copier("Copy the terms", lambda draw: draw.terms_token)
+        self._send_commitment = self._copier("Copy my commitment", lambda draw: draw.commit_token)
+        self._send_fingerprint = self._copier("Copy the fingerprint", lambda draw: draw.fingerprint)
+        self._pin = button("Pin the list", "After this, no other list is accepted", self._pin_list)
+        self._reveal = button(
+            "Reveal, and copy", "Release your secret, and copy it for the chat", self._release
+        )
+        parts: tuple[tuple[list[QWidget], list[QWidget]], ...] = (
+            ([self._terms], [self._send_terms]),
+            ([], [self._send_commitment]),
+            ([self._fingerprint, self._agreed], [self._pin, self._send_fingerprint]),
+            ([], [self._reveal]),
+        )
+        self._reveal.setMinimumWidth(160)
+        self._headings, self._cards = [label(style="heading") for _ in _STEPS], []
+        for heading, text, (shown, actions) in zip(self._headings, _STEPS.values(), parts, strict=True):
+            words = column(heading, label(text, "muted", wrap=True), *shown, spacing=TIGHT)
+            self._cards.append(card(row((words, 1), column(*actions, STRETCH, spacing=TIGHT))))
+        self._steps = scrolled(column(*self._cards, STRETCH), "Steps")
+        self.result = ResultCard(workbench)
+        self._resend = self._copier("Copy my reveal", lambda draw: draw.reveal_token)
+        self.arrange(self._notice, (self._steps, 1), (self.result, 1), row((self._copied, 1), self._resend))
+
+    def _copier(self, text: str, token: Callable[[JointDraw], str]) -> QPushButton:
+        made = button(text, "To paste into the chat", lambda: self._copy(token))
+        made.setMinimumWidth(160)
+        return made
+
+    def _copy(self, token: Callable[[JointDraw], str]) -> None:
+        if self.draw and token(self.draw):
+            QGuiApplication.clipboard().setText(token(self.draw))
+            self._copied.setText("Copied. Paste it into the chat, for everyone.")
+
+    def show_now(self) -> None:
+        self._list(self._choice.currentData())
+
+    def _list(self, chosen: str | None) -> None:
+        try:
+            draws = self._draws.all()
+        except DiceError as error:
+            draws = []
+            self._notice.say(str(error))
+        self._choice.clear()
+        for draw in draws:
+            self._choice.addItem(
+                f"{draw.terms.id[:SHORT_ID]}: {listed(list(draw.terms.players), most=3)}", draw.terms.id
+            )
+        self._choice.setCurrentIndex(max(self._choice.findData(chosen), 0))
+        before, self.draw = self.draw, draws[self._choice.currentIndex()] if draws else None
+        if not (before and self.draw and before.terms == self.draw.terms):
+            self._agreed.setChecked(False)
+        self._copied.clear()
+        self._show()
+
+    def _show(self) -> None:
+        draw = self.draw
+        stage = draw.stage if draw else None
+        self.say(
+            draw.advice
+            if draw
+            else "Draw with players on their own computers, so that nobody has to be trusted."
+        )
+        step = (
+            0
+            if stage is None
+            else _STEP_OF.get(stage, -1) + (stage is Stage.COMPARING and self._agreed.isChecked())
+        )
+        for number, (title, heading, frame) in enumerate(
+            zip(_STEPS, self._headings, self._cards, strict=True)
+        ):
+            heading.setText(f"{'✓' if number < step else number + 1}  {title}")
+            frame.setProperty("current", number == step)
+            frame.style().polish(frame)
+        is_open = stage is not None and stage < Stage.DONE
+        self._terms.setText(draw.terms.summary if draw else "")
+        self._fingerprint.setText(draw.fingerprint if draw else "")
+        self._terms.setVisible(draw is not None)
+        self._fingerprint.setVisible(bool(draw and draw.pinned))
+        self._agreed.setVisible(stage is Stage.COMPARING)
+        for control, is_due in (
+            (self._send_terms, is_open),
+            (self._send_commitment, is_open and draw and draw.me),
+            (self._pin, stage is Stage.PINNING),
+            (self._send_fingerprint, is_open and draw and draw.pinned),
+            (
+                self._reveal,
+                stage is Stage.REVEALING or (stage is Stage.COMPARING and self._agreed.isChecked()),
+            ),
+            (self._void, is_open),
+        ):
+            control.setEnabled(bool(is_due))
+        self._resend.setVisible(bool(stage is Stage.DONE and draw and draw.me))
+        players = draw.terms.players if draw else ()
+        rows = [
+            (
+                n + " (you)" * (n == draw.me),
+                *("✓" if n in have else "–" for have in (draw.commitments, draw.reveals)),
+            )
+            for n in players
+            if draw
+        ]
+        self._players.show_rows(("Player", "Commit", "Reveal"), rows, wide=[0])
+        entry = None
+        with suppress(DiceError):
+            entry = self._draws.log.find(draw.terms.id) if draw and stage is Stage.DONE else None
+        self._steps.setVisible(entry is None)
+        self.result.setVisible(entry is not None)
+        if entry:
+            self.result.show_entry(entry)
+
+    def _ask_to_join(self, terms: Terms, title: str, verb: str) -> None:
+        dialog, me = (
+            Form(self, title, verb),
+            described(QComboBox(), "I am", "Your own name among the players"),
+        )
+        me.setPlaceholderText("Choose your name")
+        for name in (*terms.players, ""):
+            me.addItem(name or _ORGANISER, name)
+        dialog.arrange(label("The terms", "heading"), label(terms.summary, wrap=True), form(me))
+        dialog.notice.say(" ".join(self._draws.warnings(terms)))
+        dialog.setMinimumWidth(420)
+
+        def join() -> None:
+            if me.currentIndex() < 0:
+                raise DiceError("Choose your own name.")
+            self._list(self._draws.join(terms, me.currentData()).terms.id)
+
+        dialog.run(join)
+
+    def _start(self) -> None:
+        dialog, editor = Form(self, "Start a joint draw", "Next"), TermsForm()
+        with suppress(DiceError):
+            editor.show_terms(self._draws.log.terms(**self._form.arguments()))
+        dialog.arrange((editor, 1))
+        chosen: list[Terms] = []
+        dialog.run(lambda: chosen.append(self._draws.log.terms(**editor.arguments())))
+        with self._notice.catching():
+            for terms in chosen:
+                self._ask_to_join(terms, "Start a joint draw", "Start")
+
+    def _paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        with self._notice.catching():
+            kinds = {found.kind for found in find_tokens(text)}
+            if TERMS in kinds or not self.draw:
+                terms = terms_in(text)
+                if terms not in [draw.terms for draw in self._draws.all()]:
+                    self._ask_to_join(terms, "Join a draw", "Join")
+                self._list(terms.id)
+                if kinds == {TERMS} or not (self.draw and self.draw.terms == terms):
+                    return
+            draw, refusals = self._draws.take(self.draw, text)
+            self._list(draw.terms.id)
+            self._notice.say(" ".join(refusals))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._paste()
+        else:
+            super().keyPressEvent(event)
+
+    def _change(self, change: Callable[[JointDraw], JointDraw]) -> None:
+        with self._notice.catching():
+            if self.draw:
+                self._list(change(self.draw).terms.id)
+
+    def _pin_list(self) -> None:
+        self._change(self._draws.pin)
+
+    def _release(self) -> None:
+        self._change(lambda draw: self._draws.reveal(draw, draw.fingerprint))
+        self._copy(lambda draw: draw.reveal_token)
+
+    def _give_up(self) -> None:
+        if self.draw and confirm(
+            self,
+            f"The log will say that this draw is void, and that it waited for {listed(self.draw.awaited)}.",
+            "Record as void",
+        ):
+            self._change(self._draws.void)

@@ -1,0 +1,111 @@
+"""A draw made on this computer alone."""
+
+import secrets
+from functools import partial
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError
+from dicelab.draws.chances import place_chances, tie_remark
+from dicelab.draws.entries import Entry
+from dicelab.draws.picking import outcome_of
+from dicelab.draws.terms import Terms
+from dicelab.figures.draw_figures import Board, PoolPicture, seeding_grid
+from dicelab.figures.grid import Grid
+from dicelab.gui.jobs import Errand, Job, once
+from dicelab.gui.tabs.draw.result_card import ResultCard
+from dicelab.gui.tabs.draw.terms_form import TermsForm
+from dicelab.gui.widgets.basics import Notice, button, card, label
+from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.sections import Section
+from dicelab.gui.workbench import Workbench
+from dicelab.store.draw_log import DrawLog
+
+_MOST_NAMES_RECALLED = 5000
+
+
+def _chances_of(terms: Terms) -> Grid:
+    return seeding_grid(terms.players, place_chances(terms.weights))
+
+
+class SoloPage(Section):
+    def __init__(self, workbench: Workbench, form: TermsForm) -> None:
+        super().__init__(workbench)
+        self._form, self._log = form, DrawLog()
+        self._notice, self._faults = Notice(), Notice()
+        self._go = button("Draw", "Give each name a different number, and log it", self._draw, "primary")
+        self.left = card((form, 1), self._faults, self._go)
+        self.result = ResultCard(workbench)
+        self._ties, self._pool_note, self._method = (
+            label(style=style, wrap=True) for style in ("", "muted", "muted")
+        )
+        self._pool = FigureCard("Left in the pool", FigureView(workbench), below=(self._pool_note,))
+        self._refill = button("Refill", "Put every number back. The log says so", self._put_back, "quiet")
+        self._pool.header.insertWidget(1, self._refill)
+        self._chances = FigureCard("The chance of each place", FigureView(workbench), below=(self._method,))
+        self.arrange((self.result, 5), self._notice, self._ties, (self._pool, 3), (self._chances, 8))
+        self._job, self._errand = Job(self), Errand(self)
+        self._job.progressed.connect(self._show_entry)
+        self._job.refused.connect(self._notice.say)
+        self._job.ended.connect(self.refresh)
+        self._errand.answered.connect(self._show_chances)
+        form.changed.connect(self.refresh)
+        self._open()
+
+    def _open(self) -> None:
+        """On the last draw, or else on an example."""
+        with self._notice.catching():
+            if (last := self._log.latest()) and len(last.order) <= _MOST_NAMES_RECALLED:
+                self._form.show_terms(Terms.of_fields(last.fields["terms"]))
+                self.result.show_entry(last)
+                self.say(f"In the last draw, {last.order[0]} came first.")
+        if not self.result.entry:
+            example = outcome_of(self._log.terms(**self._form.arguments()), secrets.randbelow)
+            self.result.show_board(Board(example.ranking, "This is an example, and is not in the log."))
+            self.say("Type your players' names, and press Draw: everyone gets a different number.")
+
+    def show_now(self) -> None:
+        self._go.setEnabled(not self._job.is_running)
+        terms = None
+        with self._faults.catching():
+            terms = self._log.terms(**self._form.arguments())
+        is_seeded = bool(terms and 0 < len(terms.weights) <= limits.MAX_SEEDED_ENTRANTS)
+        self._pool.setVisible(bool(terms and terms.pool))
+        self._chances.setVisible(is_seeded)
+        self._ties.setVisible(terms is not None and not is_seeded)
+        if terms:
+            self._ties.setText(tie_remark(len(terms.players), terms.sides))
+        if terms and terms.pool:
+            self._pool.view.show_figure(picture := PoolPicture(terms.sides, terms.pool.used))
+            self._pool_note.setText(picture.caption)
+            self._refill.setEnabled(bool(terms.pool.used))
+        if terms and is_seeded:
+            self._errand.want((terms.players, terms.weights), once(partial(_chances_of, terms)))
+
+    def _show_chances(self, grid: Grid) -> None:
+        self._chances.view.show_figure(grid)
+        self._method.setText(grid.caption)
+
+    def _draw(self) -> None:
+        self._notice.say()
+        try:
+            arguments = self._form.arguments()
+            self._log.terms(**arguments)
+        except DiceError as error:
+            self._faults.say(str(error))
+        else:
+            self._job.start(once(partial(self._log.draw, **arguments)))
+            self._go.setEnabled(False)
+
+    def _show_entry(self, entry: Entry) -> None:
+        self.result.show_entry(entry)
+        name, value = next(iter(entry.values.items()))
+        self.say(
+            f"{name} comes first, with {value:,}." if len(entry.order) > 1 else f"{name} draws {value:,}."
+        )
+        self._notice.say(f"{entry.note} {self._log.warning}".strip())
+        self._log.warning = ""
+
+    def _put_back(self) -> None:
+        with self._notice.catching():
+            self._log.refill(self._form.arguments()["pool"])
+        self.refresh()

@@ -1,0 +1,102 @@
+"""The players, the die and the pool."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QMenu, QPlainTextEdit, QWidget
+
+from dicelab.draws.terms import WHEN_EMPTY, Terms, typed_sides
+from dicelab.gui.widgets.basics import (
+    STRETCH,
+    OpenChoice,
+    checkbox,
+    column,
+    described,
+    form,
+    label,
+    menu_button,
+    row,
+)
+from dicelab.store.entrants import parse_entrants
+
+_LOTTERY = (140, 140, 140, 125, 105, 90, 75, 60, 45, 30, 20, 15, 10, 5)
+_EXAMPLES = {
+    "Four players": "Red\nGreen\nBlue\nYellow",
+    "A weighted lottery of 14 teams": "\n".join(
+        f"Team {n}, {weight}" for n, weight in enumerate(_LOTTERY, start=1)
+    ),
+}
+_TYPING_MS = 300
+
+
+class TermsForm(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names = described(
+            QPlainTextEdit(next(iter(_EXAMPLES.values())), tabChangesFocus=True),
+            "Names",
+            "One name to a line. For a weighted draw, follow each with a comma and its weight",
+        )
+        typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        typing.timeout.connect(self.changed)
+        self._names.textChanged.connect(typing.start)
+        menu = QMenu(self)
+        for name, text in _EXAMPLES.items():
+            menu.addAction(name, partial(self._replace_names, text))
+        self._die = OpenChoice(
+            "Die",
+            "Pick a die, or type any number of sides",
+            ["d6", "d20", "d60", "d100", "d1000", "1,000,000,000"],
+        )
+        self._die.setCurrentText("d60")
+        self._die.chosen.connect(self.changed)
+        self._pool = checkbox(
+            "Pool die: no number twice", "Numbers stay out until all are used, also after a restart"
+        )
+        self._when_empty = described(QComboBox(), "When empty", "What the pool does once it is used up")
+        for policy, text in WHEN_EMPTY.items():
+            self._when_empty.addItem(text, policy)
+        self._when_empty.setEnabled(False)
+        self._pool.toggled.connect(self._when_empty.setEnabled)
+        self._pool.toggled.connect(self.changed)
+        self.setLayout(
+            column(
+                row(label("Names", "heading"), STRETCH, menu_button("Examples", "Fill in an example", menu)),
+                (self._names, 1),
+                label("One to a line. To weight them: Red, 3", "muted"),
+                form(self._die),
+                self._pool,
+                form(self._when_empty),
+            )
+        )
+
+    def _replace_names(self, text: str) -> None:
+        """In a way that Ctrl+Z takes back."""
+        self._names.selectAll()
+        self._names.insertPlainText(text)
+        self._names.setFocus()
+
+    def show_terms(self, terms: Terms) -> None:
+        with QSignalBlocker(self):
+            weights = [f", {weight}" for weight in terms.weights] or [""] * len(terms.players)
+            self._names.setPlainText("\n".join(map("".join, zip(terms.players, weights, strict=True))))
+            self._die.setCurrentText(f"d{terms.sides}")
+            self._pool.setChecked(terms.pool is not None)
+            if terms.pool:
+                self._when_empty.setCurrentIndex(self._when_empty.findData(terms.pool.when_empty))
+
+    def arguments(self) -> dict[str, Any]:
+        """What `DrawLog.terms` takes. Each size of die has one pool, named after it."""
+        names, weights = parse_entrants(self._names.toPlainText())
+        sides = typed_sides(self._die.currentText())
+        pool = f"d{sides}" if self._pool.isChecked() else None
+        return {
+            "names": names,
+            "weights": weights,
+            "sides": sides,
+            "pool": pool,
+            "when_empty": self._when_empty.currentData(),
+        }

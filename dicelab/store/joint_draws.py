@@ -1,0 +1,150 @@
+"""This computer's part in joint draws. A secret is on the disk before its commitment is ever shown."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError, FileError, quoted
+from dicelab.core.text import listed
+from dicelab.draws.entries import joint_content
+from dicelab.draws.joint import JointDraw, Stage
+from dicelab.draws.terms import Terms, name_key
+from dicelab.store.die_file import field
+from dicelab.store.draw_log import DrawLog
+from dicelab.store.files import read_document, write_document
+from dicelab.store.session import home, make_home
+
+VERSION = 1
+SHORT_ID = 8
+
+
+def _fields(draw: JointDraw) -> dict[str, Any]:
+    texts = {"me": draw.me, "secret": draw.secret.hex(), "pinned": draw.pinned.hex()}
+    lists = {
+        part: {name: value.hex() for name, value in getattr(draw, part).items()}
+        for part in ("commitments", "reveals")
+    }
+    return (
+        {"terms": draw.terms.fields(), "has_compared": draw.has_compared, "is_void": draw.is_void}
+        | texts
+        | lists
+    )
+
+
+def _open(path: Path) -> JointDraw:
+    document = read_document(path, "joint-draw", VERSION, limits.MAX_DIE_FILE_BYTES)
+    try:
+        secret, pinned = (bytes.fromhex(field(document, name, str)) for name in ("secret", "pinned"))
+        commitments, reveals = (
+            {name: bytes.fromhex(value) for name, value in field(document, part, dict).items()}
+            for part in ("commitments", "reveals")
+        )
+        has_compared, is_void = (document[name] is True for name in ("has_compared", "is_void"))
+        terms = Terms.of_fields(document["terms"])
+        return JointDraw(
+            terms, field(document, "me", str), secret, commitments, pinned, has_compared, reveals, is_void
+        )
+    except (ValueError, TypeError, KeyError) as error:
+        raise FileError(f"Cannot open {path}: it is damaged ({error}).") from error
+
+
+def _same_players(first: Terms, second: Terms) -> bool:
+    return set(map(name_key, first.players)) == set(map(name_key, second.players))
+
+
+class JointDraws:
+    """Each method that changes a draw saves it, and writes it to the log once it has ended."""
+
+    def __init__(self, log: DrawLog | None = None) -> None:
+        self.log = log or DrawLog()
+        self._folder = home() / "joint-draws"
+
+    def all(self) -> list[JointDraw]:
+        """The one that was changed last comes first."""
+        return list(map(_open, sorted(self._folder.glob("*.json"), key=os.path.getmtime, reverse=True)))
+
+    def get(self, draw_id: str | None = None) -> JointDraw:
+        """By the start of its id. Without one: the draw that is open, or else the last."""
+        found = [draw for draw in self.all() if draw.terms.id.startswith((draw_id or "").lower())]
+        unfinished = [draw for draw in found if draw.stage < Stage.DONE]
+        if not found:
+            raise DiceError(
+                f"There is no joint draw {quoted(draw_id)}." if draw_id else "Start or join a draw first."
+            )
+        if len(unfinished) > 1:
+            ids = listed([draw.terms.id[:SHORT_ID] for draw in unfinished], "or")
+            raise DiceError(f"Several draws are open. Name one by its id: {ids}.")
+        return (unfinished or found)[0]
+
+    def _save(self, draw: JointDraw) -> JointDraw:
+        # The log first: after a crash in between, the step is made again and finds its entry there.
+        if draw.stage >= Stage.DONE and not self.log.find(draw.terms.id):
+            self.log.append(joint_content(draw))
+        path = make_home(self._folder.name) / f"{draw.terms.id}.json"
+        write_document(path, "joint-draw", VERSION, _fields(draw), private=True)
+        return draw
+
+    def check_pool_is_free(self, pool: str) -> None:
+        for draw in self.all():
+            if draw.stage < Stage.DONE and draw.terms.pool and draw.terms.pool.name == pool:
+                raise DiceError(
+                    f"An open joint draw has fixed the pool {quoted(pool)}. Finish or void it first."
+                )
+
+    def warnings(self, terms: Terms) -> list[str]:
+        """What a player should know before agreeing to these terms."""
+        earlier = [
+            draw for draw in self.all() if draw.terms.id != terms.id and _same_players(draw.terms, terms)
+        ]
+        found = [
+            f"The last draw of these players did not count. {draw.advice}"
+            for draw in earlier[:1]
+            if draw.is_void
+        ]
+        if terms.pool and self.log.pool(terms.pool.name) not in (None, (terms.sides, terms.pool.used)):
+            found.append(f"The pool {quoted(terms.pool.name)} is not as your own log left it.")
+        return found
+
+    def join(self, terms: Terms, me: str = "") -> JointDraw:
+        """Make a secret for these terms, as the player `me`. Joining again gives the same one."""
+        with self.log.writing():
+            for draw in self.all():
+                if draw.terms.id == terms.id:
+                    if draw.terms != terms:
+                        raise DiceError(
+                            "These terms have the id of a draw that you joined, but differ from it."
+                        )
+                    if name_key(draw.me) != name_key(me):
+                        raise DiceError(
+                            f"This computer is in that draw already, as {draw.me or 'the organiser'}."
+                        )
+                    return draw
+                if draw.stage < Stage.DONE and _same_players(draw.terms, terms):
+                    raise DiceError("A draw of these players is still open. Finish it, or record it as void.")
+            if self.log.find(terms.id):
+                raise DiceError("This draw is in your log already, and cannot be made again.")
+            if terms.pool:
+                self.check_pool_is_free(terms.pool.name)
+            return self._save(JointDraw.joined(terms, me))
+
+    def _change(self, draw: JointDraw, change: Callable[[JointDraw], JointDraw]) -> JointDraw:
+        """On the draw as it is saved, which another window may have moved on."""
+        with self.log.writing():
+            return self._save(change(self.get(draw.terms.id)))
+
+    def take(self, draw: JointDraw, text: str) -> tuple[JointDraw, list[str]]:
+        """Take in the good tokens of a text, and give the reason against each bad one."""
+        with self.log.writing():
+            changed, refusals = self.get(draw.terms.id).taking(text)
+            return self._save(changed), refusals
+
+    def pin(self, draw: JointDraw) -> JointDraw:
+        return self._change(draw, JointDraw.pin)
+
+    def reveal(self, draw: JointDraw, fingerprint: str) -> JointDraw:
+        return self._change(draw, lambda saved: saved.reveal(fingerprint))
+
+    def void(self, draw: JointDraw) -> JointDraw:
+        return self._change(draw, JointDraw.voided)

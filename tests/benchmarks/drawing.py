@@ -1,0 +1,24 @@
+from dicelab.draws.picking import outcome_of
+from dicelab.draws.stream import Stream
+from dicelab.draws.terms import Terms
+from tests.benchmarks.measure import Result, peak_kilobytes, race
+
+
+def drawing(players, sides):
+    names = list(map(str, range(players)))
+    return lambda: outcome_of(Terms.new(names, sides), Stream(bytes(32)).below)
+
+
+def run():
+    yield Result(
+        "Two players on 10⁹ sides, against on 60",
+        *race(drawing(2, 10**9), drawing(2, 60), rounds=99),
+        "ms",
+        within=1.5,
+    )
+    many, fewer = drawing(10**6, 10**9), drawing(10**5, 10**9)
+    long, short = race(many, fewer, rounds=2)
+    yield Result("A draw of 10⁶ players, against ten of 10⁵", long, 10 * short, "ms", within=1.5)
+    yield Result(
+        "Its peak memory, likewise", peak_kilobytes(many), 10 * peak_kilobytes(fewer), "kB", within=1.5
+    )

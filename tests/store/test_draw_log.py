@@ -1,0 +1,159 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from dicelab import DiceError, DrawLog, JointDraws, verify_log
+from dicelab.draws.audit import audit
+from dicelab.draws.entries import Entry, hash_of
+from dicelab.draws.joint import Stage
+from dicelab.store.entrants import parse_entrants
+from tests.draws import verifier
+
+SAMPLES = Path(__file__).parent / "samples"
+TEXT = (SAMPLES / "draws-v1.jsonl").read_text()
+LINES = TEXT.splitlines()
+RECEIPT = Entry(json.loads(LINES[-1])).receipt
+
+
+def alterations(value):
+    """The value with one thing in it changed, in every place."""
+    if isinstance(value, dict):
+        for name in value:
+            yield {other: kept for other, kept in value.items() if other != name}
+            yield from ({**value, name: changed} for changed in alterations(value[name]))
+        yield {**value, "extra": 1}
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from ([*value[:index], changed, *value[index + 1 :]] for changed in alterations(item))
+        yield from ([*value, 1], "", None)
+    elif isinstance(value, str):
+        yield from (value[:-1] + ("1" if value[-1:] != "1" else "2"), 5, None)
+    else:
+        yield from (1 if value is None else value + 1, True, 1.5, "x")
+
+
+def test_version_1_replays_here_and_in_a_verifier_from_the_docs():
+    assert (audit(TEXT, [RECEIPT]).ok, verifier.verify(TEXT)) == (True, 8)
+    assert {json.loads(line)["kind"] for line in LINES} == {"solo", "joint", "void", "stopped", "refilled"}
+    assert audit(TEXT.replace("\n", "\r\n\r\n")).ok
+
+
+def test_new_draws_satisfy_the_verifier_from_the_docs():
+    log = DrawLog()
+    for rule in ("refill", "independent") * 6:
+        log.draw(list("abcde"), 300 if rule == "refill" else 13, "1,2,3,4,1e9", pool=rule, when_empty=rule)
+        log.draw(["😀", 'b"\\', "c"], 7, pool="plain", when_empty=rule)
+    assert (verifier.verify(log.path.read_text()), verify_log().ok) == (24, True)
+
+
+@pytest.mark.parametrize("place", range(len(LINES)))
+def test_altering_any_field_is_caught_even_with_a_new_hash(place):
+    entry = json.loads(LINES[place])
+    for altered in alterations(entry):
+        lines = [*LINES[:place], json.dumps(altered), *LINES[place + 1 :]]
+        assert audit("\n".join(lines)).first_bad == place + 1
+        if (rehashed := altered | {"hash": hash_of(altered)})["hash"] != entry["hash"]:
+            forged = "\n".join([*LINES[:place], json.dumps(rehashed)])
+            assert audit(forged, [Entry(entry).receipt]).first_bad == place + 1
+            # The terms of an entry without a result are held only by the chain and by receipts.
+            assert not audit(forged).ok or "seed" not in entry
+
+
+def test_dropped_swapped_and_repeated_lines():
+    for at in range(len(LINES) - 1):
+        assert audit("\n".join(LINES[:at] + LINES[at + 1 :])).first_bad == at + 1
+        assert audit("\n".join([*LINES[:at], LINES[at + 1], LINES[at], *LINES[at + 2 :]])).first_bad == at + 1
+        assert audit("\n".join(LINES[: at + 1] + LINES[at:])).first_bad == at + 2
+    short = "\n".join(LINES[:-1])
+    assert (audit(short).ok, "cut short" in audit(short, [RECEIPT]).finding) == (True, True)
+
+
+def test_a_pool_does_not_repeat_and_says_when_it_ran_out():
+    drawn = [value for _ in range(3) for value in DrawLog().draw(["a", "b"], 7, pool="p").values.values()]
+    assert DrawLog().pool("p") == (7, tuple(sorted(set(drawn))))
+    assert len(set(drawn)) == 6
+    with pytest.raises(DiceError, match="1 number left for 2 players"):
+        DrawLog().draw(["a", "b"], pool="p", when_empty="stop")
+    assert '"stopped"' in DrawLog().path.read_text()
+    assert "refilled" in DrawLog().draw(["a", "b"], pool="p").note
+    with pytest.raises(DiceError, match="is a d7"):
+        DrawLog().draw(["a"], 8, pool="p")
+
+
+@pytest.mark.parametrize("kept", [1, 30, -40, -1])
+def test_a_crash_in_mid_write_harms_no_earlier_entry(tmp_path, kept):
+    earlier = "\n".join(LINES[:2]) + "\n"
+    (path := tmp_path / "log.jsonl").write_text(earlier + (LINES[2] + "\n")[:kept])
+    assert verify_log(path).first_bad == (None if kept == -1 else 3)
+    (log := DrawLog(path)).draw(["a", "b"])
+    assert (path.read_text().startswith(earlier), verify_log(path).ok, bool(log.warning)) == (
+        True,
+        True,
+        kept != -1,
+    )
+
+
+@pytest.mark.parametrize(
+    "content", ["my notes", "my notes\n", '{"a": 1}\n', TEXT.replace('"version":1', '"version":2')]
+)
+def test_another_file_is_left_alone(tmp_path, content):
+    (path := tmp_path / "notes").write_text(content)
+    with pytest.raises(DiceError, match="bad entry"):
+        DrawLog(path).draw(["a"])
+    assert path.read_text() == content
+
+
+def test_two_processes_at_once():
+    script = "import dicelab\nfor _ in range(30): dicelab.DrawLog().draw(['a', 'b'], 120, pool='p')"
+    processes = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(2)]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert (verify_log().ok, DrawLog().pool("p")) == (True, (120, tuple(range(1, 121))))
+
+
+def test_a_joint_draw_of_version_1_goes_on_and_is_never_quietly_rerun(home):
+    draw_id = json.loads((SAMPLES / "joint-draw-v1.json").read_bytes())["terms"]["id"]
+    (home / "joint-draws").mkdir(parents=True)
+    shutil.copy(SAMPLES / "joint-draw-v1.json", home / f"joint-draws/{draw_id}.json")
+    draws = JointDraws()
+    draw, again = draws.get(), draws.log.terms(["grün", "Red"])
+    assert (draw.stage, draw.awaited, draws.join(draw.terms, "Red")) == (Stage.REVEALING, ["Grün"], draw)
+    with pytest.raises(DiceError, match="still open"):
+        draws.join(again, "Red")
+    draws.void(draw)
+    assert draws.log.find(draw_id).fields["missing"] == ["Grün"]
+    assert "no reveal came from Grün" in draws.warnings(again)[0]
+
+
+def test_a_secret_is_private_and_its_pool_is_held(home):
+    draws = JointDraws()
+    draw = draws.join(draws.log.terms(["a", "b"], pool="p"), "a")
+    assert os.name == "nt" or (home / f"joint-draws/{draw.terms.id}.json").stat().st_mode & 0o077 == 0
+    with pytest.raises(DiceError, match="has fixed the pool"):
+        draws.log.draw(["a"], pool="p")
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "weights"),
+    [
+        ("Red, Green,Blue", ["Red", "Green", "Blue"], None),
+        ("Name\r\nTeam 1\r\n\r\nGreen, dark\r\n", ["Team 1", "Green, dark"], None),
+        ('name;weight\n"Red";0,5\nGreen;2', ["Red", "Green"], ["0,5", "2"]),
+        ("Red\t3\t\nGreen, dark\t1/2", ["Red", "Green, dark"], ["3", "1/2"]),
+        ("7\n12", ["7", "12"], None),
+    ],
+)
+def test_names_as_people_paste_them(text, names, weights):
+    assert parse_entrants(text) == (names, weights)
+
+
+def test_a_missing_weight_is_not_guessed():
+    with pytest.raises(DiceError, match="Line 2"):
+        parse_entrants("Red, 3\nGreen")
+    for text in ("weight,name\n3,Red\n2,Green", "Red,3\nGreen,2\nTotal,5", "name,weight"):
+        with pytest.raises(DiceError, match="is no entrant"):
+            parse_entrants(text)
