@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from dicelab.fairness.record import Record as Record
     from dicelab.fairness.verdict import Judgement as Judgement
     from dicelab.fairness.verdict import judge as judge
+    from dicelab.fairness.verdict import judge_prediction as judge_prediction
     from dicelab.figures.page import Page as Page
     from dicelab.figures.pictures import save_card as save_card
     from dicelab.figures.pictures import save_die_picture as save_die_picture
@@ -34,6 +35,12 @@ if TYPE_CHECKING:
     from dicelab.odds.exact import Odds as Odds
     from dicelab.odds.exact import exact_odds as exact_odds
     from dicelab.odds.rolling import roll_expression as roll_expression
+    from dicelab.physics.models import gibbs_odds as gibbs_odds
+    from dicelab.physics.rigid import die_body as die_body
+    from dicelab.physics.surfaces import Surface as Surface
+    from dicelab.physics.throwing import ThrowSeries as ThrowSeries
+    from dicelab.physics.throwing import throw as throw
+    from dicelab.physics.tuning import tune as tune
     from dicelab.sets.balance import tie_rules as tie_rules
     from dicelab.sets.balance import ways_to_order as ways_to_order
     from dicelab.sets.dice_set import DiceSet as DiceSet
@@ -58,6 +65,7 @@ if TYPE_CHECKING:
     from dicelab.store.joint_draws import JointDraws as JointDraws
     from dicelab.store.logbook import Logbook as Logbook
     from dicelab.store.mesh_file import save_mesh as save_mesh
+    from dicelab.store.mesh_import import open_mesh as open_mesh
     from dicelab.store.rolls.reader import read_rolls as read_rolls
     from dicelab.store.set_file import get_set as get_set
     from dicelab.store.set_file import save_set as save_set
@@ -78,7 +86,7 @@ _MODULES = {
     "draws.tokens": ["terms_in"],
     "fairness.effects": ["table_effects"],
     "fairness.record": ["Record"],
-    "fairness.verdict": ["Judgement", "judge"],
+    "fairness.verdict": ["Judgement", "judge", "judge_prediction"],
     "figures.page": ["Page"],
     "figures.pictures": [
         "save_card",
@@ -90,6 +98,11 @@ _MODULES = {
     ],
     "odds.exact": ["Odds", "exact_odds"],
     "odds.rolling": ["roll_expression"],
+    "physics.models": ["gibbs_odds"],
+    "physics.rigid": ["die_body"],
+    "physics.surfaces": ["Surface"],
+    "physics.throwing": ["ThrowSeries", "throw"],
+    "physics.tuning": ["tune"],
     "sets.balance": ["tie_rules", "ways_to_order"],
     "sets.dice_set": ["DiceSet", "preset_sets"],
     "sets.duels": ["duels"],
@@ -108,6 +121,7 @@ _MODULES = {
     "store.joint_draws": ["JointDraws"],
     "store.logbook": ["Logbook"],
     "store.mesh_file": ["save_mesh"],
+    "store.mesh_import": ["open_mesh"],
     "store.rolls.reader": ["read_rolls"],
     "store.set_file": ["get_set", "save_set", "save_set_meshes"],
     "store.tables": ["save_rolls"],

@@ -9,3 +9,5 @@ compile() {
 }
 compile --extra dev --output-file packaging/requirements-dev.lock "$@"
 compile --constraint packaging/requirements-dev.lock --output-file packaging/requirements.lock "$@"
+compile --extra dev --extra benchmark --constraint packaging/requirements-dev.lock \
+    --output-file packaging/requirements-benchmark.lock "$@"

@@ -27,7 +27,11 @@ QT_LIBRARIES = (
     *("libX11-xcb.so.1", "libxcb.so.1", "libxkbcommon-x11.so.0"),
     *(f"libxcb-{part}" for part in _XCB_PARTS.split()),
 )
-DEVELOPER_MODES = {"--test": "pytest", "--benchmark": "tests.benchmarks"}
+# Each mode's module, and its pinned packages.
+DEVELOPER_MODES = {
+    "--test": ("pytest", "requirements-dev.lock"),
+    "--benchmark": ("tests.benchmarks", "requirements-benchmark.lock"),
+}
 
 
 def say(message: str) -> None:
@@ -84,9 +88,9 @@ def install_system_packages(packages: list[str]) -> None:
     run("install the system packages", *prefix, "install", "-y", "-qq", "--no-install-recommends", *packages)
 
 
-def prepare_environment(developer: bool) -> None:
+def prepare_environment(lock: str) -> None:
     """Installs the pinned versions once, and again when they change or the folder has moved."""
-    pins = ROOT / "packaging" / ("requirements-dev.lock" if developer else "requirements.lock")
+    pins = ROOT / "packaging" / lock
     wanted = hashlib.sha256(
         pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     ).hexdigest()
@@ -106,10 +110,10 @@ def prepare_environment(developer: bool) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < LEAST_PYTHON:
         sys.exit(f"dicelab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    tool = DEVELOPER_MODES.get(arguments[0]) if arguments else None
+    tool, lock = DEVELOPER_MODES.get(arguments[0] if arguments else "", ("", "requirements.lock"))
     if packages := missing_packages():
         install_system_packages(packages)
-    prepare_environment(developer=tool is not None)
+    prepare_environment(lock)
     if tool:
         options = arguments[1:] or (["--numprocesses=auto"] if tool == "pytest" else [])
         return subprocess.call([str(PYTHON), "-m", tool, *options], cwd=ROOT)

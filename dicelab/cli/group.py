@@ -19,6 +19,8 @@ COMMANDS = (
     "unbias",
     "test",
     "log",
+    "throw",
+    "tune",
     "set",
     "draw",
     "pool",

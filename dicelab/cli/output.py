@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import click
@@ -35,6 +35,14 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], align
     cells.insert(1, ["-" * width for width in widths])
     for row in cells:
         click.echo("  ".join(f"{c:{a}{w}}" for c, a, w in zip(row, align, widths, strict=True)).rstrip())
+
+
+def last_of(states: Iterable[State], share: Callable[[State], float], label: str) -> State:
+    """`share` tells how much of the work a state has behind it."""
+    with click.progressbar(length=1000, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        for state in states:
+            bar.update(round(1000 * share(state)) - bar.pos)
+    return state
 
 
 def run_with_progress(simulation: Simulation[State], steps: int) -> State:

@@ -11,6 +11,8 @@ from dicelab.cli.verdicts import (
     show_verdict,
     tolerance_option,
 )
+from dicelab.core.die import Source
+from dicelab.fairness.verdict import judge_prediction
 from dicelab.store.die_file import get_die
 from dicelab.store.rolls.reader import read_rolls
 
@@ -28,6 +30,12 @@ def command(
 
     Example: dicelab test rolls.csv --die d20 --report d20.pdf
     """
-    imported = read_rolls(file, None if die_name is None else get_die(die_name), **choices)
+    die = None if die_name is None else get_die(die_name)
+    imported = read_rolls(file, die, **choices)
     say_how_it_was_read(imported, as_json)
-    show_verdict(imported.record, tolerance, report, as_json, **reading_fields(imported))
+    fields = reading_fields(imported)
+    if die and die.source is Source.PREDICTED:
+        held = judge_prediction(imported.record.counts, die, tolerance)
+        fields["prediction"] = {"verdict": held.verdict, "finding": held.finding}
+        click.echo(f"Against its predicted odds. {held.finding}", err=as_json)
+    show_verdict(imported.record, tolerance, report, as_json, **fields)

@@ -21,6 +21,7 @@ class Source(StrEnum):
     IDEAL = "ideal"
     BY_HAND = "by-hand"
     MEASURED = "measured"
+    PREDICTED = "predicted"
 
 
 def _check_text(what: str, text: str, longest: int) -> None:
@@ -142,6 +143,8 @@ class Die:
         """Whether the die is fair, or where its weights came from."""
         if self.source is Source.MEASURED:
             return f"measured over {counted(self.measured_rolls, 'roll')}"
+        if self.source is Source.PREDICTED:
+            return f"predicted from {counted(self.measured_rolls, 'simulated throw')}"
         if not self.is_fair:
             return "weighted by hand"
         return "fair" if len(set(self.weights)) == 1 else "every face equally likely"
@@ -163,10 +166,10 @@ class Die:
         parsed = parse_weights(weights, self.sides)
         return replace(self, weights=parsed, source=Source.BY_HAND, measured_rolls=0)
 
-    def with_counts(self, counts: Iterable[int]) -> "Die":
-        """This die weighted by how often each value really came up."""
+    def with_counts(self, counts: Iterable[int], source: Source = Source.MEASURED) -> "Die":
+        """This die weighted by how often each value came up."""
         whole = [limits.whole_number("A count", count, 0, limits.MAX_ROLLS) for count in counts]
-        return replace(self.with_weights(whole), source=Source.MEASURED, measured_rolls=sum(whole))
+        return replace(self.with_weights(whole), source=source, measured_rolls=sum(whole))
 
     def made_fair(self) -> "Die":
         return replace(self, weights=self.fair_weights, source=Source.IDEAL, measured_rolls=0)

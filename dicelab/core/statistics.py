@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from dicelab.core.text import approximate, power_of_ten
 
 LEAST_EXPECTED_COUNT = 5
 _SMALLEST_P_EXPONENT = -300
-_BAND_TAIL, _BAND_Z = 0.025, 1.959964
+_BAND_TAIL, Z_95 = 0.025, 1.959964
 # Above this variance a skew-corrected normal quantile is within one count of the exact one.
 _EXACT_BAND_VARIANCE = 1000
 
@@ -64,10 +65,21 @@ def chi_square_tail(chi2: float, freedom: int) -> float:
     return min(1.0, series + (math.erfc(math.sqrt(half)) if freedom % 2 else 0.0))
 
 
+def share_interval(
+    counts: NDArray[Any], trials: NDArray[Any] | int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Wilson's 95% interval."""
+    middle = (counts + Z_95**2 / 2) / (trials + Z_95**2)
+    half = (
+        Z_95 * np.sqrt(counts * (trials - counts) / np.maximum(trials, 1) + Z_95**2 / 4) / (trials + Z_95**2)
+    )
+    return np.maximum(middle - half, 0), np.minimum(middle + half, 1)
+
+
 def chance_band(trials: int, chance: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The 2.5% and 97.5% binomial quantiles: each count stays between them 95% of the time or more."""
-    low = _binomial_quantile(trials, chance, _BAND_TAIL, -_BAND_Z)
-    return low, _binomial_quantile(trials, chance, 1 - _BAND_TAIL, _BAND_Z)
+    low = _binomial_quantile(trials, chance, _BAND_TAIL, -Z_95)
+    return low, _binomial_quantile(trials, chance, 1 - _BAND_TAIL, Z_95)
 
 
 def _binomial_quantile(

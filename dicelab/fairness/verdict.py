@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from numbers import Real
@@ -46,6 +46,7 @@ class Judgement:
     counts: tuple[int, ...]
     shares: Floats
     tolerance: float
+    is_of_prediction: bool = False
 
     @cached_property
     def _counts(self) -> Floats:
@@ -142,6 +143,9 @@ class Judgement:
     @property
     def title(self) -> str:
         """`Fair within 10%`, `Biased` or `Undecided`."""
+        if self.is_of_prediction and self.verdict is not Verdict.UNDECIDED:
+            matches = self.verdict is Verdict.FAIR
+            return f"As predicted within {percent(self.tolerance)}" if matches else "Unlike the prediction"
         return (
             f"Fair within {percent(self.tolerance)}"
             if self.verdict is Verdict.FAIR
@@ -178,7 +182,8 @@ class Judgement:
     def reason(self) -> str:
         """What stands behind the verdict, as a clause."""
         if self.verdict is Verdict.FAIR:
-            return f"{'there is a real bias, but ' * self.shows_bias}{self._ruled_out}"
+            real = f"there is a real {'gap' if self.is_of_prediction else 'bias'}, but "
+            return real * self.shows_bias + self._ruled_out
         if self.verdict is Verdict.BIASED:
             if self.culprits:
                 return self._faces_text(self.culprits)
@@ -186,7 +191,10 @@ class Judgement:
             return f"no single value is sure to be the cause, but so far {suspects}"
         sooner = f", or {self.rolls_to_convict:,} if its lean is real" if self.rolls_to_convict else ""
         more = counted(self.rolls_to_clear, "more roll")
-        return f"{self._ruled_out}; expect about {more} if it is fair{sooner}"
+        return (
+            f"{self._ruled_out}; expect about {more} if "
+            f"{'the prediction is right' if self.is_of_prediction else 'it is fair'}{sooner}"
+        )
 
     @property
     def finding(self) -> str:
@@ -227,6 +235,13 @@ def judge(counts: Iterable[int], tolerance: float = USUAL_TOLERANCE, die: Die | 
     values: Sequence[int] = die.values if die else range(1, len(whole) + 1)
     shares = np.array(die.fair_probabilities, dtype=float) if die else np.full(len(whole), 1 / len(whole))
     return Judgement(tuple(values), whole, shares, parse_tolerance(tolerance))
+
+
+def judge_prediction(counts: Iterable[int], predicted: Die, tolerance: float = USUAL_TOLERANCE) -> Judgement:
+    """Hold the counts of real rolls against a die's own weights, in place of equal ones."""
+    # A value that never came in the simulation is rare, not impossible.
+    weights = np.array(predicted.probabilities, dtype=float).clip(0.5 / (predicted.measured_rolls or 10**6))
+    return replace(judge(counts, tolerance, predicted), shares=weights / weights.sum(), is_of_prediction=True)
 
 
 def verdict_on(series: RollSeries) -> tuple[Verdict, str]:

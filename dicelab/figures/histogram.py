@@ -11,6 +11,7 @@ from dicelab.figures.chart import Chart
 from dicelab.figures.layers import Axis, Floats, Form, Scale, Style, layer
 from dicelab.store.tables import Table
 
+MOST_WITH_CAPS = 30
 _MOST_WITH_POINTS = 40
 _MOST_UNCROPPED = 60
 _NEGLIGIBLE = 1e-4
@@ -21,6 +22,13 @@ def level_steps(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     if np.ptp(y) == 0:
         return np.array([x[0] - 0.5, x[-1] + 0.5]), y[[0, -1]]
     return (x[:, None] + (-0.5, 0.5)).ravel(), np.repeat(y, 2)
+
+
+def whiskers(x: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    cap, gap = 0.12 * (len(x) <= MOST_WITH_CAPS), np.full(len(x), np.nan)
+    across = (x, x, gap, x - cap, x + cap, gap, x - cap, x + cap, gap)
+    up = (low, high, gap, low, low, gap, high, high, gap)
+    return np.column_stack(across).ravel(), np.column_stack(up).ravel()
 
 
 def _worth_showing(counts: Floats, *chances: Floats) -> slice:

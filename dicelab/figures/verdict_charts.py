@@ -9,18 +9,9 @@ from dicelab.fairness.evidence import THRESHOLD, Floats
 from dicelab.fairness.record import Progress
 from dicelab.fairness.verdict import Judgement, Verdict
 from dicelab.figures.chart import Chart
-from dicelab.figures.histogram import level_steps
+from dicelab.figures.histogram import MOST_WITH_CAPS, level_steps, whiskers
 from dicelab.figures.layers import Axis, Form, Scale, Style, layer
 from dicelab.store.tables import Table
-
-_MOST_WITH_CAPS = 30
-
-
-def _whiskers(x: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    cap, gap = 0.12 * (len(x) <= _MOST_WITH_CAPS), np.full(len(x), np.nan)
-    across = (x, x, gap, x - cap, x + cap, gap, x - cap, x + cap, gap)
-    up = (low, high, gap, low, low, gap, high, high, gap)
-    return np.column_stack(across).ravel(), np.column_stack(up).ravel()
 
 
 def face_rows(judged: Judgement) -> Table:
@@ -36,14 +27,14 @@ def face_chart(judged: Judgement, name: str) -> Chart:
     top = min(
         1.04, 1.06 * max(min(high.max(), 2.5 * fair.max()), seen.max(), fair.max() * (1 + judged.tolerance))
     )
-    is_telling = len(x) <= _MOST_WITH_CAPS and judged.bound < 2
+    is_telling = len(x) <= MOST_WITH_CAPS and judged.bound < 2
     whisker = Style(Form.LINE, "text") if is_telling else Style(Form.THREADS, "muted")
     band = Style(Form.BAND, "faint")
     layers = [
         layer("Rolled", Style(Form.BARS, "accent"), x, seen),
-        layer("95% interval", whisker, *_whiskers(x, low, high if judged.n else low)),
+        layer("95% interval", whisker, *whiskers(x, low, high if judged.n else low)),
         layer(
-            f"Fair ± {percent(judged.tolerance)}",
+            f"{'Predicted' if judged.is_of_prediction else 'Fair'} ± {percent(judged.tolerance)}",
             band,
             x,
             fair * (1 + judged.tolerance),

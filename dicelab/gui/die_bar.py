@@ -1,7 +1,7 @@
 """The bar that shows the current die, renames it and changes it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPixmap, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from dicelab.core import limits
@@ -75,6 +75,9 @@ class DieBar(QWidget):
         self._summary.setText(summary(die))
         self._chooser.setCurrentIndex(-1)
         self.notice.say()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._fit_name()
 
     def _fit_name(self) -> None:
         self._name.ensurePolished()

@@ -141,6 +141,11 @@ class Errand(QObject):
             self._next = None
             self._job.start(work)
 
+    def forget(self) -> None:
+        """Drop what was asked for, without waiting."""
+        self._wish = self._next = None
+        self._job.cancel()
+
     def stop(self) -> None:
         self._wish = self._next = None
         self._job.stop()

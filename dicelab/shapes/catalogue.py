@@ -49,7 +49,9 @@ class Shape:
     @property
     def usual(self) -> "Shape":
         """With the same counts and choices, but the usual proportions and sharp edges."""
-        plain = self.changed({p.name: p.default for p in self.parameters if isinstance(p.default, float)})
+        plain = self.changed(
+            {p.name: p.default for p in self.parameters if isinstance(p.default, float) or p.is_list}
+        )
         examples = map(plain.changed, self.kind.examples)
         return next((example for example in examples if example.faces == self.faces), plain)
 
@@ -64,6 +66,17 @@ class Shape:
     def changed(self, changes: Settings | str) -> "Shape":
         text = changes if isinstance(changes, str) else spelled(changes)
         settings = self.settings | read_settings(text, self.parameters, self.kind.name)
+        for listing in (p.name for p in self.parameters if p.is_list):
+            fixed = (p.name for p in self.parameters if p.is_count or p.choices)
+            if settings[listing] == self.settings[listing] and any(
+                settings[n] != self.settings[n] for n in fixed
+            ):
+                settings[listing] = ""
+            if (
+                settings[listing]
+                and str(settings[listing]).count("/") + 1 != Shape(self.kind, settings).faces
+            ):
+                raise DiceError(f"The {listing} must list one size for each face, with slashes between.")
         if all(settings[parameter.name] for parameter in EDGE_PARAMETERS):
             raise DiceError("Edges are either rounded or chamfered. Give round or chamfer, not both.")
         return _shared(self.kind, tuple(settings.items()))

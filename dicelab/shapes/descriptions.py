@@ -14,7 +14,7 @@ from dicelab.shapes.reading import reading_of
 def summary(die: Die) -> str:
     """`Cube · fair`. Equal weights do not make a die fair whose shape does not."""
     fairness = fairness_of(die)
-    unproven = fairness is not Fairness.SYMMETRY and die.is_fair and die.source is not Source.MEASURED
+    unproven = fairness is not Fairness.SYMMETRY and die.is_fair and not die.measured_rolls
     return f"{entry_for(die).title} · {fairness.value if unproven else die.provenance}"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, Source
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.shapes.catalogue import Shape, shape
 from dicelab.shapes.kinds import KINDS, Kind
@@ -93,6 +93,8 @@ def reshaped(die: Die, changes: Settings | str) -> Die:
     """The die with other settings for its shape. With another number of faces, it is numbered afresh."""
     found = shape_of(die).changed(changes)
     if found.faces == len(die.labels):
+        # A prediction holds only for the shape that it was made for.
+        die = die.made_fair() if die.source is Source.PREDICTED and found.id != die.shape else die
         return replace(die, shape=found.id)
     fresh, numbering = standard_die(found.id), numbering_of(die)
     if numbering and numbering != "balanced" and suits(fresh, numbering):

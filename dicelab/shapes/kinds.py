@@ -146,6 +146,15 @@ KINDS = {
                 Parameter(
                     "cut", "The size of the flats; at 1 the closest just touch", 1.1, 0.8, 1.25, optional=True
                 ),
+                Parameter(
+                    "flats",
+                    "The size of each flat, against the usual",
+                    "",
+                    0.7,
+                    1.3,
+                    optional=True,
+                    is_list=True,
+                ),
             ),
             ("faces=7", "faces=9", "faces=13", "faces=22"),
         ),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.text import listed
@@ -26,6 +26,8 @@ class Parameter:
     even: bool = False
     choices: tuple[str, ...] = ()
     optional: bool = False
+    is_list: bool = False
+    """Of a measure for each face, with slashes between. It has no slider."""
 
     @property
     def is_count(self) -> bool:
@@ -37,6 +39,9 @@ class Parameter:
             if text not in self.choices:
                 raise DiceError(f"{what} must be {listed(list(self.choices), 'or')}, not {quoted(text)}.")
             return text
+        if self.is_list:
+            one = replace(self, default=1.0, is_list=False)
+            return "/".join(f"{one.read(part, kind):g}" for part in text.split("/")) if text else ""
         pattern = r"[-+]?[0-9]{1,30}" if self.is_count else r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?"
         if not re.fullmatch(pattern, text):
             raise DiceError(f"{what} must be a {'whole ' * self.is_count}number, not {quoted(text)}.")

@@ -8,7 +8,18 @@ from importlib import import_module
 
 from dicelab.cli.output import print_table
 
-MODULES = ("rolling", "unbiasing", "odds", "drawing", "engraving", "logbook", "verdicts", "startup", "window")
+MODULES = (
+    "rolling",
+    "unbiasing",
+    "odds",
+    "drawing",
+    "throwing",
+    "engraving",
+    "logbook",
+    "verdicts",
+    "startup",
+    "window",
+)
 
 if __name__ == "__main__":
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):

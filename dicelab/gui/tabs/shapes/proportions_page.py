@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QComboBox
 
 from dicelab.core.die import Die
-from dicelab.gui.tabs.shapes.dial import Dial
 from dicelab.gui.widgets.basics import (
     STRETCH,
     Notice,
@@ -15,6 +14,7 @@ from dicelab.gui.widgets.basics import (
     label,
     row,
 )
+from dicelab.gui.widgets.dial import Dial
 from dicelab.gui.widgets.die_page import DiePage
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import reshaped, shape_of
@@ -90,7 +90,8 @@ class ProportionsPage(DiePage):
             self._notice.say()
             clear(self._rows)
             for parameter in found.kind.parameters:
-                self._add_control(parameter)
+                if not parameter.is_list:
+                    self._add_control(parameter)
             if not found.kind.parameters:
                 self._rows.addWidget(label("This shape has no proportions to set.", "muted", wrap=True))
             follow_layout_with_tab_key(self)

@@ -2,12 +2,14 @@
 
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from dicelab.core.die import Source
 from dicelab.fairness.record import Progress
+from dicelab.fairness.verdict import judge_prediction
 from dicelab.figures.bias_picture import axis_note, bias_picture
 from dicelab.figures.verdict_charts import evidence_chart, face_chart, narrowing_chart
 from dicelab.gui.jobs import Errand, once
 from dicelab.gui.tabs.test.desk import Desk
-from dicelab.gui.widgets.basics import WIDE, column, label
+from dicelab.gui.widgets.basics import WIDE, card, column, described, keep_room, label
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.die_page import LivePage
 from dicelab.gui.widgets.die_view import DieView
@@ -18,12 +20,16 @@ _HOW_IT_WORKS = (
     "Look as often as you like. A fair die takes the left curve over its line in at most 5% of all tests, "
     "and a die that is really further off takes the right curve under its line no more often."
 )
+_NO_PREDICTION = (
+    "To hold these rolls against physics, throw a die with the same values in the Throw tab, and press "
+    "“Use as weights” there."
+)
 
 
 def _side_by_side(*cards: tuple[QWidget, int]) -> QSplitter:
     splitter = QSplitter(childrenCollapsible=False, handleWidth=WIDE)
-    for card, _ in cards:
-        splitter.addWidget(card)
+    for frame, _ in cards:
+        splitter.addWidget(frame)
     splitter.setSizes([1000 * share for _, share in cards])
     return splitter
 
@@ -81,3 +87,24 @@ class EvidencePage(LivePage):
         self._note.setText(
             "A tally has no order, so its rolls come all at once. " * bool(record.tally) + _HOW_IT_WORKS
         )
+
+
+class PredictionPage(LivePage):
+    def __init__(self, workbench: Workbench, desk: Desk) -> None:
+        super().__init__(desk.changed)
+        workbench.die_changed.connect(self.refresh)
+        self._workbench, self._desk = workbench, desk
+        self._words = described(label(wrap=True), "Against the prediction", "")
+        self._chart = keep_room(FigureCard("Real rolls against the predicted odds", ChartView(workbench)))
+        self.setLayout(column(card(self._words), (self._chart, 1)))
+
+    def show_now(self) -> None:
+        die, record = self._workbench.die, self._desk.record
+        fits = die.source is Source.PREDICTED and die.values == record.die.values
+        self._chart.setVisible(fits)
+        if fits:
+            judged = judge_prediction(record.counts, die, self._desk.tolerance)
+            self._chart.view.show_figure(face_chart(judged, record.die.name))
+            self._words.setText(judged.finding if judged.n else "Enter the rolls of the real die.")
+        else:
+            self._words.setText(_NO_PREDICTION)

@@ -18,7 +18,7 @@ from dicelab.gui.tabs.test.die_picker import DiePicker
 from dicelab.gui.tabs.test.forms import TallyDialog
 from dicelab.gui.tabs.test.history_dialog import HistoryDialog
 from dicelab.gui.tabs.test.import_dialog import ImportDialog
-from dicelab.gui.tabs.test.result_pages import EvidencePage, FacesPage
+from dicelab.gui.tabs.test.result_pages import EvidencePage, FacesPage, PredictionPage
 from dicelab.gui.tabs.test.roll_pad import RollPad
 from dicelab.gui.widgets.basics import (
     GAP,
@@ -82,6 +82,7 @@ class VerdictTab(Tab):
                 "Faces": lambda: FacesPage(workbench, desk),
                 "Evidence": lambda: EvidencePage(workbench, desk),
                 "Details": self._details,
+                "Prediction": lambda: PredictionPage(workbench, desk),
                 "Compare": lambda: ComparePage(workbench, desk),
             },
         )

@@ -1,0 +1,5 @@
+"""The Throw tab."""
+
+from dicelab.gui.tabs.throw.tab import ThrowTab
+
+create = ThrowTab

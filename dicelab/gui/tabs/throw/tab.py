@@ -1,0 +1,36 @@
+"""The current die, or a mesh, thrown onto a surface."""
+
+from PySide6.QtGui import QShowEvent
+
+from dicelab.gui.tabs.throw.evidence_page import EvidencePage
+from dicelab.gui.tabs.throw.setup import Setup
+from dicelab.gui.tabs.throw.throws_page import ThrowsPage
+from dicelab.gui.tabs.throw.tune_page import TunePage
+from dicelab.gui.widgets.basics import STRETCH, WIDE, column, scrolled
+from dicelab.gui.widgets.sections import SectionTab
+from dicelab.gui.workbench import Workbench
+
+
+class ThrowTab(SectionTab):
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        setup = self._setup = Setup(workbench)
+        throws = self.throws = ThrowsPage(workbench, setup)
+        self.arrange_pages(
+            "Throw pages",
+            scrolled(column(setup, throws.left, STRETCH, spacing=WIDE), "Controls"),
+            {
+                "Throws": throws,
+                "Tune": lambda: TunePage(workbench, setup),
+                "Against real throws": lambda: EvidencePage(workbench, setup),
+            },
+        )
+        self.pages.turned.connect(lambda page: throws.left.setVisible(page is throws))
+        workbench.die_changed.connect(self._follow_die)
+
+    def _follow_die(self) -> None:
+        if self.isVisible():
+            self._setup.follow_die()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._follow_die()

@@ -1,0 +1,170 @@
+"""One throw to watch, and the odds from many."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QProgressBar
+
+from dicelab.core import limits
+from dicelab.core.sampling import new_seed
+from dicelab.figures.page import SQUARE_PAGE
+from dicelab.figures.throw_charts import odds_of_throws
+from dicelab.figures.throw_scene import Shots, ThrowScene
+from dicelab.gui.jobs import Errand, Job, once
+from dicelab.gui.tabs.throw.setup import Setup
+from dicelab.gui.widgets.basics import TIGHT, Notice, OpenChoice, button, card, column, described, label, row
+from dicelab.gui.widgets.chart_view import ChartView
+from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.sections import Section
+from dicelab.gui.workbench import Workbench
+from dicelab.physics.launch import is_engine_loaded, load_engine
+from dicelab.physics.measured import study_of
+from dicelab.physics.rigid import RigidBody
+from dicelab.physics.surfaces import Surface
+from dicelab.physics.throwing import ThrowSeries, film_of, throwing
+
+_FIRST_THROWS = 3000
+_SETTLING_MS, _FRAME_MS, _FRAMES_A_SECOND = 250, 20, 45
+_STEPS = 1000
+
+
+def _shots(body: RigidBody, surface: Surface, seed: int, number: int) -> ThrowScene:
+    load_engine()
+    shots = Shots(film_of(body, surface, seed, number))
+    return ThrowScene(
+        shots,
+        shots.first_frame,
+        f"Throw {number + 1:,} of seed {seed}, on {surface.title}. {shots.result_text}",
+    )
+
+
+def _run(body: RigidBody, n: int, surface: Surface, seed: int) -> Iterator[ThrowSeries]:
+    load_engine()
+    yield from throwing(body, n, surface, seed)
+
+
+class ThrowsPage(Section):
+    series: ThrowSeries
+
+    def __init__(self, workbench: Workbench, setup: Setup) -> None:
+        super().__init__(workbench)
+        self._setup, self._seed = setup, new_seed()
+        self._wanted = self._watched = 0
+        self._is_stale = True
+        self._notice = Notice()
+        self._amount = OpenChoice(
+            "Number of throws", "How many to simulate", ["1,000", "10,000", "100,000", "1,000,000"]
+        )
+        self._amount.setCurrentText("100,000")
+        self._many = button("Throw", "Throw it so many times, on every core", self._toggle)
+        self._seed_box = described(QLineEdit(str(self._seed)), "Seed", "The same seed gives the same throws")
+        self._seed_box.editingFinished.connect(self._take_seed)
+        self._progress = described(QProgressBar(maximum=_STEPS, textVisible=False), "Progress", "")
+        self._use = button(
+            "Use as weights", "Give the current die these odds, for Roller, Unbias and Test", self._use_odds
+        )
+        self.left = card(
+            button("Watch a throw", "Show the next of the throws that are counted", self._watch, "primary"),
+            column(row(self._many, (self._amount, 1), label("times")), self._progress, spacing=TIGHT),
+            row(label("Seed"), (self._seed_box, 1)),
+            self._use,
+            self._notice,
+        )
+        self._result, self._basis = described(label(wrap=True), "Result", ""), label(style="muted", wrap=True)
+        self._scene = FigureCard("One throw", FigureView(workbench), page=SQUARE_PAGE, below=(self._result,))
+        self._chart = FigureCard("The odds", ChartView(workbench), below=(self._basis,))
+        self.arrange((row((self._scene, 4), (self._chart, 5)), 1))
+        self._job, self._filming = Job(self), Errand(self)
+        self._job.progressed.connect(self._show)
+        self._job.ended.connect(self._show_activity)
+        self._filming.answered.connect(self._play)
+        self._player = QTimer(self, interval=_FRAME_MS)
+        self._player.timeout.connect(self._next_frame)
+        self._calm = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._calm.timeout.connect(self.refresh)
+        setup.changed.connect(self._start_afresh)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """The estimates follow at once, and the throws when the slider rests."""
+        self._job.cancel()
+        self._is_stale, self._watched, body = True, 0, self._setup.body
+        self._show(ThrowSeries(body, self._setup.surface, self._seed, (0,) * len(body.places)))
+        is_measured = body.die is not None and study_of(body.die) is not None and not body.is_off_centre
+        self._basis.setText(
+            "Real throws of this shape are on the last page."
+            if is_measured
+            else "No measurement stands behind this prediction."
+        )
+        self._calm.start()
+
+    def show_now(self) -> None:
+        if self._is_stale:
+            self._start(_FIRST_THROWS)
+            self._watch()
+
+    def _start(self, throws: int) -> None:
+        self._is_stale, self._wanted = False, throws
+        self._job.start(_run(self._setup.body, throws, self._setup.surface, self._seed))
+        self._show_activity()
+        if not is_engine_loaded():
+            self.say("Starting the physics engine. The very first time, that takes some seconds.")
+            self._progress.setMaximum(0)
+
+    def _toggle(self) -> None:
+        if self._job.is_running:
+            self._job.cancel()
+            self._show_activity()
+        else:
+            with self._notice.catching():
+                self._start(
+                    limits.typed_number(
+                        "The number of throws", self._amount.currentText(), 1, limits.MAX_THROWS
+                    )
+                )
+
+    def _take_seed(self) -> None:
+        if self._seed_box.isModified():
+            self._seed_box.setModified(False)
+            with self._notice.catching():
+                self._seed = limits.typed_number("The seed", self._seed_box.text(), 0, limits.MAX_SEED)
+                self._start_afresh()
+            self._seed_box.setText(str(self._seed))
+
+    def _show_activity(self) -> None:
+        is_running, series = self._job.is_running, self.series
+        self._many.setText("Cancel" if is_running else "Throw")
+        self._many.setAccessibleName(self._many.text())
+        self._progress.setMaximum(_STEPS)
+        self._progress.setValue(_STEPS * series.n // self._wanted if is_running else 0)
+        self._use.setEnabled(series.body.die is not None and any(series.counts) and not is_running)
+
+    def _show(self, series: ThrowSeries) -> None:
+        self.series = series
+        self._chart.view.show_figure(odds_of_throws(series))
+        self.say(series.finding if series.n else "These are instant estimates. The simulated throws follow.")
+        self._show_activity()
+
+    def _use_odds(self) -> None:
+        with self._notice.catching():
+            self.workbench.edit_die(self.series.predicted_die, "use of the prediction")
+
+    def _watch(self) -> None:
+        self._filming.want(
+            object(), once(partial(_shots, self._setup.body, self._setup.surface, self._seed, self._watched))
+        )
+        self._watched += 1
+
+    def _play(self, scene: ThrowScene) -> None:
+        self._opening, self._began = scene, time.monotonic()
+        self._player.start()
+
+    def _next_frame(self) -> None:
+        frames = round((time.monotonic() - self._began) * _FRAMES_A_SECOND) if self.isVisible() else 10**6
+        scene = self._opening.later(frames)
+        self._scene.view.show_figure(scene)
+        self._result.setText(scene.shots.result_text if scene.is_over else "In slow motion…")
+        if scene.is_over:
+            self._player.stop()

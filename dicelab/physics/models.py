@@ -1,0 +1,48 @@
+"""Instant estimates of a body's odds, which need no throwing."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicelab.core.die import Die
+from dicelab.physics.rigid import RigidBody, die_body
+from dicelab.shapes.polyhedron import Points, unit
+
+# Fitted to the measured throws. It is 4 if the height is taken as that of the whole die.
+GIBBS_BETA = 8.0
+
+
+def _among_stable(body: RigidBody, face_weights: NDArray[Any]) -> Points:
+    weights = np.array([(face_weights * body.is_stable)[list(place.faces)].sum() for place in body.places])
+    return np.asarray(weights / (weights.sum() or 1))
+
+
+def gibbs(body: RigidBody) -> Points | None:
+    """For each place. The model counts flat faces, and so has nothing to say of a coin's rim."""
+    if any(len(place.faces) > 1 for place in body.places):
+        return None
+    return _among_stable(body, np.exp(-GIBBS_BETA * (body.heights - body.heights.min())))
+
+
+def solid_angles(body: RigidBody) -> Points:
+    """For each place: its share of the view from the centre of mass (Van Oosterom and Strackee, 1983)."""
+    solid = body.body.solid
+    corners = unit(solid.vertices[solid.triangles] - body.mass.centre)
+    cosines = (corners * np.roll(corners, 1, axis=1)).sum(axis=(1, 2))
+    owners = np.repeat(np.arange(len(solid.faces)), [len(face) - 2 for face in solid.faces])
+    return _among_stable(
+        body, np.bincount(owners, 2 * np.arctan2(np.abs(np.linalg.det(corners)), 1 + cosines))
+    )
+
+
+def gibbs_odds(die: Die | RigidBody) -> dict[int, float] | None:
+    """Each value's chance as exp(−β·h/∛V), where h is its resting height. It is None for a coin.
+
+    >>> from dicelab import get_die
+    >>> round(gibbs_odds(get_die("d4"))[1], 6)
+    0.25
+    """
+    body = die_body(die) if isinstance(die, Die) else die
+    shares = gibbs(body)
+    return None if shares is None else dict(zip(body.values, body.by_value(shares).tolist(), strict=True))

@@ -1,0 +1,242 @@
+"""A body as the physics sees it: its hull, its mass, and the places where it can rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
+from dicelab.shapes.body import Body
+from dicelab.shapes.dice import shape_of
+from dicelab.shapes.polyhedron import Points, unit
+from dicelab.shapes.reading import reading_of
+
+COCKED = -1
+_EQUAL_MOMENTS = 1e-7
+Integers = NDArray[np.int64]
+
+
+class Mass(NamedTuple):
+    """`inertia` is about the `centre`, for a mass of 1."""
+
+    volume: float
+    centre: Points
+    inertia: Points
+
+    @classmethod
+    def of_triangles(cls, corners: Points) -> "Mass":
+        """Of the solid inside triangles (n, 3, 3), as a sum of signed tetrahedra. trimesh is slow to load."""
+        origin = corners.mean(axis=(0, 1))
+        corners = corners - origin
+        volumes, sums = np.linalg.det(corners) / 6, corners.sum(axis=1)
+        volume = float(volumes.sum())
+        centre = volumes @ sums / (4 * volume)
+        moments = np.einsum("t,tki,tkj->ij", volumes, corners, corners) + (volumes * sums.T) @ sums
+        spread = moments / (20 * volume) - np.outer(centre, centre)
+        return cls(abs(volume), centre + origin, np.trace(spread) * np.eye(3) - spread)
+
+
+class Place(NamedTuple):
+    """A way to rest, on one of `faces`, with the outward `normal` underneath. `value` is the number read."""
+
+    value: int
+    faces: tuple[int, ...]
+    normal: tuple[float, ...]
+
+
+class Hull(NamedTuple):
+    """In principal axes, about the centre of mass, with a volume of 1.
+
+    The vertex v has the neighbours from first[v] to first[v + 1]. `poles` are the faces as the vertices
+    of the polar body, so that the same walk finds the face below the centre of mass.
+    """
+
+    points: Points
+    first: Integers
+    neighbours: Integers
+    poles: Points
+    first_pole: Integers
+    next_poles: Integers
+    places: Integers
+    barriers: Points
+    highest_barrier: float
+    mobility: tuple[float, float, float]
+    radius: float
+    swirl: float
+    """Times twice the energy of spin, it bounds the acceleration of any vertex about the centre."""
+
+
+class Rules(NamedTuple):
+    bounce: float
+    friction: float
+    step: float = 0.05
+    stops_early: bool = True
+    frame_time: float = 0.0
+
+
+class Room(NamedTuple):
+    """The kernel's working memory: the contacts, their vertices, and the last force on every vertex."""
+
+    contacts: Points
+    found: Integers
+    forces: Points
+
+
+def _links(pairs: NDArray[np.intp], count: int) -> tuple[Integers, Integers]:
+    both = np.concatenate([pairs, pairs[:, ::-1]]).astype(np.int64)
+    both = both[np.argsort(both[:, 0], kind="stable")]
+    return np.searchsorted(both[:, 0], np.arange(count + 1)).astype(np.int64), both[:, 1].copy()
+
+
+@dataclass(frozen=True, eq=False)
+class RigidBody:
+    """`die` is None for a mesh of the user's. The mass is in the body's own axes and units."""
+
+    name: str
+    body: Body
+    mass: Mass
+    places: tuple[Place, ...]
+    die: Die | None = None
+
+    def __post_init__(self) -> None:
+        if not self.heights.min() > 0.01 * self.body.solid.offsets.min() / self.size:
+            raise DiceError("The centre of mass would be outside the die. Shift it less.")
+
+    @property
+    def size(self) -> float:
+        """The cube root of the volume."""
+        return float(self.mass.volume ** (1 / 3))
+
+    @cached_property
+    def heights(self) -> Points:
+        """Of the centre of mass above each face, in sizes."""
+        solid = self.body.solid
+        return np.asarray((solid.offsets - solid.normals @ self.mass.centre) / self.size)
+
+    def loaded(self, shift: ArrayLike) -> "RigidBody":
+        """With the centre of mass moved by so many sizes along x, y and z, and the same inertia about it."""
+        moved = np.asarray(shift, dtype=float)
+        if moved.shape != (3,) or not np.isfinite(moved).all():
+            raise DiceError("A load needs three numbers: how far the centre of mass moves along x, y and z.")
+        return replace(self, mass=self.mass._replace(centre=self.mass.centre + moved * self.size))
+
+    def favouring(self, value: int, share: float) -> "RigidBody":
+        """Loaded by a share of the way to the face that is underneath when `value` is read."""
+        place = next(place for place in self.places if place.value == value)
+        return self.loaded(np.array(place.normal) * share * self.heights[place.faces[0]])
+
+    @property
+    def is_off_centre(self) -> bool:
+        return bool(np.abs(self.mass.centre).max() > 1e-6)
+
+    @cached_property
+    def values(self) -> tuple[int, ...]:
+        return tuple(sorted({place.value for place in self.places}))
+
+    def by_value(self, by_place: ArrayLike) -> Points:
+        positions = np.searchsorted(self.values, [place.value for place in self.places])
+        return np.bincount(positions, np.asarray(by_place, dtype=float)).astype(float)
+
+    @property
+    def fair_shares(self) -> Points:
+        return self.by_value(np.ones(len(self.places))) / len(self.places)
+
+    @property
+    def is_end(self) -> NDArray[np.bool_]:
+        """Which places are the ends of a prism, a coin or a cuboid."""
+        return np.array([abs(place.normal[2]) > 0.99 for place in self.places])
+
+    @cached_property
+    def axes(self) -> Points:
+        """Columns are the principal axes, those of the two closest moments first."""
+        moments, axes = np.linalg.eigh(self.mass.inertia)
+        axes = axes if moments[1] - moments[0] <= moments[2] - moments[1] else axes[:, ::-1]
+        return np.asarray(axes * np.sign(np.linalg.det(axes)))
+
+    @cached_property
+    def _owners(self) -> Integers:
+        owners = np.full(len(self.heights), COCKED)
+        for index, place in enumerate(self.places):
+            owners[list(place.faces)] = index
+        return owners
+
+    @cached_property
+    def barriers(self) -> Points:
+        """For each face, the least height at which the centre of mass can pass over to another place."""
+        solid, owners = self.body.solid, self._owners
+        start, end = ((solid.vertices - self.mass.centre) / self.size)[solid.edges.T]
+        along = np.clip((start * (start - end)).sum(axis=1) / ((end - start) ** 2).sum(axis=1), 0, 1)
+        distances = np.linalg.norm(start + along[:, None] * (end - start), axis=1)
+        # Faces of one place share a basin. Every other face is a basin of its own.
+        basins = np.where(owners == COCKED, len(self.places) + np.arange(len(owners)), owners)
+        sides = basins[solid.edge_table[:, 2:]]
+        least, outer = np.full(basins.max() + 1, np.inf), sides[:, 0] != sides[:, 1]
+        np.minimum.at(least, sides[outer], distances[outer, None])
+        return np.asarray(least[basins])
+
+    @cached_property
+    def is_stable(self) -> NDArray[np.bool_]:
+        """For each face: whether the centre of mass stands over it."""
+        solid = self.body.solid
+        feet = self.mass.centre + solid.normals * (self.heights * self.size)[:, None]
+        stable = np.ones(len(feet), dtype=bool)
+        for own, other in (solid.edge_table[:, 2:].T, solid.edge_table[:, :1:-1].T):
+            beyond = (feet[own] * solid.normals[other]).sum(axis=1) > solid.offsets[other] - 1e-12
+            stable[own[beyond]] = False
+        return stable
+
+    @cached_property
+    def hull(self) -> Hull:
+        solid = self.body.solid
+        points = (solid.vertices - self.mass.centre) @ self.axes / self.size
+        moments = np.diag(self.axes.T @ self.mass.inertia @ self.axes) / self.size**2
+        moments = np.where(np.abs(moments / moments[0] - 1) < _EQUAL_MOMENTS, moments[0], moments)
+        radius, (x, y, z) = float(np.linalg.norm(points, axis=1).max()), (1 / moments).tolist()
+        wobble = min(float(np.ptp(moments) / moments.min()), 1)
+        return Hull(
+            points,
+            *_links(solid.edges, len(points)),
+            solid.normals @ self.axes / self.heights[:, None],
+            *_links(solid.edge_table[:, 2:], len(self.heights)),
+            self._owners,
+            self.barriers,
+            float(self.barriers.max()),
+            (x, y, z),
+            radius,
+            (1 + wobble) * radius * max(x, y, z),
+        )
+
+
+def place_on(body: Body, value: int, faces: Sequence[int]) -> Place:
+    normal = np.round(unit(body.solid.normals[faces[0]]), 12) + 0.0
+    return Place(value, tuple(faces), tuple(normal.tolist()))
+
+
+def die_body(die: Die, mass: Mass | None = None) -> RigidBody:
+    """A die for `throw`, of even density unless a `mass` is given. Its `loaded` shifts the centre of mass.
+
+    >>> from dicelab import get_die
+    >>> len(die_body(get_die("d6")).loaded((0, 0, 0.1)).places)
+    6
+    """
+    found = shape_of(die)
+    ideal, body = found.sharp.body, found.body
+    faces_of: dict[int, list[int]] = {}
+    for face, label in reading_of(ideal).results.items():
+        # Soft edges keep every flat, but number the facets of a curve afresh.
+        same = int((body.solid.normals @ ideal.solid.normals[face]).argmax())
+        faces_of.setdefault(label, []).append(same)
+    places = [place_on(body, die.labels[label].value, faces) for label, faces in faces_of.items()]
+    mass = mass or Mass.of_triangles(body.solid.vertices[body.solid.triangles])
+    return RigidBody(die.name, body, mass, tuple(sorted(places)), die)
+
+
+def engraved_mass(die: Die) -> Mass:
+    from dicelab.shapes.printing.mesh import millimetres_per_unit, printable
+
+    vertices, faces = printable(die, engrave=True).triangles
+    return Mass.of_triangles(vertices[faces] / millimetres_per_unit(shape_of(die), die.making.size))

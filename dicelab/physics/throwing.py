@@ -1,0 +1,136 @@
+"""Many throws, on every core."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicelab.core import limits
+from dicelab.core.die import Die, Source
+from dicelab.core.errors import DiceError
+from dicelab.core.sampling import checked_seed
+from dicelab.core.statistics import chi_square, share_interval
+from dicelab.core.text import counted, percent
+from dicelab.physics.launch import GROUP, Film, filmed, resting_places, starts
+from dicelab.physics.rigid import Integers, RigidBody, Rules, die_body
+from dicelab.physics.surfaces import Surface, as_surface
+from dicelab.shapes.polyhedron import Points
+
+_PLAINLY_UNEVEN = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class ThrowSeries:
+    """`counts` follow the body's places. A throw that ends anywhere else, or never, is `cocked`."""
+
+    body: RigidBody
+    surface: Surface
+    seed: int
+    counts: tuple[int, ...]
+    cocked: int = 0
+
+    @property
+    def n(self) -> int:
+        return sum(self.counts) + self.cocked
+
+    @property
+    def value_counts(self) -> tuple[int, ...]:
+        return tuple(self.body.by_value(self.counts).astype(int).tolist())
+
+    @property
+    def shares(self) -> Points:
+        """For each value, among all throws."""
+        return np.divide(self.value_counts, max(self.n, 1))
+
+    @property
+    def intervals(self) -> tuple[Points, Points]:
+        return share_interval(np.array(self.value_counts), self.n)
+
+    @property
+    def on_ends(self) -> int:
+        return int(self.body.is_end @ self.counts)
+
+    @property
+    def predicted_die(self) -> Die:
+        """Cocked throws count as thrown again."""
+        if self.body.die is None or not any(self.counts):
+            raise DiceError("There is no prediction for a die yet. Throw it first.")
+        return self.body.die.with_counts(self.value_counts, Source.PREDICTED)
+
+    @property
+    def caption(self) -> str:
+        cocked = f" · {self.cocked:,} cocked" * bool(self.cocked)
+        return f"n = {counted(self.n, 'simulated throw')} on {self.surface.title} · seed {self.seed}{cocked}"
+
+    @property
+    def finding(self) -> str:
+        shares, values, fair = self.shares, self.body.values, self.body.fair_shares
+        if len(values) > 1 and chi_square(self.value_counts, fair.tolist()).p_value < _PLAINLY_UNEVEN:
+            most, least = int((shares / fair).argmax()), int((shares / fair).argmin())
+            odds = (
+                f"{values[most]} comes {percent(shares[most])} of the time, and {values[least]} only "
+                f"{percent(shares[least])}"
+            )
+        else:
+            odds = "no value stands out from chance"
+        cocked = f"; {percent(self.cocked / self.n)} are cocked" if self.cocked else ""
+        return f"In {counted(self.n, 'throw')} on {self.surface.title}, {odds}{cocked}."
+
+
+def rules_of(surface: Surface) -> Rules:
+    return Rules(surface.bounce, surface.friction)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def throwing(
+    body: RigidBody, n: int, surface: Surface, seed: int | None = None, workers: int | None = None
+) -> Iterator[ThrowSeries]:
+    """The series as it grows, from no throws to `n`."""
+    n, seed = limits.whole_number("The number of throws", n, 0, limits.MAX_THROWS), checked_seed(seed)
+    workers = cores() if workers is None else limits.whole_number("The number of cores", workers, 1, 1024)
+    counts = np.zeros(len(body.places) + 1, dtype=np.int64)
+
+    def throw_group(first: int) -> Integers:
+        return resting_places(body, rules_of(surface), starts(body, seed, first // GROUP)[: n - first])
+
+    def counted_in(ends: Integers) -> ThrowSeries:
+        np.add.at(counts, ends, 1)
+        return ThrowSeries(body, surface, seed, tuple(counts[:-1].tolist()), int(counts[-1]))
+
+    yield counted_in(np.empty(0, dtype=np.int64))
+    with ThreadPoolExecutor(workers) as pool:
+        under_way: deque[Future[Integers]] = deque()
+        for first in range(0, n, GROUP):
+            under_way.append(pool.submit(throw_group, first))
+            if len(under_way) > workers + 1:
+                yield counted_in(under_way.popleft().result())
+        while under_way:
+            yield counted_in(under_way.popleft().result())
+
+
+def throw(
+    die: Die | RigidBody,
+    n: int,
+    surface: Surface | str = "table",
+    seed: int | None = None,
+    workers: int | None = None,
+) -> ThrowSeries:
+    """Simulate `n` throws. A seed gives the same counts on any number of `workers`.
+
+    >>> from dicelab import get_die
+    >>> throw(get_die("coin:thickness=0.1"), 200, seed=1).value_counts[2] < 20
+    True
+    """
+    body = die_body(die) if isinstance(die, Die) else die
+    return deque(throwing(body, n, as_surface(surface), seed, workers), maxlen=1)[0]
+
+
+def film_of(body: RigidBody, surface: Surface, seed: int, number: int) -> Film:
+    """The very throw that is so numbered, from 0, in a series with this seed."""
+    return filmed(body, rules_of(surface), starts(body, seed, number // GROUP)[number % GROUP])

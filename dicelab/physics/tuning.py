@@ -1,0 +1,174 @@
+"""Finding the proportions at which a die without symmetry is fair on one surface."""
+
+import math
+from collections import deque
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
+from dicelab.core.sampling import checked_seed
+from dicelab.core.statistics import Z_95
+from dicelab.core.text import percent
+from dicelab.physics.measured import LENGTHS, Point, with_length
+from dicelab.physics.rigid import die_body
+from dicelab.physics.surfaces import Surface, as_surface
+from dicelab.physics.throwing import ThrowSeries, throwing
+from dicelab.shapes.dice import reshaped, shape_of
+from dicelab.shapes.fairness import Fairness, fairness_of
+from dicelab.shapes.parameters import Parameter
+
+_ROUGH_THROWS, _FINE_THROWS = 1500, 12_000
+_HALVINGS = 7
+_FINE_FACTORS = (0.94, 0.97, 1.0, 1.03, 1.06)
+_WIDE_FACTORS = (0.45, 0.6, 0.8, 1.25, 1.6)
+_FLAT_ROUNDS, _THROWS_A_FLAT, _MOST_FLAT_THROWS = 5, 3000, 60_000
+# A flat's chance grows about as this power of its size.
+_FLAT_POWER = 3.5
+
+Measure = float | tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """`die` has the tuned `value`, and `low` to `high` is its 95% interval, from the throws' chance alone.
+
+    For a sphere-cut die they list every flat, and `before` and `after` are fresh throws.
+    """
+
+    die: Die
+    surface: Surface
+    parameter: str
+    progress: float = 0.0
+    value: Measure = math.nan
+    low: Measure = math.nan
+    high: Measure = math.nan
+    points: tuple[Point, ...] = ()
+    before: ThrowSeries | None = None
+    after: ThrowSeries | None = None
+
+    @property
+    def fair_end_share(self) -> float:
+        return 2 / len(self.die.labels)
+
+    @property
+    def finding(self) -> str:
+        if self.progress < 1:
+            return f"Tuning on {self.surface.title}…"
+        if self.before and self.after:
+            was, now = (
+                f"{percent(s.shares.min())} to {percent(s.shares.max())}" for s in (self.before, self.after)
+            )
+            return f"On {self.surface.title}, the values' chances ran from {was}. Tuned, they run from {now}."
+        interval = f"95% interval {self.low:.3f} to {self.high:.3f}"
+        return f"On {self.surface.title}, the fair {self.parameter} is {self.value:.3f} ({interval})."
+
+
+def tunable(die: Die) -> Parameter:
+    found = shape_of(die)
+    name = "flats" if found.kind.name == "sphere-cut" else LENGTHS.get(found.kind.name)
+    if name is None:
+        is_fair = fairness_of(die) is Fairness.SYMMETRY
+        reason = "This die is fair by symmetry, on every surface" if is_fair else "This shape cannot be tuned"
+        raise DiceError(f"{reason}. Tune a prism, a coin or a sphere-cut die.")
+    if found.settings.get("x") != found.settings.get("y"):
+        raise DiceError("No z makes a cuboid fair whose x and y differ. Make those two equal.")
+    return next(parameter for parameter in found.parameters if parameter.name == name)
+
+
+def _thrown(
+    state: Tuning, die: Die, throws: int, seed: int, share: float
+) -> Generator[Tuning, None, tuple[Tuning, ThrowSeries]]:
+    """`share` is how much of the whole work these throws are."""
+    for series in throwing(die_body(die), throws, state.surface, seed):
+        yield (now := replace(state, progress=min(state.progress + share * series.n / throws, 0.999)))
+    return now, series
+
+
+def _crossing(points: tuple[Point, ...], target: float) -> tuple[float, float]:
+    """Where a line through the log odds meets the target, and the standard error of that logarithm."""
+    lengths, throws, ends = np.array(points).T
+    odds = (ends + 0.5) / (throws - ends + 0.5)
+    weights = np.sqrt(throws * odds) / (1 + odds)
+    line, covariance = np.polyfit(
+        np.log(lengths), np.log(odds * (1 - target) / target), 1, w=weights, cov="unscaled"
+    )
+    root = np.array([-line[1] / line[0], 1])
+    return math.exp(np.clip(root[0], -9, 9)), math.sqrt(root @ covariance @ root) / abs(line[0])
+
+
+def _tuning_length(state: Tuning, parameter: Parameter, seeds: Iterator[int]) -> Iterator[Tuning]:
+    die, target = state.die, state.fair_end_share
+    total = _ROUGH_THROWS * (_HALVINGS + len(_WIDE_FACTORS)) + _FINE_THROWS * len(_FINE_FACTORS)
+
+    def measure(length: float, throws: int) -> Generator[Tuning, None, Point]:
+        nonlocal state
+        length = round(min(max(length, parameter.least), parameter.most), 4)
+        state, series = yield from _thrown(
+            state, with_length(die, length), throws, next(seeds), throws / total
+        )
+        point = Point(length, max(series.n - series.cocked, 1), series.on_ends)
+        state = replace(state, points=(*state.points, point))
+        return point
+
+    short, long = parameter.least, parameter.most
+    for _ in range(_HALVINGS):
+        middle = yield from measure(math.sqrt(short * long), _ROUGH_THROWS)
+        short, long = (middle.length, long) if middle.share > target else (short, middle.length)
+    value = math.sqrt(short * long)
+    for _ in range(3):
+        centre = value
+        for factor in _FINE_FACTORS:
+            yield from measure(centre * factor, _FINE_THROWS)
+        value, error = _crossing(state.points[-len(_FINE_FACTORS) :], target)
+        if _FINE_FACTORS[0] < value / centre < _FINE_FACTORS[-1] and parameter.least < value < parameter.most:
+            break
+    else:
+        raise DiceError(f"No {parameter.name} was found at which this die is fair on {state.surface.title}.")
+    for factor in _WIDE_FACTORS:
+        yield from measure(value * factor, _ROUGH_THROWS)
+    low, high = (value * math.exp(sign * Z_95 * error) for sign in (-1, 1))
+    value = round(value, 3)
+    low, high = math.floor(1000 * low) / 1000, math.ceil(1000 * high) / 1000
+    yield replace(state, die=with_length(die, value), progress=1.0, value=value, low=low, high=high)
+
+
+def _tuning_flats(state: Tuning, parameter: Parameter, seeds: Iterator[int]) -> Iterator[Tuning]:
+    die, faces = state.die, len(state.die.labels)
+    given = str(shape_of(die).settings[parameter.name])
+    sizes = np.array(given.split("/"), dtype=float) if given else np.ones(faces)
+    throws, share = min(_THROWS_A_FLAT * faces, _MOST_FLAT_THROWS), 1 / (_FLAT_ROUNDS + 1)
+    for turn in range(_FLAT_ROUNDS):
+        state, series = yield from _thrown(state, die, throws, next(seeds), share)
+        state, counts = replace(state, before=state.before or series, after=series), np.ones(faces)
+        counts[[place.faces[0] for place in series.body.places]] += series.counts
+        # Later steps are shorter, so that they average the noise out.
+        sizes *= (counts / counts.mean()) ** (-1 / _FLAT_POWER / max(turn - 1, 1))
+        sizes = np.clip(sizes / sizes.mean(), parameter.least, parameter.most).round(3)
+        die = reshaped(die, {parameter.name: "/".join(map(str, sizes))})
+    state, after = yield from _thrown(state, die, throws, next(seeds), share)
+    margin = Z_95 / _FLAT_POWER / math.sqrt((_FLAT_ROUNDS - 2) * throws / faces)
+    value, low, high = (tuple((sizes * (1 + side * margin)).round(3).tolist()) for side in (0, -1, 1))
+    yield replace(state, die=die, progress=1.0, value=value, low=low, high=high, after=after)
+
+
+def tuning(die: Die, surface: Surface, seed: int = 0) -> Iterator[Tuning]:
+    """The search as it goes. The last state has a `progress` of 1."""
+    parameter = tunable(die)
+    search = _tuning_flats if parameter.is_list else _tuning_length
+    return search(
+        Tuning(die, surface, parameter.name), parameter, (n % 2**64 for n in count(checked_seed(seed) * 100))
+    )
+
+
+def tune(die: Die, surface: Surface | str = "table", seed: int = 0) -> Tuning:
+    """The fair length of a prism or a coin, or the sizes of the flats of a sphere-cut die.
+
+    >>> from dicelab import get_die
+    >>> round(tune(get_die("cuboid"), "felt").value, 1)
+    1.0
+    """
+    return deque(tuning(die, as_surface(surface), seed), maxlen=1)[0]

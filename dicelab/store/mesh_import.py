@@ -1,0 +1,88 @@
+"""The user's own STL, OBJ or 3MF, as a body to throw."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dicelab.core import limits
+from dicelab.core.errors import DiceError, FileError, LimitError
+from dicelab.physics.any_mesh import mesh_body
+from dicelab.physics.rigid import RigidBody
+from dicelab.store.files import PathLike, decode, display_name, file_format, read_bytes
+from dicelab.store.mesh_file import MESH_FORMATS
+
+if TYPE_CHECKING:
+    import trimesh
+
+_STL_HEADER, _STL_TRIANGLE = 84, 50
+_TOO_MANY = f"It has over {limits.MAX_MESH_TRIANGLES:,} triangles. Simplify the mesh."
+
+
+def _loaded(data: bytes, ending: str) -> "trimesh.Trimesh":
+    import trimesh
+
+    if not data.strip():
+        raise FileError("It is empty.")
+    stated = int.from_bytes(data[_STL_HEADER - 4 : _STL_HEADER], "little")
+    if ending == "stl" and len(data) == _STL_HEADER + stated * _STL_TRIANGLE:
+        if stated > limits.MAX_MESH_TRIANGLES:
+            raise LimitError(_TOO_MANY)
+    elif ending != "3mf":
+        # Only the geometry is read: no names in odd encodings, and no other files of materials.
+        lines = (line.strip() for line in re.split("[\r\n]", decode(data).replace("\\\n", " ")))
+        kept = (
+            " ".join(line.split())
+            for line in lines
+            if line and not line.startswith(("mtllib", "usemtl", "#"))
+        )
+        data = "".join(f"{line}\n" for line in kept).encode("ascii", "ignore")
+    try:
+        if ending == "3mf":
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(part.file_size for part in archive.infolist()) > limits.MAX_MESH_BYTES:
+                    raise LimitError(f"Unpacked, it is over the limit of {limits.MAX_MESH_BYTES:,} bytes.")
+        mesh = trimesh.load_mesh(io.BytesIO(data), file_type=ending, process=False)
+    except DiceError:
+        raise
+    except Exception as error:
+        # trimesh lets through whatever its parsers raise.
+        raise FileError(f"It is damaged, or is not {ending.upper()}.") from error
+    return trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
+
+
+def _closed(mesh: "trimesh.Trimesh") -> "trimesh.Trimesh":
+    if not len(mesh.faces):
+        raise FileError("It has no triangles: it is empty, damaged or cut short.")
+    if len(mesh.faces) > limits.MAX_MESH_TRIANGLES:
+        raise LimitError(_TOO_MANY)
+    if not np.isfinite(mesh.vertices).all() or not 0 <= mesh.faces.min() <= mesh.faces.max() < len(
+        mesh.vertices
+    ):
+        raise FileError("Some of its corners are missing, or are not numbers.")
+    mesh.remove_unreferenced_vertices()
+    if np.linalg.matrix_rank(mesh.vertices - mesh.vertices[0]) < 3:
+        raise FileError("It is flat: all of it lies in one plane.")
+    mesh.vertices = mesh.vertices * (100 / mesh.extents.max())
+    if not mesh.is_watertight:
+        mesh.merge_vertices()
+        mesh.update_faces((mesh.faces != np.roll(mesh.faces, 1, axis=1)).all(axis=1))
+    _, uses = np.unique(mesh.edges_sorted @ (len(mesh.vertices), 1), return_counts=True)
+    if gaps := int((uses % 2).sum()):
+        raise FileError(f"It is open: {gaps:,} of its edges border a hole. Close it in a mesh editor.")
+    if not mesh.is_winding_consistent:
+        mesh.fix_normals()
+    return mesh
+
+
+def open_mesh(path: PathLike) -> RigidBody:
+    """A closed STL, OBJ or 3MF of even density, for `throw`. Its resting faces are numbered from 1."""
+    ending, data = file_format(path, MESH_FORMATS), read_bytes(path, limits.MAX_MESH_BYTES)
+    try:
+        mesh = _closed(_loaded(data, ending))
+        return mesh_body(Path(path).name, np.asarray(mesh.vertices), np.asarray(mesh.faces))
+    except DiceError as error:
+        raise type(error)(f"Cannot throw {display_name(path)}. {error}") from error

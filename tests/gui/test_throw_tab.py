@@ -1,0 +1,65 @@
+import trimesh
+
+from dicelab import get_die, throw
+from tests.gui.user import (
+    Key,
+    click,
+    control,
+    naming_file,
+    notices,
+    open_tab,
+    pick,
+    press,
+    type_into,
+    wait_for_finding,
+    wait_for_jobs,
+    wait_until,
+)
+
+
+def test_watching_counting_and_using_the_odds(launch):
+    window = launch("prism:length=1.2", "Throw")
+    type_into(control(window, "Seed"), "5")
+    pick(control(window, "Surface"), "felt")
+    wait_for_finding(window, "In 3,000 throws on felt")
+    expected = throw(get_die("prism:length=1.2"), 3000, "felt", seed=5)
+    assert window.tab.throws.series.counts == expected.counts
+    first = throw(get_die("prism:length=1.2"), 1, "felt", seed=5).value_counts.index(1) + 1
+    wait_until(lambda: control(window, "Result").text() == f"It shows {first}.")
+    click(window, "Use as weights")
+    assert window.workbench.die == expected.predicted_die
+    assert window.tab.throws.series.n == 3000
+
+
+def test_estimates_follow_the_slider_at_once_and_a_long_run_can_be_cancelled(launch):
+    window = launch("prism", "Throw")
+    wait_for_finding(window, "In 3,000 throws")
+    wait_for_jobs(window)
+    click(window, "Throw")
+    click(window, "Cancel")
+    assert window.tab.throws.series.n < 100_000
+    press(control(window, "Length slider"), Key.Key_Home)
+    gibbs = next(one for one in control(window, "The odds").view.figure.layers if one.label == "Gibbs model")
+    assert gibbs.y[-2:].sum() > 0.99
+
+
+def test_loading(launch):
+    window = launch("d6", "Throw")
+    pick(control(window, "Mass"), "Loaded")
+    press(control(window, "Load"), Key.Key_End)
+    wait_for_finding(window, "In 3,000 throws on table, 6 comes")
+
+
+def test_a_mesh_of_ones_own(launch, tmp_path):
+    window, box = launch("d20", "Throw"), trimesh.creation.box((1, 1, 0.5))
+    box.export(tmp_path / "box.stl")
+    trimesh.Trimesh(box.vertices, box.faces[1:]).export(tmp_path / "open.stl")
+    with naming_file(tmp_path / "open.stl"):
+        click(window, "Open mesh")
+    wait_until(lambda: "It is open" in notices(window))
+    with naming_file(tmp_path / "box.stl"):
+        click(window, "Open mesh")
+    wait_until(lambda: (window.tab.throws.series.body.name, window.tab.throws.series.n) == ("box.stl", 3000))
+    assert not control(window, "Use as weights").isEnabled()
+    open_tab(window, "Tune")
+    wait_for_finding(window, "fair by symmetry")

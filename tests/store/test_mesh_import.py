@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+import trimesh
+
+from dicelab import DiceError, die_body, get_die, open_mesh, save_mesh, throw
+
+BOX = trimesh.creation.box((10, 10, 14))
+
+
+@pytest.mark.parametrize("ending", ["stl", "obj", "3mf"])
+@pytest.mark.parametrize("name", ["prism", "d20:round=0.1", "d120", "sphere-cut"])
+def test_an_exported_die_comes_back_with_its_resting_faces(tmp_path, name, ending):
+    save_mesh(get_die(name), tmp_path / f"die.{ending}", engrave=name == "prism", lay_flat=True)
+    opened, own = open_mesh(tmp_path / f"die.{ending}"), die_body(get_die(name))
+    heights = [sorted(body.heights[place.faces[0]] for place in body.places) for body in (opened, own)]
+    assert heights[0] == pytest.approx(heights[1], rel=0.01)
+    assert throw(opened, 100, seed=1).cocked < 5
+
+
+def test_the_mass_is_the_solids_and_not_the_hulls(tmp_path):
+    cavity = trimesh.creation.box((6, 6, 4)).apply_translation((0, 0, 4))
+    cavity.invert()
+    trimesh.util.concatenate(BOX, cavity).apply_translation((500, 0, 0)).export(tmp_path / "hollow.stl")
+    body = open_mesh(tmp_path / "hollow.stl")
+    top, bottom = body.places[0], body.places[-1]
+    assert (top.normal, bottom.normal) == ((0, 0, 1), (0, 0, -1))
+    assert body.heights[bottom.faces[0]] * 1256 ** (1 / 3) == pytest.approx(7 - 4 * 144 / 1256)
+
+
+def test_inside_out_and_as_windows_saves_it(tmp_path):
+    text = trimesh.Trimesh(BOX.vertices, BOX.faces[:, ::-1]).export(file_type="obj")
+    (tmp_path / "box.OBJ").write_text(f"mtllib absent.mtl\no Würfel\n{text}", "utf-16", newline="\r\n")
+    assert len(open_mesh(tmp_path / "box.OBJ").places) == 6
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b"no mesh at all", "no triangles|damaged"),
+        (BOX.export(file_type="stl")[:-70], "cut short|damaged"),
+        (trimesh.Trimesh(BOX.vertices, BOX.faces[1:]).export(file_type="stl"), "open: 3 of its edges"),
+        (trimesh.Trimesh(BOX.vertices * (1, 1, 0), BOX.faces, process=False).export(file_type="stl"), "flat"),
+        (trimesh.creation.icosphere(4).export(file_type="stl"), "0 flat faces"),
+        (bytes(80) + np.uint32(1_000_001).tobytes() + bytes(50_000_050), "over 1,000,000 triangles"),
+    ],
+    ids=range(7),
+)
+def test_refusals(tmp_path, data, cause):
+    (tmp_path / "mesh.stl").write_bytes(data)
+    with pytest.raises(DiceError, match=cause):
+        open_mesh(tmp_path / "mesh.stl")
