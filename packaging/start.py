@@ -3,6 +3,7 @@
 python3 packaging/start.py [ARGUMENTS]            open the window, or run a dicelab command
 python3 packaging/start.py --test [ARGUMENTS]     run the tests; no display is needed
 python3 packaging/start.py --benchmark            run the benchmarks
+python3 packaging/start.py --app                  build the self-contained app in dist/
 """
 
 import ctypes
@@ -27,10 +28,11 @@ QT_LIBRARIES = (
     *("libX11-xcb.so.1", "libxcb.so.1", "libxkbcommon-x11.so.0"),
     *(f"libxcb-{part}" for part in _XCB_PARTS.split()),
 )
-# Each mode's module, and its pinned packages.
+# What each mode runs, and its pinned packages.
 DEVELOPER_MODES = {
-    "--test": ("pytest", "requirements-dev.lock"),
-    "--benchmark": ("tests.benchmarks", "requirements-benchmark.lock"),
+    "--test": ("-m pytest", "requirements-dev.lock"),
+    "--app": ("packaging/build_app.py", "requirements-dev.lock"),
+    "--benchmark": ("-m tests.benchmarks", "requirements-benchmark.lock"),
 }
 
 
@@ -115,8 +117,8 @@ def main(arguments: list[str]) -> int:
         install_system_packages(packages)
     prepare_environment(lock)
     if tool:
-        options = arguments[1:] or (["--numprocesses=auto"] if tool == "pytest" else [])
-        return subprocess.call([str(PYTHON), "-m", tool, *options], cwd=ROOT)
+        options = arguments[1:] or (["--numprocesses=auto"] if arguments[0] == "--test" else [])
+        return subprocess.call([str(PYTHON), *tool.split(), *options], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-m", "dicelab", *arguments])
 
 

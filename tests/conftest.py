@@ -8,6 +8,10 @@ settings.register_profile("quick", derandomize=True, database=None, deadline=Non
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--pictures", action="store_true", help="renew the pictures in docs/images")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("DICELAB_HOME", str(tmp_path / "home"))

@@ -24,6 +24,8 @@ def dicelab_command(context: click.Context) -> None:
     """A laboratory for dice, fair and unfair. Without a command, it opens the window.
 
     DIE is d2 to d120, a shape such as cube or bipyramid:faces=16, or a die file.
+
+    Example: dicelab roll d20 -n 100
     """
     if context.invoked_subcommand is None:
         from dicelab.gui import open_window

@@ -7,7 +7,7 @@ import click
 
 from dicelab.core import limits
 from dicelab.draws.entries import Entry
-from dicelab.draws.terms import REFILL, WHEN_EMPTY, typed_sides
+from dicelab.draws.terms import WHEN_EMPTY, typed_sides
 from dicelab.store.entrants import parse_entrants
 from dicelab.store.files import decode, read_bytes
 
@@ -21,9 +21,7 @@ def terms_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--when-empty",
             type=click.Choice(list(WHEN_EMPTY)),
-            default=REFILL,
-            show_default=True,
-            help="What an exhausted pool does.",
+            help="What an exhausted pool does.  [default: as before, or refill]",
         ),
         click.option(
             "--pool", metavar="NAME", help="Draw from a pool die, which does not repeat until it is used up."

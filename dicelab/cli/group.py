@@ -26,6 +26,7 @@ COMMANDS = (
     "pool",
     "joint",
     "verify",
+    "completion",
 )
 
 

@@ -31,7 +31,7 @@ def _draw_options(command: Callable[..., Any]) -> Callable[..., Any]:
     id_option = click.option(
         "--id", "draw_id", metavar="ID", help="The start of the draw's id, if several are open."
     )
-    return id_option(log_option(json_option(command)))
+    return id_option(json_option(command))
 
 
 def _text(words: tuple[str, ...]) -> str:
@@ -41,7 +41,7 @@ def _text(words: tuple[str, ...]) -> str:
 
 def _show(draws: JointDraws, draw: JointDraw, as_json: bool) -> None:
     warn(draws.log.warning)
-    entry = draws.log.find(draw.terms.id) if draw.stage >= Stage.DONE else None
+    entry = draws.log_of(draw).find(draw.terms.id) if draw.stage >= Stage.DONE else None
     if as_json:
         tokens = {"terms": draw.terms_token, "commitment": draw.commit_token, "reveal": draw.reveal_token}
         state = {"id": draw.terms.id, "stage": draw.stage.name.lower(), "awaited": draw.awaited}
@@ -99,12 +99,12 @@ def join(words: tuple[str, ...], me: str, log: str | None, as_json: bool) -> Non
 @command.command()
 @_text_argument
 @_draw_options
-def add(words: tuple[str, ...], draw_id: str | None, log: str | None, as_json: bool) -> None:
+def add(words: tuple[str, ...], draw_id: str | None, as_json: bool) -> None:
     """Take in the commitments or reveals in TEXT, which may be a whole chat.
 
     Example: dicelab joint add - < chat.txt
     """
-    draws = JointDraws(DrawLog(log))
+    draws = JointDraws()
     draw, refusals = draws.take(draws.get(draw_id), _text(words))
     if refusals:
         raise DiceError(f"{' '.join(refusals)} Any good tokens were taken. {draw.advice}")
@@ -113,44 +113,44 @@ def add(words: tuple[str, ...], draw_id: str | None, log: str | None, as_json: b
 
 @command.command()
 @_draw_options
-def pin(draw_id: str | None, log: str | None, as_json: bool) -> None:
+def pin(draw_id: str | None, as_json: bool) -> None:
     """Fix the full list of commitments, and show its fingerprint.
 
     Example: dicelab joint pin
     """
-    draws = JointDraws(DrawLog(log))
+    draws = JointDraws()
     _show(draws, draws.pin(draws.get(draw_id)), as_json)
 
 
 @command.command()
 @click.argument("words", metavar="FINGERPRINT", nargs=-1, required=True)
 @_draw_options
-def reveal(words: tuple[str, ...], draw_id: str | None, log: str | None, as_json: bool) -> None:
+def reveal(words: tuple[str, ...], draw_id: str | None, as_json: bool) -> None:
     """Release your secret, if FINGERPRINT, as the others report it, is that of your list.
 
     Example: dicelab joint reveal 3f09 a1c4 77de 0b52 9e68 41aa c0d3 5b17
     """
-    draws = JointDraws(DrawLog(log))
+    draws = JointDraws()
     _show(draws, draws.reveal(draws.get(draw_id), " ".join(words)), as_json)
 
 
 @command.command()
 @_draw_options
-def void(draw_id: str | None, log: str | None, as_json: bool) -> None:
+def void(draw_id: str | None, as_json: bool) -> None:
     """Record the draw as void, with the names of those who did not go on.
 
     Example: dicelab joint void
     """
-    draws = JointDraws(DrawLog(log))
+    draws = JointDraws()
     _show(draws, draws.void(draws.get(draw_id)), as_json)
 
 
 @command.command()
 @_draw_options
-def show(draw_id: str | None, log: str | None, as_json: bool) -> None:
+def show(draw_id: str | None, as_json: bool) -> None:
     """Show how the draw stands, and your tokens again.
 
     Example: dicelab joint show
     """
-    draws = JointDraws(DrawLog(log))
+    draws = JointDraws()
     _show(draws, draws.get(draw_id), as_json)

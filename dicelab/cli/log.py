@@ -68,7 +68,10 @@ def add(name: str, file: str, die_name: str | None, as_json: bool, **choices: An
 @report_option
 @json_option
 def show(name: str, tolerance: float, report: str | None, as_json: bool) -> None:
-    """Judge a die of the logbook."""
+    """Judge a die of the logbook.
+
+    Example: dicelab log show "Blue d20"
+    """
     log = Logbook().read(name)
     show_verdict(log.record, tolerance, report, as_json, **_fields(log))
 
@@ -77,7 +80,10 @@ def show(name: str, tolerance: float, report: str | None, as_json: bool) -> None
 @tolerance_option
 @json_option
 def list_dice(tolerance: float, as_json: bool) -> None:
-    """List the dice of the logbook, with their verdicts."""
+    """List the dice of the logbook, with their verdicts.
+
+    Example: dicelab log list
+    """
     judged = [(log, log.record.judged(tolerance)) for log in Logbook().logs()]
     if as_json:
         print_json([_fields(log) | {"verdict": judgement.verdict} for log, judgement in judged])
@@ -91,7 +97,10 @@ def list_dice(tolerance: float, as_json: bool) -> None:
 @output_option(".csv")
 @json_option
 def export(name: str, output: str, as_json: bool) -> None:
-    """Write a die's rolls as CSV."""
+    """Write a die's rolls as CSV.
+
+    Example: dicelab log export "Blue d20" -o blue.csv
+    """
     file_format(output, ("csv",))
     log = Logbook().read(name)
     save_rolls(log.record, output)
@@ -107,7 +116,10 @@ def export(name: str, output: str, as_json: bool) -> None:
 @click.argument("name")
 @json_option
 def undo(name: str, as_json: bool) -> None:
-    """Take back a die's last entry."""
+    """Take back a die's last entry.
+
+    Example: dicelab log undo "Blue d20"
+    """
     book = Logbook()
     log = book.read(name)
     if not log.entries:

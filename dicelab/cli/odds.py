@@ -66,7 +66,7 @@ def command(
         save_odds_chart([odds], plot)
     if as_json:
         figures = {"mean": exact(odds.mean), "spread": odds.spread}
-        tail = {"tail": exact(odds.tail)} if "!" in expression else {}
+        tail = {"tail": exact(odds.tail), "is_mean_exact": odds.is_mean_exact} if "!" in expression else {}
         print_json({"expression": odds.expression, "outcomes": odds.exact_texts()} | figures | tail)
     else:
         print_table([heading.lower() for heading in ODDS_HEADINGS], odds.rows(), ">>>><")

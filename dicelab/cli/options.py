@@ -1,21 +1,40 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from dicelab.core import limits
 from dicelab.core.die import Die, Making
 from dicelab.figures.page import IMAGE_FORMATS, Page
 from dicelab.shapes.glyphs import BUNDLED_FONTS
+from dicelab.shapes.kinds import KINDS
 from dicelab.shapes.numbering.schemes import SCHEMES, renumbered
 from dicelab.store.die_file import get_die
 from dicelab.store.files import check_writable, file_format
 
+_USUAL_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100")
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-die_argument = click.argument("name", metavar="DIE")
+
+def completing(
+    names: Callable[[], Iterable[str]],
+) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
+    """For the shell: these names, or files if none of them fits."""
+
+    def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+        return [CompletionItem(name) for name in names() if name.startswith(typed)] or [
+            CompletionItem(typed, "file")
+        ]
+
+    return complete
+
+
+die_argument = click.argument(
+    "name", metavar="DIE", shell_complete=completing(lambda: (*_USUAL_DICE, *KINDS))
+)
 weights_option = click.option(
     "--weights", metavar="W", help="Relative weights in the order of the values, such as 1,1,1,1,1,2."
 )

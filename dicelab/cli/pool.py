@@ -24,6 +24,6 @@ def command(name: str, refill: bool, log: str | None, as_json: bool) -> None:
     if (state := book.pool(name)) is None:
         raise DiceError(f"This log has no pool {quoted(name)}.")
     if as_json:
-        print_json({"name": name, "sides": state[0], "left": left_in_pool(*state)})
+        print_json({"name": name, "sides": state[0], "left": left_in_pool(*state[:2])})
     else:
-        click.echo(f"{' '.join(map(str, left_in_pool(*state)))}\n\n{pool_remark(*state)}")
+        click.echo(f"{' '.join(map(str, left_in_pool(*state[:2])))}\n\n{pool_remark(*state[:2])}")

@@ -1,6 +1,6 @@
 import click
 
-from dicelab.cli.options import json_option
+from dicelab.cli.options import completing, json_option
 from dicelab.cli.output import print_json, print_table, warn
 from dicelab.core.die import Making
 from dicelab.core.text import counted, exact
@@ -12,7 +12,7 @@ from dicelab.sets.sicherman import sicherman_pairs
 from dicelab.store.mesh_file import MESH_FORMATS
 from dicelab.store.set_file import get_set, save_set_meshes
 
-_set_argument = click.argument("name", metavar="FILE_OR_NAME")
+_set_argument = click.argument("name", metavar="FILE_OR_NAME", shell_complete=completing(preset_sets))
 
 
 def _print_dice(dice: tuple[Faces, ...], remark: str = "") -> None:
@@ -60,8 +60,14 @@ def check(name: str, as_json: bool) -> None:
             | {"places": [list(map(exact, row)) for row in table.places]}
         )
         return
-    rows = ((die, *row) for die, row in zip(dice_set.names, wins, strict=True))
-    print_table(("beats", *dice_set.names), rows, "<" + ">" * len(wins))
+    for die, faces in zip(dice_set.names, dice_set.dice, strict=True):
+        click.echo(f"{die}: {' '.join(map(str, faces))}")
+    click.echo()
+    rows = (
+        (die, *(f"{wins[i][j]}, {exact(single.tie(i, j))}, {wins[j][i]}" for j in range(len(wins))))
+        for i, die in enumerate(dice_set.names)
+    )
+    print_table(("win, tie, loss", *dice_set.names), rows, "<" * (1 + len(wins)))
     click.echo(f"\n{single.finding()}\n")
     print_table([heading.lower() for heading in CHECK_HEADINGS], subset_rows(dice_set), "<><<<")
     click.echo(f"\n{table.finding}")

@@ -71,7 +71,12 @@ class Making:
 
 @dataclass(frozen=True)
 class Die:
-    """An immutable die. `labels` follow the faces of `shape`, and `weights` follow `values`."""
+    """An immutable die. `labels` follow the faces of `shape`, and `weights` follow `values`.
+
+    >>> import dicelab
+    >>> dicelab.get_die("d2").with_weights("3,1").probabilities
+    (Fraction(3, 4), Fraction(1, 4))
+    """
 
     name: str
     shape: str
@@ -166,10 +171,10 @@ class Die:
         parsed = parse_weights(weights, self.sides)
         return replace(self, weights=parsed, source=Source.BY_HAND, measured_rolls=0)
 
-    def with_counts(self, counts: Iterable[int], source: Source = Source.MEASURED) -> "Die":
-        """This die weighted by how often each value came up."""
+    def with_counts(self, counts: Iterable[int]) -> "Die":
+        """This die weighted by how often each value really came up."""
         whole = [limits.whole_number("A count", count, 0, limits.MAX_ROLLS) for count in counts]
-        return replace(self.with_weights(whole), source=source, measured_rolls=sum(whole))
+        return replace(self.with_weights(whole), source=Source.MEASURED, measured_rolls=sum(whole))
 
     def made_fair(self) -> "Die":
         return replace(self, weights=self.fair_weights, source=Source.IDEAL, measured_rolls=0)

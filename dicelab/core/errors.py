@@ -4,7 +4,15 @@ from dicelab.core.text import abridged
 
 
 class DiceError(ValueError):
-    """Refused input. The message names the cause and, where there is one, the mend."""
+    """Refused input. The message names the cause and, where there is one, the mend.
+
+    >>> import dicelab
+    >>> try:
+    ...     dicelab.get_die("d6").with_weights("1,2")
+    ... except DiceError as error:
+    ...     print(error)
+    This die has 6 values, so it needs 6 weights, not 2.
+    """
 
 
 class LimitError(DiceError):

@@ -24,6 +24,10 @@ class RollSeries:
 
     `values` and `counts` are those of the sums, which for one die are its own. `face_counts` counts
     every single die, and `latest` holds the last throws, oldest first.
+
+    >>> import dicelab
+    >>> dicelab.roll(dicelab.get_die("d2"), 10, dice=2).values
+    (2, 3, 4)
     """
 
     die: Die
@@ -122,7 +126,12 @@ class Roller:
 
 
 def roll(die: Die, n: int, seed: int | None = None, dice: int = 1) -> RollSeries:
-    """Throw `dice` copies of `die` `n` times. Without a seed, one is chosen and reported."""
+    """Throw `dice` copies of `die` `n` times. Without a seed, one is chosen and reported.
+
+    >>> import dicelab
+    >>> sum(roll(dicelab.get_die("d6"), 600, seed=1).counts)
+    600
+    """
     roller = Roller(die, seed, dice)
     roller.advance(n)
     return roller.snapshot()

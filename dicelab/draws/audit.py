@@ -14,20 +14,20 @@ from dicelab.draws.entries import (
     NO_PREVIOUS,
     RECEIPT_DIGITS,
     VERSION,
-    VOID,
     Entry,
     Fields,
+    PoolState,
     canonical,
     chained,
     content,
+    follow_pool,
     hash_of,
-    pool_after,
 )
 from dicelab.draws.terms import Terms
 from dicelab.draws.tokens import without_noise
 
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
-_RECEIPT = re.compile(rf"dicelab-receipt-1:(\d{{1,12}}):([0-9a-f]{{{RECEIPT_DIGITS}}})")
+_RECEIPT = re.compile(rf"dicelab-receipt-1:(\d{{1,12}}|{JOINT}):([0-9a-f]{{{RECEIPT_DIGITS}}})")
 _MOST_PROBLEMS = 50
 
 
@@ -103,13 +103,13 @@ def _replay(fields: Fields, number: int, previous: str) -> None:
         raise DiceError(f"Replaying it gives another {listed(wrong)}.")
 
 
-def parse_receipts(texts: Iterable[str]) -> list[tuple[int, str]]:
+def parse_receipts(texts: Iterable[str]) -> list[tuple[str, str]]:
     receipts = []
     for text in texts:
         found = _RECEIPT.findall(without_noise(text))
         if not found or len(found) < without_noise(text).count("dicelab-receipt"):
             raise DiceError(f"{quoted(text)} holds no whole receipt. One begins with dicelab-receipt-1.")
-        receipts += [(int(number), start) for number, start in found]
+        receipts += found
     return receipts
 
 
@@ -117,59 +117,68 @@ def entry_lines(text: str) -> Iterator[str]:
     return filter(str.strip, re.split("[\r\n]", text))
 
 
-def audit(text: str, receipts: Iterable[str] = ()) -> Audit:
-    wanted = parse_receipts(receipts)
-    problems: list[tuple[int, str]] = []
-    hashes: list[str] = []
-    ids: set[str] = set()
-    pools: dict[str, tuple[int, list[int]]] = {}
-    for place, line in enumerate(entry_lines(text), start=1):
-        previous = hashes[-1] if hashes else NO_PREVIOUS
-        hashes.append("")
-        if len(problems) >= _MOST_PROBLEMS:
-            continue
-        try:
-            fields = parse_entry(line)
-            hashes[-1] = fields["hash"]
+class _Auditor:
+    def __init__(self) -> None:
+        self.problems: list[tuple[int, str]] = []
+        self.hashes: list[str] = []
+        self._ids: set[str] = set()
+        self._joint_seeds: set[str] = set()
+        self._pools: dict[str, PoolState] = {}
+
+    def _check(self, line: str, place: int, previous: str) -> None:
+        fields = parse_entry(line)
+        self.hashes[-1] = fields["hash"]
+        if self.problems:
             # After a fault, later entries are judged on their own, so that one fault is told once.
-            _replay(
-                fields,
-                *((fields.get("number", 0), fields.get("previous", "")) if problems else (place, previous)),
-            )
-            terms = fields["terms"]
-            if terms["id"] in ids:
-                raise DiceError("The same draw is in the log twice.")
-            ids.add(terms["id"])
-            if after := pool_after(fields):
-                # The players of a joint draw agreed to its pool, which may come from another log.
-                known: tuple[int, list[int]] = pools.get(after[0], (terms["sides"], []))
-                if (
-                    known != (terms["sides"], terms["pool"]["used"])
-                    and fields["kind"] not in (JOINT, VOID)
-                    and not problems
-                ):
-                    raise DiceError("Its pool is not as the entries before left it.")
-                pools[after[0]] = after[1:]
+            place, previous = fields.get("number", 0), fields.get("previous", "")
+        _replay(fields, place, previous)
+        if fields["terms"]["id"] in self._ids:
+            raise DiceError("The same draw is in the log twice.")
+        self._ids.add(fields["terms"]["id"])
+        if fields["kind"] == JOINT:
+            self._joint_seeds.add(fields["seed"][:RECEIPT_DIGITS])
+        if not (follow_pool(self._pools, fields) or self.problems):
+            raise DiceError("Its pool is not as the entries before left it.")
+
+    def take_line(self, line: str) -> None:
+        previous = self.hashes[-1] if self.hashes else NO_PREVIOUS
+        self.hashes.append("")
+        try:
+            if len(self.problems) < _MOST_PROBLEMS:
+                self._check(line, len(self.hashes), previous)
         except DiceError as error:
-            problems.append((place, f"Entry {place:,} is bad. {error}"))
-    for number, start in wanted:
-        if not 1 <= number <= len(hashes):
-            problems.append(
+            self.problems.append((len(self.hashes), f"Entry {len(self.hashes):,} is bad. {error}"))
+
+    def take_receipt(self, number: str, start: str) -> None:
+        count = len(self.hashes)
+        if number == JOINT:
+            if start not in self._joint_seeds:
+                self.problems.append(
+                    (
+                        count + 1,
+                        "A receipt's joint draw is missing: the log was cut short or rewritten, or is "
+                        "another.",
+                    )
+                )
+        elif not 1 <= int(number) <= count:
+            self.problems.append(
                 (
-                    len(hashes) + 1,
-                    f"The log was cut short, or is another: a receipt is for entry {number:,}, and it "
-                    f"has {len(hashes):,}.",
+                    count + 1,
+                    f"The log was cut short, or is another: a receipt is for entry {number}, and it "
+                    f"has {count}.",
                 )
             )
-        elif not hashes[number - 1].startswith(start):
-            problems.append(
-                (
-                    number,
-                    f"Entry {number:,} does not match its receipt: the log was rewritten at or before "
-                    "it, or is another.",
-                )
-            )
-    problems.sort(key=lambda problem: problem[0])
-    return Audit(
-        len(hashes), len(wanted), tuple(text for _, text in problems), problems[0][0] if problems else None
-    )
+        elif not self.hashes[int(number) - 1].startswith(start):
+            fault = "the log was rewritten at or before it, or is another"
+            self.problems.append((int(number), f"Entry {number} does not match its receipt: {fault}."))
+
+
+def audit(text: str, receipts: Iterable[str] = ()) -> Audit:
+    wanted, auditor = parse_receipts(receipts), _Auditor()
+    for line in entry_lines(text):
+        auditor.take_line(line)
+    for receipt in wanted:
+        auditor.take_receipt(*receipt)
+    problems = sorted(auditor.problems, key=lambda problem: problem[0])
+    first_bad = problems[0][0] if problems else None
+    return Audit(len(auditor.hashes), len(wanted), tuple(text for _, text in problems), first_bad)

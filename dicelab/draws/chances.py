@@ -29,7 +29,7 @@ def ordinary_tie_chance(players: int, sides: int) -> Fraction | float:
 
 def tie_remark(players: int, sides: int) -> str:
     tie = ordinary_tie_chance(players, sides)
-    often = "all but always" if tie > 1 - 1e-6 else f"{percent(tie)} of the time"
+    often = "nearly every time" if tie > 1 - 1e-6 else f"{percent(tie)} of the time"
     return f"With an ordinary d{sides} each, {players:,} players would have a tie {often}." * (players > 1)
 
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicelab.core.errors import DiceError
 from dicelab.core.text import listed, ordinal
@@ -15,7 +15,8 @@ from dicelab.draws.terms import INDEPENDENT, REFILL, STOP, Terms
 
 FORMAT, VERSION = "dicelab-draws", 1
 NO_PREVIOUS = "0" * 64
-SOLO, JOINT, VOID, STOPPED, REFILLED = "solo", "joint", "void", "stopped", "refilled"
+SOLO, JOINT, VOID, WITHDRAWN, STOPPED, REFILLED = "solo", "joint", "void", "withdrawn", "stopped", "refilled"
+SHARED = (JOINT, VOID, WITHDRAWN)
 RECEIPT_DIGITS = 32
 _EVENTS = {
     REFILL: "The pool ran out, and was refilled.",
@@ -36,9 +37,11 @@ def hash_of(fields: Fields) -> str:
 
 def _check(kind: str, terms: Terms, commitments: Given, secrets: Given) -> None:
     players = len(terms.players)
-    lengths = {SOLO: (0, 1), JOINT: (players,) * 2, VOID: (players,) * 2, STOPPED: (0, 0), REFILLED: (0, 0)}
+    lengths = {SOLO: (0, 1), STOPPED: (0, 0), REFILLED: (0, 0)} | dict.fromkeys(SHARED, (players, players))
     given = [*commitments, *secrets]
-    if (len(commitments), len(secrets)) != lengths.get(kind) or (kind != VOID and None in given):
+    if (len(commitments), len(secrets)) != lengths.get(kind) or (
+        kind not in (VOID, WITHDRAWN) and None in given
+    ):
         raise DiceError("Its kind does not fit its commitments and secrets.")
     if any(value is not None and len(value) != SECRET_BYTES for value in given):
         raise DiceError(f"A commitment or a secret is not {SECRET_BYTES} bytes long.")
@@ -75,7 +78,7 @@ def content(kind: str, terms: Terms, commitments: Given = (), secrets: Given = (
 
 def joint_content(draw: JointDraw) -> Fields:
     given = ([values.get(name) for name in draw.terms.players] for values in (draw.commitments, draw.reveals))
-    return content(VOID if draw.is_void else JOINT, draw.terms, *given)
+    return content(WITHDRAWN if draw.is_withdrawn else VOID if draw.is_void else JOINT, draw.terms, *given)
 
 
 def chained(fields: Fields, number: int, previous: str, time: str) -> Fields:
@@ -89,15 +92,26 @@ def chained(fields: Fields, number: int, previous: str, time: str) -> Fields:
     return entry | {"hash": hash_of(entry)}
 
 
-def pool_after(fields: Fields) -> tuple[str, int, list[int]] | None:
-    """The name, the sides and the used numbers of the pool that an entry touches."""
-    if not (pool := fields["terms"]["pool"]):
-        return None
-    return (
-        pool["name"],
-        fields["terms"]["sides"],
-        [] if fields["kind"] == REFILLED else fields.get("used", pool["used"]),
-    )
+class PoolState(NamedTuple):
+    sides: int
+    used: tuple[int, ...]
+    when_empty: str
+
+
+def follow_pool(pools: dict[str, PoolState], fields: Fields) -> bool:
+    """Move a log's pools on by one entry. False if it did not find its pool as the log had left it.
+
+    The pool of a joint draw may be another player's, and then the log's own is not touched.
+    """
+    terms, kind = fields["terms"], fields["kind"]
+    if not (pool := terms["pool"]) or kind in (VOID, WITHDRAWN):
+        return True
+    found = terms["sides"], tuple(pool["used"])
+    known = pools.get(pool["name"], found if kind == JOINT else (terms["sides"], ()))[:2]
+    if known == found or kind != JOINT:
+        used = () if kind == REFILLED else tuple(fields.get("used", pool["used"]))
+        pools[pool["name"]] = PoolState(terms["sides"], used, pool["when_empty"])
+    return known == found or kind == JOINT
 
 
 @dataclass(frozen=True)
@@ -117,6 +131,9 @@ class Entry:
 
     @property
     def receipt(self) -> str:
+        """That of a joint draw holds in the log of every player."""
+        if self.fields["kind"] == JOINT:
+            return f"dicelab-receipt-1:{JOINT}:{self.fields['seed'][:RECEIPT_DIGITS]}"
         return f"dicelab-receipt-1:{self.fields['number']}:{self.fields['hash'][:RECEIPT_DIGITS]}"
 
     @property
@@ -128,7 +145,11 @@ class Entry:
                 f"Void: no {'commitment' if None in fields['commitments'] else 'reveal'} from "
                 f"{listed(fields['missing'])}."
             )
-        usual = {STOPPED: "The pool ran out, and stopped.", REFILLED: "The pool was refilled by hand."}
+        usual = {
+            WITHDRAWN: "Void: this player withdrew before revealing.",
+            STOPPED: "The pool ran out, and stopped.",
+            REFILLED: "The pool was refilled by hand.",
+        }
         return usual.get(fields["kind"]) or _EVENTS.get(fields.get("exhausted", ""), "")
 
     @property

@@ -51,6 +51,8 @@ class JointDraw:
     has_compared: bool = False
     reveals: Mapping[str, bytes] = field(default_factory=dict)
     is_void: bool = False
+    log: str = ""
+    """The path of the audit log, unless it is the user's own."""
 
     @classmethod
     def joined(cls, terms: Terms, me: str) -> "JointDraw":
@@ -74,6 +76,11 @@ class JointDraw:
         if not self.has_compared:
             return Stage.COMPARING
         return Stage.REVEALING if len(self.reveals) < len(self.terms.players) else Stage.DONE
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """Void with every commitment in and our own secret unshown, so that nobody else is to blame."""
+        return self.is_void and len(self.commitments) == len(self.terms.players) and not self.has_compared
 
     @property
     def awaited(self) -> list[str]:
@@ -197,8 +204,16 @@ class JointDraw:
         tokens = [found for found in find_tokens(text) if found.kind != TERMS]
         if not tokens:
             raise DiceError("There is no commitment or reveal in this text. They begin with dicelab-.")
+        # A chat that holds this draw's tokens may hold older ones of the same players too.
+        present = {found.owner_among(self.terms.players) for found in tokens if self.terms.hash in found.body}
         draw, refusals = self, []
         for found in tokens:
+            if (
+                found.is_whole
+                and self.terms.hash not in found.body
+                and found.owner_among(self.terms.players) in present
+            ):
+                continue
             try:
                 draw = draw._with(found)
             except DiceError as error:
@@ -210,13 +225,13 @@ class JointDraw:
         """What to do next, or how it ended."""
         if outcome := self.outcome:
             return f"{outcome.ranking[0][0]} comes first. Every player's own copy gives the same order."
+        if self.is_withdrawn:
+            return "This draw is void: you withdrew before revealing."
         missing = "reveal" if len(self.commitments) == len(self.terms.players) else "commitment"
         return {
             Stage.COMMITTING: f"Waiting for a commitment from {listed(self.awaited)}.",
             Stage.PINNING: "Every commitment is in. Pin the list.",
             Stage.COMPARING: "Compare the fingerprint with every player. Reveal only if all have the same.",
             Stage.REVEALING: f"Waiting for a reveal from {listed(self.awaited)}.",
-            Stage.VOID: (
-                f"This draw is void: no {missing} came from {listed(self.awaited) or 'this computer'}."
-            ),
+            Stage.VOID: (f"This draw is void: no {missing} came from {listed(self.awaited)}."),
         }[self.stage]

@@ -48,7 +48,14 @@ def find_tokens(text: str) -> Iterator[Token]:
 
 
 def terms_in(text: str) -> Terms:
-    """The last terms in the text."""
+    """The last terms in the text.
+
+    >>> import dicelab
+    >>> draws = dicelab.JointDraws()
+    >>> token = draws.join(draws.log.terms(["North", "South"]), "North").terms_token
+    >>> terms_in(f"Shall we? {token}").players
+    ('North', 'South')
+    """
     found = [one for one in find_tokens(text) if one.kind == TERMS]
     if not found:
         raise DiceError("There are no terms in this text. They begin with dicelab-terms-1 and end with :end.")

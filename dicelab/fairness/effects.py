@@ -39,7 +39,12 @@ def usual_target(values: tuple[int, ...]) -> int:
 
 
 def table_effects(judgement: Judgement, target: int | None = None) -> list[Effect]:
-    """The mean, and the chances of `target` or more, of the highest value and of the lowest."""
+    """The mean, and the chances of `target` or more, of the highest value and of the lowest.
+
+    >>> import dicelab
+    >>> len(table_effects(dicelab.judge([100] * 20))) > 0
+    True
+    """
     if not judgement.n:
         return []
     counts, values = np.array(judgement.counts, dtype=float), np.array(judgement.values, dtype=float)

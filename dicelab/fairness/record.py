@@ -44,7 +44,12 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """`rolls` holds positions among the die's values, oldest first. `tally` counts those without order."""
+    """`rolls` holds positions among the die's values, oldest first. `tally` counts those without order.
+
+    >>> import dicelab
+    >>> Record.of_values(dicelab.get_die("d4"), [4, 1, 4]).counts
+    (1, 0, 0, 2)
+    """
 
     die: Die
     rolls: Indices = field(default_factory=lambda: np.empty(0, dtype=np.uint8))

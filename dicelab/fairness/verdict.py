@@ -40,6 +40,10 @@ class Judgement:
     """What `counts` say of a die whose `values` should come up with the probabilities `shares`.
 
     The verdict and the intervals are wrong at most 5% of the time, however often one looks.
+
+    >>> import dicelab
+    >>> dicelab.judge([50, 50]).title
+    'Undecided'
     """
 
     values: tuple[int, ...]
@@ -238,7 +242,12 @@ def judge(counts: Iterable[int], tolerance: float = USUAL_TOLERANCE, die: Die | 
 
 
 def judge_prediction(counts: Iterable[int], predicted: Die, tolerance: float = USUAL_TOLERANCE) -> Judgement:
-    """Hold the counts of real rolls against a die's own weights, in place of equal ones."""
+    """Hold the counts of real rolls against a die's own weights, in place of equal ones.
+
+    >>> import dicelab
+    >>> judge_prediction([3000, 1000], dicelab.get_die("d2").with_weights("3,1")).title
+    'As predicted within 10%'
+    """
     # A value that never came in the simulation is rare, not impossible.
     weights = np.array(predicted.probabilities, dtype=float).clip(0.5 / (predicted.measured_rolls or 10**6))
     return replace(judge(counts, tolerance, predicted), shares=weights / weights.sum(), is_of_prediction=True)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dicelab.core.text import exact, percent
-from dicelab.figures.drawing import BODY, CENTRE, SMALL, font, pen, text_width, write
+from dicelab.figures.drawing import BODY, CENTRE, SMALL, fitted, font, pen, text_width, write
 from dicelab.figures.layers import Form, Style
 from dicelab.figures.legend import legend_height, paint_legend
 from dicelab.figures.palette import Palette
@@ -46,13 +46,15 @@ class Arrows:
         duels, names, picked = self.duels, self.duels.dice_set.names, arrows_of(self.circle)
         turned = [(i, j) for i, j in duels.arrows if self.before and self.before.edge(i, j) < 0]
         legend = [("Beats", Style(Form.THREADS, "muted"))]
-        legend += [("The circle", Style(Form.LINE, "accent"))] * bool(picked)
+        legend += [("The circle", Style(Form.LINE, "accent"))] * any(arrow not in turned for arrow in picked)
         legend += [("Reversed by doubling", Style(Form.DASHES, "contrast"))] * bool(turned)
         paint_legend(painter, box, legend, palette)
         box = box.adjusted(0, legend_height(legend, box.width()) + 4, 0, -2)
         bold = font(BODY, bold=True)
         node = min(
-            max(max(text_width(name, bold) for name in names) / 2 + 5, 20), 40, box.width() * 1.1 / len(names)
+            max(max(text_width(name, bold) for name in names) / 2 + 5, 20),
+            40,
+            min(box.width(), box.height()) * 0.7 / len(names),
         )
         radius = min(box.width(), box.height()) / 2 - node - 2
         ring = [*self.circle, *(die for die in range(len(names)) if die not in self.circle)]
@@ -78,7 +80,7 @@ class Arrows:
             write(
                 painter,
                 QRectF(centre.x() - node, centre.y() - 10, 2 * node, 20),
-                names[die],
+                fitted(names[die], 2 * node - 4, bold),
                 palette.text,
                 bold,
                 CENTRE,

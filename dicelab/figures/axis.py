@@ -19,7 +19,7 @@ _ROW_HEIGHT = 22
 _LARGE_NUMBERS = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"))
 
 
-def _round_step(least: float) -> float:
+def round_step(least: float) -> float:
     power = 10.0 ** math.floor(math.log10(least))
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
 
@@ -46,7 +46,7 @@ def _named_ticks(names: Mapping[float, str], pixels_per_unit: float) -> dict[flo
     closest = min((b - a for a, b in pairwise(positions)), default=math.inf) * pixels_per_unit
     if closest >= room:
         return dict(names)
-    stride = round(_round_step((room + 8) / closest))
+    stride = round(round_step((room + 8) / closest))
     leading = (
         i for i, p in enumerate(positions[:stride]) if names[p].isdigit() and int(names[p]) % stride == 0
     )
@@ -64,7 +64,7 @@ def ticks(axis: Axis, pixels: float, upright: bool) -> dict[float, str]:
         + 20
         + 24 * (axis.scale is Scale.DECIMAL)
     )
-    step = _round_step(span * min(room / pixels, 0.4))
+    step = round_step(span * min(room / pixels, 0.4))
     step = step if axis.scale in (Scale.SHARE, Scale.DECIMAL) else max(step, 1)
     steps = range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)
     return {k * step: _tick_text(k * step, axis) for k in steps}

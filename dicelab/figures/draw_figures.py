@@ -18,7 +18,7 @@ from dicelab.figures.palette import Palette
 from dicelab.store.tables import Cell, Table
 
 _LEAST_ROW, _LARGEST_ROW, _ROW_SHAPE = 22, 150, 7
-_MOST_PLACES_SHOWN, _MOST_ENTRANTS_SHOWN = 14, 30
+_MOST_PLACES_SHOWN, _PLACES_OF_A_LARGE_FIELD = 14, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,16 +120,17 @@ class PoolPicture:
 
 def seeding_grid(names: Sequence[str], seeding: Seeding) -> Grid:
     chances = seeding.chances
-    shown = np.array([row[:_MOST_PLACES_SHOWN] for row in chances[:_MOST_ENTRANTS_SHOWN]], dtype=float)
-    part = " The export as CSV has every entrant and place." * (len(names) > _MOST_PLACES_SHOWN)
+    across = len(names) if len(names) <= _MOST_PLACES_SHOWN else _PLACES_OF_A_LARGE_FIELD
+    shown = np.array([row[:across] for row in chances], dtype=float)
+    part = " The export as CSV has every place." * (len(names) > _MOST_PLACES_SHOWN)
     places = [ordinal(place + 1) for place in range(len(names))]
     written: Callable[[Fraction], Cell] = float if seeding.simulated else exact
     return Grid(
         "Each entrant's chance of each place",
         f"{seeding.method}.{part}",
         "",
-        places[:_MOST_PLACES_SHOWN],
-        names[:_MOST_ENTRANTS_SHOWN],
+        places[:across],
+        names,
         np.sqrt(shown / shown.max()),
         lambda row, place: [f"{shown[row, place]:.2%}\t{shown[row, place]:.0%}"],
         lambda: [

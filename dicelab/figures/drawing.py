@@ -76,6 +76,11 @@ def text_width(text: str, typeface: QFont) -> float:
     return QFontMetricsF(typeface).horizontalAdvance(text)
 
 
+def fitted(name: str, width: float, typeface: QFont) -> str:
+    """Cut short in the middle, because names often differ only at the end."""
+    return QFontMetricsF(typeface).elidedText(name, Qt.TextElideMode.ElideMiddle, width + 1)
+
+
 def with_alpha(colour: str | QColor, alpha: float) -> QColor:
     translucent = QColor(colour)
     translucent.setAlphaF(alpha)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from dicelab.figures.drawing import BODY, CENTRE, RIGHT, SMALL, font, text_width, with_alpha, write
+from dicelab.figures.drawing import BODY, CENTRE, RIGHT, SMALL, fitted, font, text_width, with_alpha, write
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
 
@@ -51,10 +51,12 @@ class Grid:
             place = QRectF(
                 cells.left() + (column - (stride - 1) / 2) * width, cells.top() - 20, stride * width, 18
             )
-            write(painter, place, self.columns[column], palette.text, bold, CENTRE)
+            write(
+                painter, place, fitted(self.columns[column], place.width(), bold), palette.text, bold, CENTRE
+            )
         for row in range(0, len(self.rows), int(np.ceil(12 / height))):
             place = QRectF(cells.left() - stub, cells.top() + row * height, stub - 6, height)
-            write(painter, place, self.rows[row], palette.text, bold, RIGHT)
+            write(painter, place, fitted(self.rows[row], place.width(), bold), palette.text, bold, RIGHT)
         gap = 1.0 if min(width, height) > 10 else 0.0
         for (row, column), shade in np.ndenumerate(self.shades):
             cell = QRectF(
@@ -72,15 +74,17 @@ class Grid:
 
 
 def _paint_texts(painter: QPainter, cell: QRectF, lines: Sequence[str], palette: Palette) -> None:
-    lines = lines if len(lines) * _LINE <= cell.height() else lines[:1]
+    lines = lines if len(lines) * (_TINY + 0.5) <= cell.height() else lines[:1]
+    pitch = min(cell.height() / len(lines), _LINE)
     size = BODY if cell.width() >= 64 else SMALL if min(cell.width(), cell.height() + 8) >= 26 else _TINY
+    size = _TINY + 1 if pitch < _LINE and len(lines) > 1 else size
     for index, line in enumerate(lines):
         typeface = font(size, bold=len(lines) > 1) if not index else font(min(size, SMALL) - 1)
         fitting = (text for text in line.split("\t") if text_width(text, typeface) <= cell.width() - 1)
-        top = cell.center().y() + (index - len(lines) / 2) * _LINE
+        top = cell.center().y() + (index - len(lines) / 2) * pitch
         write(
             painter,
-            QRectF(cell.left(), top, cell.width(), _LINE),
+            QRectF(cell.left(), top, cell.width(), pitch),
             next(fitting, ""),
             palette.text,
             typeface,

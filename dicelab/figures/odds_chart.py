@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicelab.core.text import abridged, exact, listed, percent
+from dicelab.figures.axis import round_step
 from dicelab.figures.chart import Chart
+from dicelab.figures.histogram import level_steps
 from dicelab.figures.layers import SYMBOLS, Axis, Floats, Form, Scale, Style, layer
 from dicelab.odds.exact import Odds
 from dicelab.odds.rolling import Sample
@@ -40,8 +42,18 @@ def _bins(series: Sequence[Series], least_width: int) -> tuple[NDArray[np.int64]
         return np.arange(1, 7), 1
     likely = np.concatenate([_likely(*one) for one in series])
     low, step = int(likely.min()), max(int(np.gcd.reduce(likely - likely.min())), least_width)
-    pitch = step * math.ceil((int(np.ptp(likely)) // step + 1) / _MOST_BARS)
+    pitch = step * math.ceil(round_step((int(np.ptp(likely)) // step + 1) / _MOST_BARS))
     return np.arange(low, int(likely.max()) + 1, pitch), pitch if pitch > step else least_width
+
+
+def _tick_names(starts: NDArray[np.int64]) -> dict[float, str]:
+    """Every value while they are few, and otherwise round ones."""
+    values = starts.tolist()
+    if len(starts) > _MOST_UNCROPPED:
+        gap = math.ceil(round_step(float(np.ptp(starts)) / 10))
+        values = range(-(-values[0] // gap) * gap, values[-1] + 1, gap)
+    places = np.interp(values, starts, np.arange(len(starts))).tolist()
+    return {place: f"{value:,}".replace("-", "−") for place, value in zip(places, values, strict=True)}
 
 
 def _heights(
@@ -76,7 +88,14 @@ def odds_chart(odds: Sequence[Odds], sample: Sample | None = None, view: View = 
                 layer(name, Style(Form.POINTS, colour, symbol), x[shown], y[shown]),
             ]
         else:
-            layers.append(layer(name, Style(Form.LINE, colour, symbol * (len(odds) > 1)), x[shown], y[shown]))
+            # Values that cannot come are at zero, and not bridged.
+            reach = np.maximum.accumulate(shown) & np.maximum.accumulate(shown[::-1])[::-1]
+            line = (
+                level_steps(x[reach], y[reach])
+                if (shown != reach).any() or reach.sum() == 1
+                else (x[reach], y[reach])
+            )
+            layers.append(layer(name, Style(Form.LINE, colour, symbol * (len(odds) > 1)), *line))
 
     def rows() -> Table:
         body: list[tuple[str | int | float, ...]] = [
@@ -111,7 +130,7 @@ def odds_chart(odds: Sequence[Odds], sample: Sample | None = None, view: View = 
             "Value",
             -0.5,
             len(x) - 0.5,
-            names={i: str(v).replace("-", "−") for i, v in enumerate(starts.tolist())},
+            names=_tick_names(starts),
         ),
         Axis(
             f"Chance{per_bar}" if view is View.EXACTLY else f"Chance of {view.value.lower()}",

@@ -13,7 +13,11 @@ _LARGEST_LAYOUT = 1100
 
 @dataclass(frozen=True)
 class Page:
-    """Pixels and dots per inch, which together also give the printed size of an SVG or a PDF."""
+    """Pixels and dots per inch, which together also give the printed size of an SVG or a PDF.
+
+    >>> Page(width=3000, height=1500, dpi=300).millimetres
+    (254.0, 127.0)
+    """
 
     width: int = 2100
     height: int = 1350

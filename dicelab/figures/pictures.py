@@ -33,7 +33,11 @@ def save_die_picture(
     see_through: bool = False,
     show_weights: bool = False,
 ) -> None:
-    """Draw the die in 3D, as PNG, SVG or PDF."""
+    """Draw the die in 3D, as PNG, SVG or PDF.
+
+    >>> import dicelab
+    >>> save_die_picture(dicelab.get_die("d20"), "d20.svg")
+    """
     _start_qt()
     from dicelab.figures.die_picture import DiePicture
     from dicelab.figures.export import save_figure
@@ -44,7 +48,11 @@ def save_die_picture(
 def save_histogram(
     series: RollSeries, path: PathLike, page: Page | None = None, *, shares: bool = False
 ) -> None:
-    """Draw the histogram of a run, as PNG, SVG or PDF."""
+    """Draw the histogram of a run, as PNG, SVG or PDF.
+
+    >>> import dicelab
+    >>> save_histogram(dicelab.roll(dicelab.get_die("d6"), 600), "rolls.png")
+    """
     _start_qt()
     from dicelab.figures.export import save_figure
     from dicelab.figures.roll_charts import histogram
@@ -53,7 +61,11 @@ def save_histogram(
 
 
 def save_net(net: "Net", path: PathLike) -> None:
-    """Draw a net on its sheet of paper, at true scale, as PDF, SVG or PNG."""
+    """Draw a net on its sheet of paper, at true scale, as PDF, SVG or PNG.
+
+    >>> import dicelab
+    >>> save_net(dicelab.die_net(dicelab.get_die("d12")), "d12.pdf")
+    """
     _start_qt()
     from dicelab.figures.export import save_figure
     from dicelab.figures.net_sheet import NetSheet
@@ -63,7 +75,11 @@ def save_net(net: "Net", path: PathLike) -> None:
 
 
 def save_report(record: "Record", path: PathLike, tolerance: float = USUAL_TOLERANCE) -> None:
-    """Draw the verdict on a die's rolls and all that stands behind it on one A4 page, as PDF, SVG or PNG."""
+    """Draw the verdict on a die's rolls and all that stands behind it on one A4 page, as PDF, SVG or PNG.
+
+    >>> import dicelab
+    >>> save_report(dicelab.Record(dicelab.get_die("d2"), tally=(60, 40)), "coin.pdf")
+    """
     _start_qt()
     from dicelab.figures.export import save_figure
     from dicelab.figures.report import REPORT_PAGE, Report
@@ -72,7 +88,10 @@ def save_report(record: "Record", path: PathLike, tolerance: float = USUAL_TOLER
 
 
 def save_card(path: PathLike) -> None:
-    """Draw the card for fair results without a computer on an A4 page, as PDF, SVG or PNG."""
+    """Draw the card for fair results without a computer on an A4 page, as PDF, SVG or PNG.
+
+    >>> save_card("card.pdf")
+    """
     _start_qt()
     from dicelab.figures.export import save_figure
     from dicelab.figures.lookup_card import CARD_PAGE, LookupCard
@@ -83,7 +102,11 @@ def save_card(path: PathLike) -> None:
 def save_odds_chart(
     odds: "Sequence[Odds]", path: PathLike, page: Page | None = None, *, sample: "Sample | None" = None
 ) -> None:
-    """Draw exact distributions, over the histogram of a simulated `sample` if given, as PNG, SVG or PDF."""
+    """Draw exact distributions, over the histogram of a simulated `sample` if given, as PNG, SVG or PDF.
+
+    >>> import dicelab
+    >>> save_odds_chart([dicelab.exact_odds("4d6kh3"), dicelab.exact_odds("3d6")], "odds.svg")
+    """
     _start_qt()
     from dicelab.figures.export import save_figure
     from dicelab.figures.odds_chart import odds_chart

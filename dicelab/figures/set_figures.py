@@ -47,7 +47,7 @@ def duel_grid(duels: Duels) -> Grid:
     edges = np.array([[float(duels.edge(i, j)) for j in range(count)] for i in range(count)])
     return Grid(
         f"{duels.dice_set.name}: win, tie and loss{', with two of each die' * (duels.copies == 2)}",
-        "From the top: the win, tie and loss of the row's die. Blue is ahead, and orange behind.",
+        "The win of the row's die, and below it, where there is room, its tie and loss. Blue is ahead.",
         "against",
         names,
         names,
@@ -61,6 +61,7 @@ def duel_grid(duels: Duels) -> Grid:
 
 def place_grid(dice_set: DiceSet, seating: Seating) -> Grid:
     places, count = seating.places, len(seating.dice)
+    are_short = all(len(exact(chance)) <= _LONGEST_FRACTION for row in places for chance in row)
     headings = [ordinal(place + 1) for place in range(count)]
     excess = np.array([[float(chance * count - 1) for chance in row] for row in places])
     return Grid(
@@ -70,7 +71,7 @@ def place_grid(dice_set: DiceSet, seating: Seating) -> Grid:
         headings,
         dice_set.names,
         _shades(excess),
-        lambda die, place: [share_forms(places[die][place])],
+        lambda die, place: [share_forms(places[die][place], "", are_short)],
         lambda: [
             ("die", *headings),
             *((n, *map(exact, row)) for n, row in zip(dice_set.names, places, strict=True)),
@@ -85,7 +86,7 @@ def sum_grid(title: str, dice: tuple[Faces, Faces]) -> Grid:
     shades = np.vectorize(ways.get)(sums) / len(first)
     return Grid(
         title,
-        "The deeper the blue, the likelier the sum. Orange, with an equals sign, marks a tie.",
+        "The stronger the blue, the likelier the sum. Orange, with an equals sign, marks a tie.",
         "",
         list(map(str, second)),
         list(map(str, first)),

@@ -18,6 +18,11 @@ from dicelab.store.tables import Table
 _MODEL_STYLES: tuple[tuple[str | int, str], ...] = (("accent", "o"), ("contrast", "t1"), (2, "s"))
 
 
+def _settled(series: ThrowSeries) -> float:
+    """The share of throws that were not cocked."""
+    return 1 - series.cocked / max(series.n, 1)
+
+
 def _share_chart(title: str, series: ThrowSeries, bars: str, others: dict[str, Floats]) -> Chart:
     body, (low, high) = series.body, series.intervals
     x, is_few = np.arange(len(body.values), dtype=float), len(body.values) <= MOST_WITH_CAPS
@@ -25,7 +30,7 @@ def _share_chart(title: str, series: ThrowSeries, bars: str, others: dict[str, F
     layers = [
         layer(bars, Style(Form.BARS, "accent"), x, series.shares),
         layer("95% interval", whisker, *whiskers(x, *((low, high) if series.n else (low, low)))),
-        layer("Fair", Style(Form.DASHES, "muted"), *level_steps(x, body.fair_shares)),
+        layer("Fair", Style(Form.DASHES, "muted"), *level_steps(x, body.fair_shares * _settled(series))),
     ]
     for name, y in others.items():
         side = name == MODELS[-1]
@@ -53,7 +58,7 @@ def _share_chart(title: str, series: ThrowSeries, bars: str, others: dict[str, F
             f"{percent(high[at])}){models}"
         )
 
-    top = 1.15 * max(float(y.max()) for y in (series.shares, body.fair_shares, *others.values()))
+    top = 1.08 * max(float(y.max()) for y in (high if series.n else low, body.fair_shares, *others.values()))
     names = dict(zip(x.tolist(), map(str, body.values), strict=True))
     axes = Axis("Value", -0.5, len(x) - 0.5, names=names), Axis("Share of throws", 0, top, Scale.SHARE)
     return Chart(title, series.caption, *axes, tuple(layers), rows, describe)
@@ -62,7 +67,9 @@ def _share_chart(title: str, series: ThrowSeries, bars: str, others: dict[str, F
 def odds_of_throws(series: ThrowSeries) -> Chart:
     body = series.body
     estimates = zip(MODELS[1:], (gibbs(body), solid_angles(body)), strict=True)
-    others = {name: body.by_value(shares) for name, shares in estimates if shares is not None}
+    others = {
+        name: body.by_value(shares) * _settled(series) for name, shares in estimates if shares is not None
+    }
     return _share_chart(f"{body.name}: predicted odds", series, "Simulated", others)
 
 
@@ -94,7 +101,7 @@ def tuning_chart(tunings: Sequence[Tuning]) -> Chart | None:
         return _share_chart(
             f"{first.die.name}: before and after tuning",
             first.after,
-            "Tuned",
+            "Tuned" if first.progress == 1 else "So far",
             {"Before": first.before.shares},
         )
     if not first.points:
@@ -129,7 +136,12 @@ def comparison_chart(comparison: Comparison) -> Chart:
     study, shares = comparison.study, comparison.shares
     lengths = np.array([point.length for point in study.points])
     layers = [
-        layer(f"{name} (off by {error:.3f})", Style(Form.LINE, colour, symbol), lengths[: len(y)], y)
+        layer(
+            f"{name} (off by {100 * error:.1f} points)",
+            Style(Form.LINE, colour, symbol),
+            lengths[: len(y)],
+            y,
+        )
         for name, error, y, (colour, symbol) in zip(
             MODELS, comparison.errors, shares.T, _MODEL_STYLES, strict=True
         )

@@ -13,8 +13,9 @@ def show_about(window: QWidget) -> None:
     box.setText(f"<h3>dicelab {dicelab.__version__}</h3>A laboratory for dice, fair and unfair.")
     box.setInformativeText(
         "Free software under the MIT licence.\n\n"
-        f"Built with Qt {qVersion()} and PySide6 (LGPL), pyqtgraph, NumPy, SciPy, trimesh, Manifold "
-        "and fontTools. Set in Source Sans by Adobe (SIL Open Font License)."
+        f"Built with Qt {qVersion()} and PySide6 (LGPL), pyqtgraph, NumPy, SciPy, Numba, Icepool, "
+        "gmpy2 (LGPL), "
+        "trimesh, Manifold and fontTools. Set in Source Sans by Adobe (SIL Open Font License)."
     )
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

@@ -15,7 +15,7 @@ from dicelab.gui.window import MainWindow
 
 def prepare(app: QApplication) -> None:
     app.setApplicationName("dicelab")
-    app.setDesktopFileName("dicelab")
+    app.setDesktopFileName("org.dicelab.dicelab")
     app.setStyle("Fusion")
     app.setFont(font())
     app.setWindowIcon(QIcon(str(resource("icons/dicelab.svg"))))

@@ -122,7 +122,22 @@ class MainWindow(QMainWindow):
             choice.setCheckable(True)
             choice.setChecked(theme == self._theme)
 
-        add(self.menuBar().addMenu("&Help"), "&About dicelab", "", partial(show_about, self))
+        menu = self.menuBar().addMenu("&Help")
+        add(menu, "&Help on this tab", "F1", lambda: self._show_help(self._help_page))
+        add(menu, "How &to…", "", partial(self._show_help, "how-to"))
+        add(menu, "&Reference", "", partial(self._show_help, "reference"))
+        add(menu, "&About dicelab", "", partial(show_about, self))
+
+    @property
+    def _help_page(self) -> str:
+        """A page of a tab may name its own."""
+        pages = (widget.property("help") for widget in self.tab.findChildren(QWidget) if widget.isVisible())
+        return next(filter(None, pages), TABS[self._tab_bar.currentIndex()].title.lower())
+
+    def _show_help(self, page: str) -> None:
+        from dicelab.gui.manual import Manual
+
+        (self.findChild(Manual) or Manual(self, self.workbench)).open_page(page)
 
     def set_theme(self, theme: str) -> None:
         self._theme = theme
@@ -147,8 +162,10 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._autosave.stop()
         self.workbench.closing.emit()
-        for job in self.findChildren(Job):
-            job.stop()
         with suppress(DiceError):
             self._remember()
+        # Some work cannot be interrupted, and nobody should have to watch it end.
+        self.hide()
+        for job in self.findChildren(Job):
+            job.stop()
         super().closeEvent(event)

@@ -28,7 +28,12 @@ _LINEAR = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """The distribution of an expression. Exploding dice leave out a `tail` of under 10⁻¹²."""
+    """The distribution of an expression. Exploding dice leave out a `tail` of under 10⁻¹².
+
+    >>> import dicelab
+    >>> dicelab.exact_odds("2d6").outcomes[7]
+    Fraction(1, 6)
+    """
 
     expression: str
     distribution: Distribution
@@ -61,6 +66,10 @@ class Odds:
         """Without a formula that includes the tail, it is the mean of the listed outcomes."""
         return self.distribution.mean if self.mean_with_tail is None else self.mean_with_tail
 
+    @property
+    def is_mean_exact(self) -> bool:
+        return self.mean_with_tail is not None or not self.tail
+
     @cached_property
     def chances(self) -> NDArray[np.float64]:
         total = int(self.distribution.total)
@@ -83,12 +92,15 @@ class Odds:
 
     def row(self, index: int) -> tuple[str, ...]:
         """The cells under `ODDS_HEADINGS` for one outcome."""
-        value, share = self.distribution.values[index], self._share(self.distribution.weights[index])
-        return (
-            f"{value:,}".replace("-", "−"),
-            *map(percent, (share, self.at_least(value), self.at_most(value))),
-            exact(share),
+        value, weight, mass = (
+            self.distribution.values[index],
+            self.distribution.weights[index],
+            self._up_to[-1],
         )
+        # Without the tail, which may lie on either side.
+        parts = (weight, mass - self._up_to[index], self._up_to[index + 1])
+        shares = (percent(Fraction(int(part), int(mass))) for part in parts)
+        return f"{value:,}".replace("-", "−"), *shares, exact(self._share(weight))
 
     def rows(self) -> Iterator[tuple[str, ...]]:
         """With long fractions cut short."""

@@ -22,6 +22,8 @@ _CONDITIONS: dict[str, Callable[[int], Condition]] = {
 }
 _COMPARISON = "<=|>=|<|>|="
 _HINTS = {
+    "/r": "Leave out the /r.",
+    r"\{": "For the highest of different dice, write max(d6, d8).",
     "x": "Write * to multiply, or ! to explode.",
     "[.,][0-9]": "Only whole numbers can be used.",
     _COMPARISON: "A comparison counts successes, so it must follow the dice, as in 5d10>=8. "

@@ -84,4 +84,6 @@ def bonus_of(node: Node) -> int:
     """The plain numbers that are added to the whole or taken from it."""
     if isinstance(node, Operation) and node.sign in ("+", "-"):
         return bonus_of(node.left) + (1 if node.sign == "+" else -1) * bonus_of(node.right)
+    if isinstance(node, Operation) and node.sign == "*" and int in (type(node.left), type(node.right)):
+        return bonus_of(node.left) * bonus_of(node.right)
     return node if isinstance(node, int) else 0

@@ -7,15 +7,16 @@ from numpy.typing import NDArray
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, LimitError
+from dicelab.core.text import counted
 from dicelab.physics.rigid import Mass, RigidBody, place_on
 from dicelab.shapes.body import Body
 from dicelab.shapes.polyhedron import Points, Polyhedron, reading_order
 
-# Files round their coordinates, so a flat face's triangles lie in one plane only this closely.
-_FLATNESS = 2e-5
+# Files round their coordinates, so the triangles of a flat face agree only to within this angle.
+_SAME_PLANE = np.radians(0.8)
 _THINNEST = 1e-3
 # A face that the body leaves at a smaller tilt than this is only a facet of a curve.
-_LEAST_TILT = np.radians(1.5)
+_LEAST_TILT = np.radians(2)
 _LEAST_AREA = 0.002
 
 
@@ -23,10 +24,9 @@ def _hull(points: Points) -> Polyhedron:
     """With coplanar triangles joined into whole faces."""
     from scipy.spatial import ConvexHull
 
-    outer = points[ConvexHull(points, qhull_options="Qt Q12").vertices]
-    if len(outer) > limits.MAX_HULL_VERTICES:
+    hull = ConvexHull(points, qhull_options="Qt Q12")
+    if len(hull.vertices) > limits.MAX_HULL_VERTICES:
         raise LimitError(f"Its hull has over {limits.MAX_HULL_VERTICES:,} corners. Simplify the mesh.")
-    hull = ConvexHull(outer, qhull_options=f"Qt Q12 C-{_FLATNESS}")
     planes, plane_of = np.unique(hull.equations, axis=0, return_inverse=True)
     corners: list[set[int]] = [set() for _ in planes]
     for plane, triangle in zip(plane_of.ravel().tolist(), hull.simplices.tolist(), strict=True):
@@ -35,10 +35,36 @@ def _hull(points: Points) -> Polyhedron:
     faces = []
     for plane in reading_order(planes[:, :3]):
         ring = np.array(sorted(corners[plane]))
-        spokes = outer[ring] - outer[ring].mean(axis=0)
+        spokes = points[ring] - points[ring].mean(axis=0)
         turn = np.arctan2(spokes @ np.cross(planes[plane, :3], spokes[0]), spokes @ spokes[0])
         faces.append(tuple(number[vertex] for vertex in ring[np.argsort(turn)].tolist()))
-    return Polyhedron(outer[hull.vertices], tuple(faces))
+    return Polyhedron(points[hull.vertices], tuple(faces))
+
+
+def _flats(solid: Polyhedron) -> list[list[int]]:
+    """Faces that lie in one plane but for the rounding in the file, from the top down."""
+    free, groups = np.ones(len(solid.faces), dtype=bool), []
+    for face in np.argsort(-solid.areas)[: 10 * limits.MAX_FACES].tolist():
+        if free[face]:
+            alike = free & (solid.normals @ solid.normals[face] > np.cos(_SAME_PLANE))
+            free &= ~alike
+            groups.append([face, *(other for other in np.flatnonzero(alike).tolist() if other != face)])
+    return sorted(group for group in groups if solid.areas[group].sum() > _LEAST_AREA * solid.areas.sum())
+
+
+def _placed(bare: RigidBody, groups: list[list[int]]) -> RigidBody:
+    return replace(
+        bare, places=tuple(place_on(bare.body, n, group) for n, group in enumerate(groups, start=1))
+    )
+
+
+def _rim(bare: RigidBody, resting: list[list[int]]) -> list[list[int]]:
+    """The curved side of a coin or a cylinder, which is one outcome."""
+    solid = bare.body.solid
+    if len(resting) != 2 or (axis := solid.normals[resting[0][0]]) @ solid.normals[resting[1][0]] > -0.999:
+        return []
+    around = np.flatnonzero(np.abs(solid.normals @ axis) < np.sin(2 * _SAME_PLANE))
+    return [around.tolist()] * bool(solid.areas[around].sum() > _LEAST_AREA * solid.areas.sum())
 
 
 def mesh_body(name: str, vertices: Points, triangles: NDArray[np.intp]) -> RigidBody:
@@ -52,14 +78,15 @@ def mesh_body(name: str, vertices: Points, triangles: NDArray[np.intp]) -> Rigid
     try:
         solid = _hull(vertices - mass.centre)
         bare = RigidBody(name, Body.of(solid), mass._replace(centre=np.zeros(3)), ())
-        holds = bare.is_stable & (bare.barriers * np.cos(_LEAST_TILT) > bare.heights)
+        flats = _flats(solid)
+        trial = _placed(bare, flats)
+        holds = trial.barriers * np.cos(_LEAST_TILT) > trial.heights
     except (QhullError, KeyError) as error:
         raise DiceError("Its hull could not be worked out. Export it again with fewer triangles.") from error
-    faces = np.flatnonzero(holds & (solid.areas > _LEAST_AREA * solid.areas.sum())).tolist()
-    if not 2 <= len(faces) <= limits.MAX_FACES:
-        raise DiceError(
-            f"It has {len(faces):,} flat faces to rest on, and a die needs 2 to {limits.MAX_FACES}."
-        )
-    curved = ~np.isin(np.arange(len(holds)), faces)
-    places = tuple(place_on(bare.body, value, [face]) for value, face in enumerate(faces, start=1))
-    return replace(bare, body=Body(solid, 0, curved), places=places)
+    resting = [flat for flat, stable in zip(flats, trial.is_stable, strict=True) if stable and holds[flat[0]]]
+    curved = ~np.isin(np.arange(len(holds)), [face for flat in resting for face in flat])
+    resting += _rim(bare, resting)
+    if not 2 <= len(resting) <= limits.MAX_FACES:
+        found = counted(len(resting), "flat face")
+        raise DiceError(f"It has {found} to rest on, and a die needs 2 to {limits.MAX_FACES}.")
+    return _placed(replace(bare, body=Body(solid, 0, curved)), resting)

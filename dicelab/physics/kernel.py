@@ -90,7 +90,7 @@ def _next_move(hull: Hull, rules: Rules, state: State, low: int, room: Room) -> 
     if gap > touch or rise > slow:
         time = _clear_time(hull, state, sway, 1 + swirl, low)
         if gap > 4 * touch or time > rules.step / 8:
-            return state, time, 1.0
+            return state, max(time, touch / 8), 1.0
     contacts, found, forces = room
     time = rules.step / math.sqrt(1 + swirl / 4)
     count = _gather(hull, state, sway, low, time, touch + time * time, contacts, found)

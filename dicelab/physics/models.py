@@ -1,9 +1,6 @@
 """Instant estimates of a body's odds, which need no throwing."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from dicelab.core.die import Die
 from dicelab.physics.rigid import RigidBody, die_body
@@ -13,16 +10,17 @@ from dicelab.shapes.polyhedron import Points, unit
 GIBBS_BETA = 8.0
 
 
-def _among_stable(body: RigidBody, face_weights: NDArray[Any]) -> Points:
-    weights = np.array([(face_weights * body.is_stable)[list(place.faces)].sum() for place in body.places])
-    return np.asarray(weights / (weights.sum() or 1))
+def _among_stable(body: RigidBody, weights: list[float]) -> Points:
+    stable = np.array(weights) * body.is_stable
+    return np.asarray(stable / (stable.sum() or 1))
 
 
 def gibbs(body: RigidBody) -> Points | None:
     """For each place. The model counts flat faces, and so has nothing to say of a coin's rim."""
-    if any(len(place.faces) > 1 for place in body.places):
+    firsts = [place.faces[0] for place in body.places]
+    if body.body.curved[firsts].any():
         return None
-    return _among_stable(body, np.exp(-GIBBS_BETA * (body.heights - body.heights.min())))
+    return _among_stable(body, np.exp(-GIBBS_BETA * (body.heights[firsts] - body.heights.min())).tolist())
 
 
 def solid_angles(body: RigidBody) -> Points:
@@ -31,9 +29,8 @@ def solid_angles(body: RigidBody) -> Points:
     corners = unit(solid.vertices[solid.triangles] - body.mass.centre)
     cosines = (corners * np.roll(corners, 1, axis=1)).sum(axis=(1, 2))
     owners = np.repeat(np.arange(len(solid.faces)), [len(face) - 2 for face in solid.faces])
-    return _among_stable(
-        body, np.bincount(owners, 2 * np.arctan2(np.abs(np.linalg.det(corners)), 1 + cosines))
-    )
+    angles = np.bincount(owners, 2 * np.arctan2(np.abs(np.linalg.det(corners)), 1 + cosines))
+    return _among_stable(body, [float(angles[list(place.faces)].sum()) for place in body.places])
 
 
 def gibbs_odds(die: Die | RigidBody) -> dict[int, float] | None:

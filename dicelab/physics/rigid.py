@@ -142,6 +142,15 @@ class RigidBody:
         return np.bincount(positions, np.asarray(by_place, dtype=float)).astype(float)
 
     @property
+    def kinds(self) -> list[tuple[float, ...]]:
+        """For each place, what it shares with its images under symmetry, and in practice no others."""
+        solid = self.body.solid
+        lean = np.linalg.norm(np.cross(solid.normals, solid.centres - self.mass.centre), axis=1)
+        inertia = ((solid.normals @ self.mass.inertia) * solid.normals).sum(axis=1)
+        measures = np.column_stack([self.heights, self.barriers, solid.areas, lean, inertia]).round(7)
+        return [(len(place.faces), *measures[place.faces[0]].tolist()) for place in self.places]
+
+    @property
     def fair_shares(self) -> Points:
         return self.by_value(np.ones(len(self.places))) / len(self.places)
 
@@ -180,14 +189,10 @@ class RigidBody:
 
     @cached_property
     def is_stable(self) -> NDArray[np.bool_]:
-        """For each face: whether the centre of mass stands over it."""
-        solid = self.body.solid
-        feet = self.mass.centre + solid.normals * (self.heights * self.size)[:, None]
-        stable = np.ones(len(feet), dtype=bool)
-        for own, other in (solid.edge_table[:, 2:].T, solid.edge_table[:, :1:-1].T):
-            beyond = (feet[own] * solid.normals[other]).sum(axis=1) > solid.offsets[other] - 1e-12
-            stable[own[beyond]] = False
-        return stable
+        """For each place: whether the centre of mass stands over it."""
+        downward = np.array([place.normal for place in self.places]).reshape(-1, 3)
+        below = (downward @ self.body.solid.normals.T / self.heights).argmax(axis=1)
+        return np.asarray(self._owners[below] == np.arange(len(self.places)))
 
     @cached_property
     def hull(self) -> Hull:

@@ -4,7 +4,8 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -24,7 +25,12 @@ _PLAINLY_UNEVEN = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class ThrowSeries:
-    """`counts` follow the body's places. A throw that ends anywhere else, or never, is `cocked`."""
+    """`counts` follow the body's places. A throw that ends anywhere else, or never, is `cocked`.
+
+    >>> import dicelab
+    >>> dicelab.throw(dicelab.get_die("d4"), 100).predicted_die.provenance
+    'predicted from 100 simulated throws'
+    """
 
     body: RigidBody
     surface: Surface
@@ -55,10 +61,17 @@ class ThrowSeries:
 
     @property
     def predicted_die(self) -> Die:
-        """Cocked throws count as thrown again."""
+        """Faces that are alike share their counts, so that noise makes no bias. Cocked throws drop out."""
         if self.body.die is None or not any(self.counts):
             raise DiceError("There is no prediction for a die yet. Throw it first.")
-        return self.body.die.with_counts(self.value_counts, Source.PREDICTED)
+        kinds, die = self.body.kinds, self.body.die
+        weights = dict.fromkeys(die.values, Fraction())
+        for place, kind in zip(self.body.places, kinds, strict=True):
+            alike = [count for count, other in zip(self.counts, kinds, strict=True) if other == kind]
+            weights[place.value] += Fraction(round(10 * sum(alike) / len(alike)), 10)
+        return replace(
+            die.with_weights(weights.values()), source=Source.PREDICTED, measured_rolls=sum(self.counts)
+        )
 
     @property
     def caption(self) -> str:

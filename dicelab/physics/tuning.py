@@ -27,7 +27,7 @@ _FINE_FACTORS = (0.94, 0.97, 1.0, 1.03, 1.06)
 _WIDE_FACTORS = (0.45, 0.6, 0.8, 1.25, 1.6)
 _FLAT_ROUNDS, _THROWS_A_FLAT, _MOST_FLAT_THROWS = 5, 3000, 60_000
 # A flat's chance grows about as this power of its size.
-_FLAT_POWER = 3.5
+_FLAT_POWER = 6
 
 Measure = float | tuple[float, ...]
 
@@ -73,7 +73,7 @@ def tunable(die: Die) -> Parameter:
     if name is None:
         is_fair = fairness_of(die) is Fairness.SYMMETRY
         reason = "This die is fair by symmetry, on every surface" if is_fair else "This shape cannot be tuned"
-        raise DiceError(f"{reason}. Tune a prism, a coin or a sphere-cut die.")
+        raise DiceError(f"{reason}. Tune a prism, such as the d7 prism:sides=5, a coin or a sphere-cut die.")
     if found.settings.get("x") != found.settings.get("y"):
         raise DiceError("No z makes a cuboid fair whose x and y differ. Make those two equal.")
     return next(parameter for parameter in found.parameters if parameter.name == name)

@@ -29,7 +29,9 @@ def typed_face(text: str, place: str) -> int:
     """`place` names the cell for a message."""
     if not text.strip():
         raise DiceError(f"{place} is empty, but more faces follow it. Fill it in, or close the gap.")
-    number = re.sub(r"\.0*$", "", text.strip().replace("−", "-"))
+    if len(text.split()) > 1:
+        raise DiceError(f"{place} must be one whole number, not {quoted(text)}.")
+    number = re.sub(r"\.0+$", "", text.strip().replace("−", "-"))
     return limits.typed_number(place, number, -limits.MAX_FACE_VALUE, limits.MAX_FACE_VALUE)
 
 

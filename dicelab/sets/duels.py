@@ -53,9 +53,6 @@ class Duels:
     def is_nontransitive(self) -> bool:
         return bool(self.on_a_circle)
 
-    def weakest_win(self, circle: Circle) -> Fraction:
-        return min(self.wins[i][j] for i, j in arrows_of(circle))
-
     @cached_property
     def circles(self) -> list[Circle]:
         """The longest and strongest first. A large set may have more than are found."""

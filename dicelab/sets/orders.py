@@ -133,7 +133,9 @@ class Seating:
             "possible" if self.tie_chance is None else percent(self.tie_chance) if self.tie_chance else "none"
         )
         fair = (self.go_first_fair, self.place_fair, self.permutation_fair)
-        return tie, *("✓ fair" if is_fair else "✗ unfair" for is_fair in fair)
+        return tie, *(
+            "✓ fair" if is_fair else "✗ unfair" if self.tie_free else "✗ can tie" for is_fair in fair
+        )
 
     @cached_property
     def finding(self) -> str:

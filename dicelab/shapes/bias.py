@@ -33,7 +33,11 @@ class RealDie:
 
 @cache
 def real_dice() -> tuple[RealDie, ...]:
-    """The published dice that come with dicelab."""
+    """The published dice that come with dicelab.
+
+    >>> all(real.die.measured_rolls for real in real_dice())
+    True
+    """
     entries = json.loads(resource("real-dice.json").read_text(encoding="utf-8"))["dice"]
     return tuple(RealDie(e["name"], e["die"], tuple(e["counts"]), e["credit"]) for e in entries)
 

@@ -90,7 +90,12 @@ def shape_of(die: Die) -> Shape:
 
 
 def reshaped(die: Die, changes: Settings | str) -> Die:
-    """The die with other settings for its shape. With another number of faces, it is numbered afresh."""
+    """The die with other settings for its shape. With another number of faces, it is numbered afresh.
+
+    >>> import dicelab
+    >>> reshaped(dicelab.get_die("prism"), {"length": 2}).shape
+    'prism:sides=5,length=2'
+    """
     found = shape_of(die).changed(changes)
     if found.faces == len(die.labels):
         # A prediction holds only for the shape that it was made for.
@@ -133,7 +138,11 @@ def _members(kind: Kind, sides: int | None) -> list[str]:
 
 
 def catalogue(sides: int | None = None) -> list[Entry]:
-    """Every single solid and the common members of the endless families; or all dice with `sides` sides."""
+    """Every single solid and the common members of the endless families; or all dice with `sides` sides.
+
+    >>> "cube" in [entry.id for entry in catalogue(sides=6)]
+    True
+    """
     names = [name for kind in KINDS.values() for name in _members(kind, sides)]
     names += _DOUBLED_EXAMPLES if sides is None else [f"d{sides}"] * bool(_usual_shape(sides))
     entries = dict.fromkeys(_entry(*_shape_and_sides(name)) for name in names)

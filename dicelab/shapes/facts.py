@@ -139,5 +139,10 @@ def facts_of(sharp: Shape) -> Facts:
 
 
 def die_facts(die: Die) -> Facts:
-    """The counts, angles and symmetry of a die's shape."""
+    """The counts, angles and symmetry of a die's shape.
+
+    >>> import dicelab
+    >>> die_facts(dicelab.get_die("d20")).edges
+    30
+    """
     return facts_of(shape_of(die).sharp)

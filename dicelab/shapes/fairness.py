@@ -26,7 +26,12 @@ def side_kinds(sharp: Shape) -> int:
 
 
 def fairness_of(die: Die) -> Fairness:
-    """What the die's shape guarantees, whatever weights it has been given."""
+    """What the die's shape guarantees, whatever weights it has been given.
+
+    >>> import dicelab
+    >>> fairness_of(dicelab.get_die("prism")).value
+    'fair only at a tuned length'
+    """
     found = shape_of(die).sharp
     groups = found.kind.values
     if (

@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-if TYPE_CHECKING:
-    import trimesh
 
 Points = NDArray[np.float64]
 
@@ -163,9 +159,3 @@ class Polyhedron:
 
     def scaled(self, factor: float) -> "Polyhedron":
         return Polyhedron(self.vertices * factor, self.faces)
-
-    def to_trimesh(self) -> "trimesh.Trimesh":
-        # Imported here because it takes as long as starting the whole window.
-        import trimesh
-
-        return trimesh.Trimesh(self.vertices, self.triangles, process=False)

@@ -70,7 +70,13 @@ def die_from_fields(fields: Any) -> Die:
 
 
 def save_die(die: Die, path: PathLike) -> None:
-    """Write a die file. If that fails, an older file of the same name stays whole."""
+    """Write a die file. If that fails, an older file of the same name stays whole.
+
+    >>> import dicelab
+    >>> save_die(dicelab.get_die("d6").named("Blue"), "blue.json")
+    >>> dicelab.get_die("blue.json").name
+    'Blue'
+    """
     write_document(path, "die", VERSION, die_to_fields(die))
 
 
@@ -90,7 +96,11 @@ def names_a_file(name: PathLike) -> bool:
 
 
 def get_die(name: PathLike) -> Die:
-    """The die that `d20`, a shape's name or a die file's path stands for. Names go before files."""
+    """The die that `d20`, a shape's name or a die file's path stands for. Names go before files.
+
+    >>> get_die("d20").shape
+    'icosahedron'
+    """
     if isinstance(name, str):
         try:
             return standard_die(name)

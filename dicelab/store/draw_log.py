@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, FileError, quoted
@@ -20,9 +21,10 @@ from dicelab.draws.entries import (
     STOPPED,
     Entry,
     Fields,
+    PoolState,
     chained,
     content,
-    pool_after,
+    follow_pool,
 )
 from dicelab.draws.picking import PoolEmptyError
 from dicelab.draws.stream import SECRET_BYTES
@@ -40,15 +42,25 @@ def log_text(path: PathLike | None) -> str:
 
 
 def verify_log(path: PathLike | None = None, receipts: Iterable[str] = ()) -> Audit:
-    """Replay every entry of a log, the user's own unless one is named, and check receipts against it."""
+    """Replay every entry of a log, the user's own unless one is named, and check receipts against it.
+
+    >>> receipt = DrawLog("league.jsonl").draw(["Red", "Green"]).receipt
+    >>> verify_log("league.jsonl", [receipt]).ok
+    True
+    """
     return audit(log_text(path), [receipts] if isinstance(receipts, str) else receipts)
 
 
 class DrawLog:
-    """The log in the user's data folder, or at `path`. Entries are on the disk before they are returned."""
+    """The log in the user's data folder, or at `path`. Entries are on the disk before they are returned.
+
+    >>> entry = DrawLog("club.jsonl").draw(["Red", "Green"], sides=2)
+    >>> list(entry.values.values()), sorted(entry.order)
+    ([2, 1], ['Green', 'Red'])
+    """
 
     def __init__(self, path: PathLike | None = None) -> None:
-        self._is_own = path is None
+        self.is_own = path is None
         self.path = home() / "draws.jsonl" if path is None else Path(os.path.realpath(path))
         self.warning = ""
 
@@ -67,7 +79,7 @@ class DrawLog:
     def _parsed(self, line: str) -> Fields:
         try:
             fields = parse_entry(line)
-            pool_after(fields)
+            follow_pool({}, fields)
             limits.whole_number("Its number", fields["number"], 1, limits.MAX_ROLLS)
         except (DiceError, KeyError, TypeError) as error:
             cause = error if isinstance(error, DiceError) else "It is incomplete."
@@ -87,15 +99,17 @@ class DrawLog:
     def latest(self) -> Entry | None:
         return next((Entry(fields) for fields in self._newest_with('"order"') if "order" in fields), None)
 
-    def pool(self, name: str) -> tuple[int, tuple[int, ...]] | None:
-        """Its sides and its used numbers, if it has been drawn from."""
-        states = filter(None, map(pool_after, self._newest_with('"when_empty"')))
-        return next(((sides, tuple(used)) for pool, sides, used in states if pool == name), None)
+    def pool(self, name: str) -> PoolState | None:
+        """How it stands, if it has been drawn from."""
+        pools: dict[str, PoolState] = {}
+        for fields in reversed(list(self._newest_with('"when_empty"'))):
+            follow_pool(pools, fields)
+        return pools.get(name)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """No other program can write meanwhile."""
-        if self._is_own:
+        if self.is_own:
             make_home()
         check_writable(self.path)
         with locked(self.path):
@@ -122,34 +136,27 @@ class DrawLog:
         sides: int | None = None,
         weights: str | Iterable[WeightLike] | None = None,
         pool: str | None = None,
-        when_empty: str = REFILL,
+        when_empty: str | None = None,
     ) -> Terms:
-        """New terms, with the pool as it now stands."""
+        """New terms, with the pool as it now stands. It keeps its last rule for `when_empty`."""
         if pool is None:
             return Terms.new(names, sides, weights)
-        own_sides, used = self.pool(pool.strip()) or (sides, ())
+        own_sides, used, rule = self.pool(pool.strip()) or (sides, (), REFILL)
         if sides not in (None, own_sides):
             raise DiceError(f"The pool {quoted(pool)} is a d{own_sides}. For a d{sides}, name another pool.")
-        return Terms.new(names, own_sides, weights, Pool(pool.strip(), when_empty, used))
+        return Terms.new(names, own_sides, weights, Pool(pool.strip(), when_empty or rule, used))
 
-    def _check_pool_is_free(self, pool: str | None) -> None:
+    def _check_pool_is_free(self, pool: Pool | None) -> None:
         from dicelab.store.joint_draws import JointDraws
 
-        if pool is not None:
-            JointDraws(self).check_pool_is_free(pool.strip())
+        if pool:
+            JointDraws(self).check_pool_is_free(pool.name)
 
-    def draw(
-        self,
-        names: Iterable[str],
-        sides: int | None = None,
-        weights: str | Iterable[WeightLike] | None = None,
-        pool: str | None = None,
-        when_empty: str = REFILL,
-    ) -> Entry:
-        """Give each name a different number, from a fresh seed."""
+    def draw(self, names: Iterable[str], *arguments: Any, **options: Any) -> Entry:
+        """Give each name a different number, from a fresh seed. It takes what `terms` takes."""
         with self.writing():
-            self._check_pool_is_free(pool)
-            terms = self.terms(names, sides, weights, pool, when_empty)
+            terms = self.terms(names, *arguments, **options)
+            self._check_pool_is_free(terms.pool)
             try:
                 return self.append(content(SOLO, terms, secrets=[secrets.token_bytes(SECRET_BYTES)]))
             except PoolEmptyError:
@@ -158,7 +165,8 @@ class DrawLog:
 
     def refill(self, pool: str) -> Entry:
         with self.writing():
-            self._check_pool_is_free(pool)
             if self.pool(pool) is None:
                 raise DiceError(f"This log has no pool {quoted(pool)}.")
-            return self.append(content(REFILLED, self.terms([pool], pool=pool)))
+            terms = self.terms([pool], pool=pool)
+            self._check_pool_is_free(terms.pool)
+            return self.append(content(REFILLED, terms))

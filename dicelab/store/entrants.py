@@ -7,12 +7,12 @@ from typing import NamedTuple
 from dicelab.core.errors import DiceError, quoted
 
 _NAME_HEADING = re.compile(
-    r"(names?|players?|entrants?|teams?)(\s*[\t,;:]\s*(weights?|tickets?|chances?))?", re.I
+    r"names?|players|entrants|teams|(name|player|entrant|team)s?\s*[\t,;:]\s*(weight|ticket|chance)s?", re.I
 )
 _MISPLACED = re.compile(
     r"(weights?|tickets?)\s*[\t,;]|(total|sum)\s*[\t,;:]\s*\d|names?[\t,;]weights?$", re.I
 )
-_WEIGHTED = re.compile(r"(.*?)\s*[\t,;:]\s*\"?([-+−]?[.,]?\d[\d.,/]*(?:[eE][-+]?\d+)?)\"?")
+_WEIGHTED = re.compile(r"(.*?)\s*[\t,;:]\s*\"?([-+−]?[.,]?\d[\d.,/]*(?:[eE][-+]?\d+)?) ?%?\"?")
 
 
 class Entrants(NamedTuple):
@@ -42,11 +42,17 @@ def parse_entrants(text: str) -> Entrants:
         cells = [
             cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         ]
+        if (
+            len(cells) > 2
+            and not cells[0].isdigit()
+            and all(_WEIGHTED.fullmatch(f",{cell}") for cell in cells[1::2])
+        ):
+            raise DiceError("These look like names and weights. Give each name a line of its own.")
         if len(cells) != 2 or not matches[0] or cells[0].isdigit():
             return Entrants(cells, None)
     if not any(matches):
         for number, line, _ in lines:
-            if "\t" in line or line.count(",") > 1 or ";" in line:
+            if "\t" in line or line.count(",") > 1 or re.search(r";|,\s*\d", line):
                 raise DiceError(
                     f"Line {number:,} has several cells: {quoted(line)}. Give a name, and at most a weight."
                 )

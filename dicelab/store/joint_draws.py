@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from dicelab.draws.joint import JointDraw, Stage
 from dicelab.draws.terms import Terms, name_key
 from dicelab.store.die_file import field
 from dicelab.store.draw_log import DrawLog
-from dicelab.store.files import read_document, write_document
+from dicelab.store.files import locked, read_document, write_document
 from dicelab.store.session import home, make_home
 
 VERSION = 1
@@ -21,7 +23,7 @@ SHORT_ID = 8
 
 
 def _fields(draw: JointDraw) -> dict[str, Any]:
-    texts = {"me": draw.me, "secret": draw.secret.hex(), "pinned": draw.pinned.hex()}
+    texts = {"me": draw.me, "secret": draw.secret.hex(), "pinned": draw.pinned.hex(), "log": draw.log}
     lists = {
         part: {name: value.hex() for name, value in getattr(draw, part).items()}
         for part in ("commitments", "reveals")
@@ -43,9 +45,8 @@ def _open(path: Path) -> JointDraw:
         )
         has_compared, is_void = (document[name] is True for name in ("has_compared", "is_void"))
         terms = Terms.of_fields(document["terms"])
-        return JointDraw(
-            terms, field(document, "me", str), secret, commitments, pinned, has_compared, reveals, is_void
-        )
+        me, log = field(document, "me", str), field(document, "log", str)
+        return JointDraw(terms, me, secret, commitments, pinned, has_compared, reveals, is_void, log)
     except (ValueError, TypeError, KeyError) as error:
         raise FileError(f"Cannot open {path}: it is damaged ({error}).") from error
 
@@ -55,7 +56,13 @@ def _same_players(first: Terms, second: Terms) -> bool:
 
 
 class JointDraws:
-    """Each method that changes a draw saves it, and writes it to the log once it has ended."""
+    """Each method that changes a draw saves it, and writes it to the log once it has ended.
+
+    >>> draws = JointDraws()
+    >>> draw = draws.join(draws.log.terms(["Red", "Green"]), "Red")
+    >>> draw.advice
+    'Waiting for a commitment from Green.'
+    """
 
     def __init__(self, log: DrawLog | None = None) -> None:
         self.log = log or DrawLog()
@@ -80,15 +87,27 @@ class JointDraws:
 
     def _save(self, draw: JointDraw) -> JointDraw:
         # The log first: after a crash in between, the step is made again and finds its entry there.
-        if draw.stage >= Stage.DONE and not self.log.find(draw.terms.id):
-            self.log.append(joint_content(draw))
-        path = make_home(self._folder.name) / f"{draw.terms.id}.json"
-        write_document(path, "joint-draw", VERSION, _fields(draw), private=True)
+        if draw.stage >= Stage.DONE:
+            with (log := self.log_of(draw)).writing():
+                if not log.find(draw.terms.id):
+                    log.append(joint_content(draw))
+        write_document(
+            self._folder / f"{draw.terms.id}.json", "joint-draw", VERSION, _fields(draw), private=True
+        )
         return draw
+
+    def log_of(self, draw: JointDraw) -> DrawLog:
+        """The log that it was started or joined with."""
+        log = DrawLog(draw.log or None)
+        return self.log if log.path == self.log.path else log
+
+    def _locked(self) -> AbstractContextManager[None]:
+        return locked(make_home(self._folder.name) / "all")
 
     def check_pool_is_free(self, pool: str) -> None:
         for draw in self.all():
-            if draw.stage < Stage.DONE and draw.terms.pool and draw.terms.pool.name == pool:
+            is_ours = draw.terms.pool and draw.terms.pool.name == pool and self.log_of(draw) is self.log
+            if is_ours and draw.stage < Stage.DONE:
                 raise DiceError(
                     f"An open joint draw has fixed the pool {quoted(pool)}. Finish or void it first."
                 )
@@ -103,13 +122,17 @@ class JointDraws:
             for draw in earlier[:1]
             if draw.is_void
         ]
-        if terms.pool and self.log.pool(terms.pool.name) not in (None, (terms.sides, terms.pool.used)):
-            found.append(f"The pool {quoted(terms.pool.name)} is not as your own log left it.")
+        own = terms.pool and self.log.pool(terms.pool.name)
+        if terms.pool and own and own[:2] != (terms.sides, terms.pool.used):
+            found.append(
+                f"The pool {quoted(terms.pool.name)} differs from your own of that name, which will "
+                "stay as it is."
+            )
         return found
 
     def join(self, terms: Terms, me: str = "") -> JointDraw:
         """Make a secret for these terms, as the player `me`. Joining again gives the same one."""
-        with self.log.writing():
+        with self._locked(), self.log.writing():
             for draw in self.all():
                 if draw.terms.id == terms.id:
                     if draw.terms != terms:
@@ -127,16 +150,18 @@ class JointDraws:
                 raise DiceError("This draw is in your log already, and cannot be made again.")
             if terms.pool:
                 self.check_pool_is_free(terms.pool.name)
-            return self._save(JointDraw.joined(terms, me))
+            return self._save(
+                replace(JointDraw.joined(terms, me), log="" if self.log.is_own else str(self.log.path))
+            )
 
     def _change(self, draw: JointDraw, change: Callable[[JointDraw], JointDraw]) -> JointDraw:
         """On the draw as it is saved, which another window may have moved on."""
-        with self.log.writing():
+        with self._locked():
             return self._save(change(self.get(draw.terms.id)))
 
     def take(self, draw: JointDraw, text: str) -> tuple[JointDraw, list[str]]:
         """Take in the good tokens of a text, and give the reason against each bad one."""
-        with self.log.writing():
+        with self._locked():
             changed, refusals = self.get(draw.terms.id).taking(text)
             return self._save(changed), refusals
 

@@ -46,7 +46,14 @@ def _find(connection: sqlite3.Connection, name: str) -> Listing | None:
 
 
 class Logbook:
-    """The logbook in the user's data folder, or at `path`. Each change gives the die's new `Log`."""
+    """The logbook in the user's data folder, or at `path`. Each change gives the die's new `Log`.
+
+    >>> import dicelab
+    >>> book = Logbook("mine.sqlite")
+    >>> log = book.create(dicelab.get_die("d6").named("Blue"))
+    >>> book.add_values(log, [6, 6, 1]).record.counts
+    (1, 0, 0, 0, 0, 2)
+    """
 
     def __init__(self, path: PathLike | None = None) -> None:
         self.database = Database(home() / "logbook.sqlite" if path is None else Path(path))

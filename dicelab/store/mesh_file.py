@@ -57,7 +57,12 @@ def mesh_bytes(made: PrintableDie, ending: str, name: str) -> bytes:
 def save_mesh(
     die: Die, path: PathLike, size: float | None = None, engrave: bool = False, lay_flat: bool = False
 ) -> Engraving | None:
-    """Check the die's mesh and write it in millimetres, in the format that the file's ending names."""
+    """Check the die's mesh and write it in millimetres, in the format that the file's ending names.
+
+    >>> import dicelab
+    >>> save_mesh(dicelab.get_die("d6"), "d6.3mf", size=20, engrave=True).depth
+    1.0
+    """
     ending = file_format(path, MESH_FORMATS)
     check_writable(path)
     made = printable(die.made(size=size), engrave, lay_flat)

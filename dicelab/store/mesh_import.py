@@ -78,11 +78,31 @@ def _closed(mesh: "trimesh.Trimesh") -> "trimesh.Trimesh":
     return mesh
 
 
+def _check_is_one(mesh: "trimesh.Trimesh") -> None:
+    """Cavities and inlays are fine, but not a second die beside the first."""
+    from scipy.sparse.csgraph import connected_components
+
+    _, parts = connected_components(mesh.edges_sparse, directed=False)
+    low, high = np.full((2, parts.max() + 1, 3), np.inf) * [[[1]], [[-1]]]
+    np.minimum.at(low, parts, mesh.vertices)
+    np.maximum.at(high, parts, mesh.vertices)
+    largest = (high - low).prod(axis=1).argmax()
+    if ((low > high[largest]) | (high < low[largest])).any():
+        raise FileError("It holds several separate objects. Export the one die alone.")
+
+
 def open_mesh(path: PathLike) -> RigidBody:
-    """A closed STL, OBJ or 3MF of even density, for `throw`. Its resting faces are numbered from 1."""
+    """A closed STL, OBJ or 3MF of even density, for `throw`. Its resting faces are numbered from 1.
+
+    >>> import dicelab
+    >>> dicelab.save_mesh(dicelab.get_die("d8"), "d8.stl")
+    >>> len(open_mesh("d8.stl").places)
+    8
+    """
     ending, data = file_format(path, MESH_FORMATS), read_bytes(path, limits.MAX_MESH_BYTES)
     try:
         mesh = _closed(_loaded(data, ending))
+        _check_is_one(mesh)
         return mesh_body(Path(path).name, np.asarray(mesh.vertices), np.asarray(mesh.faces))
     except DiceError as error:
         raise type(error)(f"Cannot throw {display_name(path)}. {error}") from error

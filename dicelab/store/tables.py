@@ -30,7 +30,11 @@ def save_table(rows: Table, path: PathLike) -> None:
 
 
 def save_rolls(record: Record, path: PathLike) -> None:
-    """The rolls in order as CSV, or their tally if some have no order. dicelab reads both back."""
+    """The rolls in order as CSV, or their tally if some have no order. dicelab reads both back.
+
+    >>> import dicelab
+    >>> save_rolls(Record(dicelab.get_die("d2"), tally=(60, 40)), "coin.csv")
+    """
     if record.tally:
         save_table([("face", "count"), *zip(record.die.values, record.counts, strict=True)], path)
     else:

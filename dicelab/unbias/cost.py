@@ -83,12 +83,21 @@ def fair_cost(sides: int) -> Cost:
 
 
 def von_neumann_cost(die: Die) -> Cost:
-    """The exact share of trials that `die` has accepted and discarded, and its rolls per fair result."""
+    """The exact share of trials that `die` has accepted and discarded, and its rolls per fair result.
+
+    >>> import dicelab
+    >>> von_neumann_cost(dicelab.get_die("d6")).rolls_per_result
+    Fraction(1944, 5)
+    """
     return Cost(die.title, die.sides, acceptance(die.probabilities))
 
 
 def cost_table(dice: Iterable[Die] = ()) -> list[Cost]:
-    """The costs of the usual fair dice, followed by those of `dice`."""
+    """The costs of the usual fair dice, followed by those of `dice`.
+
+    >>> cost_table()[0].rolls_per_result
+    Fraction(4, 1)
+    """
     return [*map(fair_cost, TABLE_SIDES), *map(von_neumann_cost, dice)]
 
 

@@ -90,7 +90,9 @@ def fair_results(rolls: Iterable[int], sides: int, to: int | None = None, method
     given = rolls.tolist() if isinstance(rolls, np.ndarray) else list(rolls)
     if set(map(type, given)) - {int} or not 1 <= min(given, default=1) <= max(given, default=1) <= sides:
         for number, roll in enumerate(given, start=1):
-            if isinstance(roll, bool) or not isinstance(roll, Integral) or not 1 <= int(roll) <= sides:
+            if isinstance(roll, bool) or not isinstance(roll, Integral):
+                raise DiceError(f"Roll {number:,} is a {type(roll).__name__}, and must be an int.")
+            if not 1 <= int(roll) <= sides:
                 raise DiceError(f"Roll {number:,} is {quoted(roll)}, but a d{sides} shows 1 to {sides}.")
     return extract(np.array(given, dtype=np.int16) - 1, sides, sides if to is None else to, method)
 

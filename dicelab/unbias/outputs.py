@@ -11,7 +11,7 @@ from dicelab.core.text import percent
 
 # So strict that a run of fair results does not trip it, however long one watches.
 _PLAINLY_UNFAIR = 1e-7
-_LEAST_REPEATS_EXPECTED = 10 * LEAST_EXPECTED_COUNT
+_LEAST_REPEATS_EXPECTED = 2 * LEAST_EXPECTED_COUNT
 
 
 class Outputs(NamedTuple):

@@ -18,7 +18,7 @@ _FEWEST_BITS_IN_HEX = 32
 
 
 def amount(number: int) -> str:
-    return f"{number:,}" if number < 10**9 else approximate(number)
+    return f"{number:,}" if number < 10**9 else approximate(number).replace(" ", "\u00a0")
 
 
 def result_text(result: int, to: int) -> str:

@@ -204,7 +204,12 @@ class VonNeumann:
 
 
 def simulate_von_neumann(die: Die, rolls: int, seed: int | None = None) -> TrialSeries:
-    """Roll `die` so many times, and apply von Neumann's method. An unfinished last trial is not judged."""
+    """Roll `die` so many times, and apply von Neumann's method. An unfinished last trial is not judged.
+
+    >>> import dicelab
+    >>> simulate_von_neumann(dicelab.get_die("d2"), 1000, seed=1).trials
+    500
+    """
     method = VonNeumann(die, seed)
     method.advance(rolls)
     return method.snapshot()

@@ -4,6 +4,7 @@ import compileall
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import dicelab
@@ -48,4 +49,7 @@ def run():
     # As an installer does, and has done for the peer.
     compileall.compile_dir(Path(dicelab.__file__).parent, quiet=1)
     times = race(OURS, BARE, rounds=9, measure=until_painted)
+    commands = (["-m", "dicelab", "roll", "d6", "-n", "10"], ["-c", "import numpy"])
+    runs = (partial(subprocess.check_output, [sys.executable, *command]) for command in commands)
+    yield Result("dicelab roll d6 -n 10, against importing NumPy", *race(*runs, rounds=15), "ms", within=3)
     yield Result("First painted die, against a bare PySide6 and pyqtgraph window", *times, "ms", within=1.5)

@@ -36,4 +36,6 @@ def test_a_joint_draw_on_two_computers(run, monkeypatch, tmp_path):
         reveals.append(as_player(name, f"reveal {fingerprint}").json["reveal"])
     ends = [as_player(name, f"add {' '.join(reveals)}").json for name in ("red", "green")]
     assert ends[0]["values"] == ends[1]["values"]
+    assert run(f"verify --receipt {ends[0]['receipt']}").status == 0
+    assert ends[0]["receipt"] == ends[1]["receipt"]
     assert (run("verify --json").json["entries"], "comes first" in run("joint show").out) == (1, True)

@@ -1,6 +1,5 @@
 """What only a fresh process can show."""
 
-import doctest
 import json
 import os
 import subprocess
@@ -8,8 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
-import dicelab
 
 ROOT = Path(__file__).parents[2]
 
@@ -28,11 +25,13 @@ def python(*arguments, stdin=None, **variables):
     )
 
 
-@pytest.mark.parametrize("line", ["roll d6", "shapes", "unbias simulate d3", "--help"])
+@pytest.mark.parametrize(
+    "line", ["roll d6", "shapes", "unbias simulate d3", "odds 3d6", "draw a b", "--help"]
+)
 def test_commands_that_do_not_draw_load_nothing_heavy(line):
     done = python("-X", "importtime", "-m", "dicelab", *line.split())
     assert done.returncode == 0
-    assert not [name for name in ("PySide6", "scipy", "trimesh") if name in done.stderr]
+    assert not [name for name in ("PySide6", "scipy", "trimesh", "numba") if name in done.stderr]
 
 
 def test_drawing_needs_no_display(tmp_path):
@@ -96,7 +95,16 @@ main(["tests/store/samples/die-v1.json"])
     assert json.loads((home / "settings.json").read_bytes())["die"]["name"] == "Zoë's d6"
 
 
-def test_the_library_is_documented_and_its_example_runs():
-    assert [name for name in dicelab.__all__ if not getattr(dicelab, name).__doc__] == []
-    for module in {dicelab, *(sys.modules[getattr(dicelab, name).__module__] for name in dicelab.__all__)}:
-        assert doctest.testmod(module).failed == 0, module.__name__
+def test_importing_the_library_loads_nothing_heavy():
+    script = "import dicelab, sys; [getattr(dicelab, n) for n in dicelab.__all__]; print(*sys.modules)"
+    loaded = set(python("-c", script).stdout.split())
+    assert ("dicelab.physics.tuning" in loaded, loaded & {"PySide6", "numba", "trimesh"}) == (True, set())
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("th", "throw"), ("roll icosa", "icosahedron"), ("set check ef", "efron")]
+)
+def test_shell_completion(typed, offered):
+    words = {"COMP_WORDS": f"dicelab {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert f"plain,{offered}" in python("-m", "dicelab", _DICELAB_COMPLETE="bash_complete", **words).stdout
+    assert "_DICELAB_COMPLETE" in python("-m", "dicelab", "completion", "zsh").stdout

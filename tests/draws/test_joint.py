@@ -59,6 +59,12 @@ def test_bad_commitments_are_refused_by_name():
     assert (after.commitments["Green"], "differs" in refusal) == (green.commitments["Green"], True)
 
 
+def test_older_tokens_in_a_whole_chat_are_passed_over():
+    older, (red, green, _) = joined(replace(TERMS, id="0" * 32)), joined()
+    after, refusals = red.taking(older[1].commit_token + green.commit_token)
+    assert (after.awaited, refusals) == (["Blue"], [])
+
+
 def test_bad_reveals_are_refused_by_name():
     red, green, blue = revealed(pinned(first := joined()))
     other_list = revealed(pinned([first[0], first[1], joined()[2]]))[1]

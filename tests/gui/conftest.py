@@ -1,12 +1,13 @@
 import pytest
 import shiboken6
 from PySide6.QtCore import QEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from dicelab import get_die
 from dicelab.gui.app import prepare
 from dicelab.gui.window import MainWindow
-from tests.gui.user import open_tab, settle
+from tests.gui.user import open_tab, settle, wait_for_jobs
 
 
 @pytest.fixture(scope="session")
@@ -37,3 +38,16 @@ def launch(app, qtbot):
         shiboken6.delete(window)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []
+
+
+@pytest.fixture
+def picture(request):
+    """Marks a moment that the docs show."""
+
+    def picture(widget, name):
+        if request.config.getoption("--pictures"):
+            wait_for_jobs(widget)
+            QTest.qWait(1500)
+            widget.grab().save(str(request.config.rootpath / f"docs/images/{name}.png"))
+
+    return picture

@@ -58,7 +58,7 @@ def test_the_pool_survives_a_restart_and_stops(launch):
     click(window, "Draw")
     wait_until(lambda: "set to stop" in notices(window))
     click(window, "Refill")
-    assert DrawLog().pool("d6") == (6, ())
+    assert DrawLog().pool("d6") == (6, (), "stop")
 
 
 def test_the_chances_of_a_lottery(launch):

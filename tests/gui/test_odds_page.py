@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from dicelab import get_die
@@ -41,3 +42,15 @@ def test_what_is_too_large_is_simulated(window):
     type_into(control(window, "Expression 1"), "200d100kh100")
     wait_for_finding(window, "simulated rolls")
     assert "simulated instead" in notices(window)
+
+
+def test_gaps_are_drawn_at_zero_and_the_table_opens_at_the_peak(window):
+    type_into(control(window, "Expression 2"), "")
+    type_into(control(window, "Expression 1"), "d6*10+d6")
+    wait_for_finding(window, "from 11 to 66")
+    line = control(window, "Distribution").view.figure.layers[-1]
+    assert np.interp([13 - 11, 18 - 11], line.x, line.y) == pytest.approx([1 / 36, 0])
+    type_into(control(window, "Expression 1"), "100d100")
+    wait_for_finding(window, "mean 5,050")
+    table = control(window, "Exact odds")
+    assert table.rows[table.rowAt(table.viewport().height() // 2)][0] in ("5,049", "5,050", "5,051")

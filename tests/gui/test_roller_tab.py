@@ -16,6 +16,7 @@ from tests.gui.user import (
     click_at,
     control,
     drag,
+    export,
     naming_file,
     notices,
     pick,
@@ -40,20 +41,6 @@ def type_weight(window, value, text):
     click_at(*cell(window, value, WEIGHT))
     (editor,) = (e for e in control(window, "Weights").findChildren(QLineEdit) if e.isVisible())
     type_into(editor, text)
-
-
-def export(window, figure, path, **fields):
-    def fill_in(dialog):
-        for name, text in fields.items():
-            if name == "Format":
-                pick(control(dialog, name), text)
-            else:
-                type_into(control(dialog, name), text, Key.Key_Tab)
-        with naming_file(path):
-            click(dialog, "Save")
-
-    with answering(fill_in):
-        click(window, f"Export {figure}")
 
 
 def test_it_opens_on_an_example(window):

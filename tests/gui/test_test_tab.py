@@ -17,6 +17,7 @@ from tests.gui.user import (
     click,
     click_at,
     control,
+    keys,
     naming_file,
     notices,
     open_tab,
@@ -35,15 +36,6 @@ def saved(name="Blue"):
 
 def finding(window):
     return control(window, "Finding").text()
-
-
-def keys(window, text):
-    """Typed wherever the focus is."""
-    for character in text:
-        QTest.keyClick(
-            window.focusWidget(), {"\n": Key.Key_Return, "\b": Key.Key_Backspace}.get(character, character)
-        )
-    settle()
 
 
 def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, home):

@@ -26,9 +26,12 @@ def test_watching_counting_and_using_the_odds(launch):
     assert window.tab.throws.series.counts == expected.counts
     first = throw(get_die("prism:length=1.2"), 1, "felt", seed=5).value_counts.index(1) + 1
     wait_until(lambda: control(window, "Result").text() == f"It shows {first}.")
+    pick(control(window, "Number of throws"), "10,000")
+    wait_for_jobs(window)
     click(window, "Use as weights")
-    assert window.workbench.die == expected.predicted_die
-    assert window.tab.throws.series.n == 3000
+    wait_for_jobs(window)
+    assert window.workbench.die == throw(get_die("prism:length=1.2"), 10_000, "felt", seed=5).predicted_die
+    assert (len(set(window.workbench.die.weights)), window.tab.throws.series.n) == (2, 10_000)
 
 
 def test_estimates_follow_the_slider_at_once_and_a_long_run_can_be_cancelled(launch):
@@ -62,4 +65,4 @@ def test_a_mesh_of_ones_own(launch, tmp_path):
     wait_until(lambda: (window.tab.throws.series.body.name, window.tab.throws.series.n) == ("box.stl", 3000))
     assert not control(window, "Use as weights").isEnabled()
     open_tab(window, "Tune")
-    wait_for_finding(window, "fair by symmetry")
+    wait_for_finding(window, "A mesh cannot be tuned")

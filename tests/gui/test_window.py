@@ -17,6 +17,7 @@ from dicelab import get_die, save_die
 from dicelab.core.errors import DiceError
 from dicelab.gui.crashes import CrashReporter
 from dicelab.gui.jobs import Job
+from dicelab.gui.tabs import TABS
 from tests.gui.user import (
     Key,
     choose_die,
@@ -159,6 +160,22 @@ def is_clipped(widget):
     if isinstance(widget, QLabel) and widget.wordWrap():
         return widget.heightForWidth(widget.width()) > widget.height()
     return widget.sizeHint().width() > widget.width() or widget.sizeHint().height() > widget.height()
+
+
+def test_help_opens_the_page_for_what_is_in_front(launch):
+    window = launch("d6")
+    for page, opening in (
+        ("Print", "Making"),
+        ("Roller", "Roller"),
+        ("Odds", "Odds"),
+        *((t.title,) * 2 for t in TABS[2:]),
+    ):
+        open_tab(window, page)
+        shortcut(window, "F1")
+        assert control(window, "Manual").toPlainText().startswith(opening)
+    pick(control(window, "Contents"), "How to")
+    picture = control(window, "Manual").document().resource(2, "images/how-to-1.png")
+    assert picture.width() > 600
 
 
 @pytest.mark.parametrize("die", ["d2", "d120"])

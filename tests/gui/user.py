@@ -222,3 +222,26 @@ def naming_file(path):
         press(name, Key.Key_Return)
 
     return answering(answer)
+
+
+def export(window, figure, path, **fields):
+    def fill_in(dialog):
+        for name, text in fields.items():
+            if name == "Format":
+                pick(control(dialog, name), text)
+            else:
+                type_into(control(dialog, name), text, Key.Key_Tab)
+        with naming_file(path):
+            click(dialog, "Save")
+
+    with answering(fill_in):
+        click(window, f"Export {figure}")
+
+
+def keys(window, text):
+    """Typed wherever the focus is."""
+    for character in text:
+        QTest.keyClick(
+            window.focusWidget(), {"\n": Key.Key_Return, "\b": Key.Key_Backspace}.get(character, character)
+        )
+    settle()

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+import trimesh
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
@@ -32,7 +33,7 @@ def rows(body, groups):
 @pytest.mark.parametrize("name", ["cuboid:x=1,y=2,z=3", "d10", "two-u"])
 def test_mass_against_trimesh(name):
     body = body_of(name)
-    mesh = body.body.solid.to_trimesh()
+    mesh = trimesh.Trimesh(body.body.solid.vertices, body.body.solid.triangles)
     assert body.mass.volume == pytest.approx(mesh.volume)
     assert body.mass.inertia == pytest.approx(mesh.moment_inertia / mesh.volume, abs=1e-12)
 
@@ -157,6 +158,7 @@ def test_loading_and_the_prediction():
     assert die.provenance == "predicted from 4,000 simulated throws"
     assert judge_prediction([1000] * 6, die).title == "Unlike the prediction"
     assert judge_prediction([20 * count for count in series.counts], die).title == "As predicted within 10%"
+    assert throw(get_die("d120"), 300).predicted_die.is_fair
     assert reshaped(die, "round=0.1").is_fair
     assert 0 < np.linalg.norm(engraved_mass(get_die("d6")).centre) < 0.02
 

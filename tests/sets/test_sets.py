@@ -65,7 +65,7 @@ def test_duels_against_brute_force(dice, copies):
 
 
 def test_published_circles():
-    assert duels(get_set("miwin")).weakest_win((0, 1, 2)) == Fraction(17, 36)
+    assert "III → IV → V → III, winning 17/36" in duels(get_set("miwin")).finding()
     single, double = (duels(get_set("grime"), copies) for copies in (1, 2))
     assert (0, 2, 4, 1, 3) in single.circles
     assert {(0, 3, 1, 4, 2), (0, 1, 2, 3, 4)} <= set(double.circles) | set(single.circles[:2])
@@ -140,6 +140,7 @@ def test_tie_rules_against_brute_force():
         shares = ((won + tied, 48), (won, 48 - tied), (sum(pooled), len(pooled)), (won, 48))
         assert contest.wins == tuple(Fraction(*share) for share in shares)
         assert contest.rerolls == Fraction(tied, 48 - tied)
+    assert tie_rules("(d6+1)*2", "d6*2+2", 0).contests[0].wins[2] == Fraction(1, 2)
     assert tie_rules("3", "3").finding == "These always tie."
 
 

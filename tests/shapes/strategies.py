@@ -1,5 +1,6 @@
 """Dice from anywhere in their families' ranges."""
 
+import trimesh
 from hypothesis import strategies as st
 
 from dicelab import get_die
@@ -33,3 +34,7 @@ def extreme_dice(kind):
     """Each parameter at both its ends, with the others as usual."""
     ends = [{p.name: end} for p in kind.parameters if not p.choices for end in (p.least, p.most)]
     return [get_die(f"{kind.name}:{spelled(settings)}") for settings in [{}, *ends]]
+
+
+def as_trimesh(solid):
+    return trimesh.Trimesh(solid.vertices, solid.triangles, process=False)

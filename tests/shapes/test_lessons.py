@@ -7,6 +7,7 @@ from dicelab import catalogue, get_die
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.lessons import lessons_for
 from dicelab.shapes.symmetry import kinds, mirror_planes, rotation_axes
+from tests.shapes.strategies import as_trimesh
 
 PARENT_FACES = {"tetrahedron": 4, "cube": 6, "octahedron": 8, "dodecahedron": 12, "icosahedron": 20}
 PARENT_FACES |= {"rhombic dodecahedron": 12, "rhombic triacontahedron": 30}
@@ -36,8 +37,8 @@ def test_all_but_the_pentagonal_catalans_grow_outward_from_a_parent(name):
     for parent, lesson in growths.items():
         start, middle, end = (lesson.scene(progress).body.solid for progress in (0, 0.5, 1))
         assert (planes(start), planes(end)) == (PARENT_FACES[parent], len(whole.faces))
-        assert end.to_trimesh().volume == pytest.approx(whole.to_trimesh().volume)
-        assert middle.to_trimesh().volume == pytest.approx(ConvexHull(middle.vertices).volume)
+        assert as_trimesh(end).volume == pytest.approx(as_trimesh(whole).volume)
+        assert as_trimesh(middle).volume == pytest.approx(ConvexHull(middle.vertices).volume)
         assert (
             np.diff(np.linalg.norm([start.vertices, middle.vertices, end.vertices], axis=2), axis=0).min()
             > -1e-9

@@ -7,6 +7,7 @@ from dicelab import DiceError, catalogue, die_facts, die_mesh, get_die
 from dicelab.shapes.catalogue import shape
 from dicelab.shapes.polyhedron import Polyhedron, unit
 from dicelab.shapes.symmetry import kinds
+from tests.shapes.strategies import as_trimesh
 
 # Faces, edges, vertices, face, dihedral angle, symmetry order, and the kinds of edge and of vertex.
 PUBLISHED = {
@@ -50,7 +51,7 @@ def test_faces_are_the_whole_facets_of_the_convex_hull(name):
     hull = ConvexHull(solid.vertices)
     on_plane = np.abs(hull.equations[:, :3] @ solid.vertices.T + hull.equations[:, 3:]) < 1e-9
     assert {frozenset(np.flatnonzero(row)) for row in on_plane} == set(map(frozenset, solid.faces))
-    mesh = solid.to_trimesh()
+    mesh = as_trimesh(solid)
     assert mesh.is_volume
     assert mesh.volume == pytest.approx(hull.volume)
 

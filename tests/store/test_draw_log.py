@@ -10,7 +10,8 @@ import pytest
 from dicelab import DiceError, DrawLog, JointDraws, verify_log
 from dicelab.draws.audit import audit
 from dicelab.draws.entries import Entry, hash_of
-from dicelab.draws.joint import Stage
+from dicelab.draws.joint import JointDraw, Stage
+from dicelab.draws.terms import Pool, Terms
 from dicelab.store.entrants import parse_entrants
 from tests.draws import verifier
 
@@ -59,7 +60,9 @@ def test_altering_any_field_is_caught_even_with_a_new_hash(place):
         assert audit("\n".join(lines)).first_bad == place + 1
         if (rehashed := altered | {"hash": hash_of(altered)})["hash"] != entry["hash"]:
             forged = "\n".join([*LINES[:place], json.dumps(rehashed)])
-            assert audit(forged, [Entry(entry).receipt]).first_bad == place + 1
+            # A joint receipt is the same for every player, and so cannot vouch for one log's clock.
+            is_only_the_time = entry["kind"] == "joint" and altered.get("time") != entry["time"]
+            assert is_only_the_time or audit(forged, [Entry(entry).receipt]).first_bad == place + 1
             # The terms of an entry without a result are held only by the chain and by receipts.
             assert not audit(forged).ok or "seed" not in entry
 
@@ -75,12 +78,14 @@ def test_dropped_swapped_and_repeated_lines():
 
 def test_a_pool_does_not_repeat_and_says_when_it_ran_out():
     drawn = [value for _ in range(3) for value in DrawLog().draw(["a", "b"], 7, pool="p").values.values()]
-    assert DrawLog().pool("p") == (7, tuple(sorted(set(drawn))))
+    assert DrawLog().pool("p") == (7, tuple(sorted(set(drawn))), "refill")
     assert len(set(drawn)) == 6
     with pytest.raises(DiceError, match="1 number left for 2 players"):
         DrawLog().draw(["a", "b"], pool="p", when_empty="stop")
     assert '"stopped"' in DrawLog().path.read_text()
-    assert "refilled" in DrawLog().draw(["a", "b"], pool="p").note
+    with pytest.raises(DiceError, match="set to stop"):
+        DrawLog().draw(["a", "b"], pool="p")
+    assert "refilled" in DrawLog().draw(["a", "b"], pool="p", when_empty="refill").note
     with pytest.raises(DiceError, match="is a d7"):
         DrawLog().draw(["a"], 8, pool="p")
 
@@ -112,7 +117,7 @@ def test_two_processes_at_once():
     script = "import dicelab\nfor _ in range(30): dicelab.DrawLog().draw(['a', 'b'], 120, pool='p')"
     processes = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
-    assert (verify_log().ok, DrawLog().pool("p")) == (True, (120, tuple(range(1, 121))))
+    assert (verify_log().ok, DrawLog().pool("p")) == (True, (120, tuple(range(1, 121)), "refill"))
 
 
 def test_a_joint_draw_of_version_1_goes_on_and_is_never_quietly_rerun(home):
@@ -127,6 +132,24 @@ def test_a_joint_draw_of_version_1_goes_on_and_is_never_quietly_rerun(home):
     draws.void(draw)
     assert draws.log.find(draw_id).fields["missing"] == ["Grün"]
     assert "no reveal came from Grün" in draws.warnings(again)[0]
+
+
+@pytest.mark.parametrize("is_finished", [False, True])
+def test_another_players_pool_leaves_ones_own_alone(tmp_path, is_finished):
+    draws = JointDraws(DrawLog(tmp_path / "club.jsonl"))
+    draws.log.draw(["a", "b"], 20, pool="p")
+    before, terms = draws.log.pool("p"), Terms.new(["a", "b"], 20, pool=Pool("p"))
+    assert "will stay as it is" in draws.warnings(terms)[0]
+    mine, draws = draws.join(terms, "a"), JointDraws()
+    theirs = JointDraw.joined(terms, "b").taking(mine.commit_token)[0].pin()
+    mine = draws.pin(draws.take(mine, theirs.commit_token)[0])
+    if is_finished:
+        draws.take(draws.reveal(mine, theirs.fingerprint), theirs.reveal(theirs.fingerprint).reveal_token)
+    else:
+        draws.void(mine)
+    log = DrawLog(tmp_path / "club.jsonl")
+    assert (log.pool("p"), verify_log(log.path).ok, DrawLog().path.exists()) == (before, True, False)
+    assert is_finished or log.find(terms.id).note == "Void: this player withdrew before revealing."
 
 
 def test_a_secret_is_private_and_its_pool_is_held(home):
@@ -144,6 +167,8 @@ def test_a_secret_is_private_and_its_pool_is_held(home):
         ("Name\r\nTeam 1\r\n\r\nGreen, dark\r\n", ["Team 1", "Green, dark"], None),
         ('name;weight\n"Red";0,5\nGreen;2', ["Red", "Green"], ["0,5", "2"]),
         ("Red\t3\t\nGreen, dark\t1/2", ["Red", "Green, dark"], ["3", "1/2"]),
+        ("Ann, 10%\nBo, 90 %", ["Ann", "Bo"], ["10", "90"]),
+        ("Team\nSquad", ["Team", "Squad"], None),
         ("7\n12", ["7", "12"], None),
     ],
 )

@@ -1,20 +1,33 @@
 import numpy as np
 import pytest
 import trimesh
+from scipy.spatial.transform import Rotation
 
-from dicelab import DiceError, die_body, get_die, open_mesh, save_mesh, throw
+from dicelab import DiceError, die_body, die_mesh, get_die, open_mesh, save_mesh, throw
 
 BOX = trimesh.creation.box((10, 10, 14))
 
 
 @pytest.mark.parametrize("ending", ["stl", "obj", "3mf"])
-@pytest.mark.parametrize("name", ["prism", "d20:round=0.1", "d120", "sphere-cut"])
+@pytest.mark.parametrize("name", ["prism", "d20:round=0.1", "d120", "sphere-cut", "d10", "crystal", "two-u"])
 def test_an_exported_die_comes_back_with_its_resting_faces(tmp_path, name, ending):
     save_mesh(get_die(name), tmp_path / f"die.{ending}", engrave=name == "prism", lay_flat=True)
     opened, own = open_mesh(tmp_path / f"die.{ending}"), die_body(get_die(name))
     heights = [sorted(body.heights[place.faces[0]] for place in body.places) for body in (opened, own)]
     assert heights[0] == pytest.approx(heights[1], rel=0.01)
     assert throw(opened, 100, seed=1).cocked < 5
+
+
+@pytest.mark.parametrize(
+    ("name", "faces"), [("d6", 6), ("d20", 20), ("d6:round=0.2", 6), ("coin", 3), ("sphere-cut", 7)]
+)
+def test_turned_and_rounded_coordinates_lose_no_face(tmp_path, name, faces):
+    mesh = die_mesh(get_die(name), engrave=":" not in name)
+    for seed in range(3):
+        turned = Rotation.random(random_state=seed).apply(np.array(mesh.vertices)) + np.array([110, 110, 8])
+        trimesh.Trimesh(turned.round(3), mesh.faces, process=False).export(tmp_path / "die.obj")
+        body = open_mesh(tmp_path / "die.obj")
+        assert (len(body.places), throw(body, 40, seed=1).cocked < 3) == (faces, True)
 
 
 def test_the_mass_is_the_solids_and_not_the_hulls(tmp_path):
@@ -41,10 +54,11 @@ def test_inside_out_and_as_windows_saves_it(tmp_path):
         (BOX.export(file_type="stl")[:-70], "cut short|damaged"),
         (trimesh.Trimesh(BOX.vertices, BOX.faces[1:]).export(file_type="stl"), "open: 3 of its edges"),
         (trimesh.Trimesh(BOX.vertices * (1, 1, 0), BOX.faces, process=False).export(file_type="stl"), "flat"),
+        ((BOX + BOX.copy().apply_translation((30, 0, 0))).export(file_type="stl"), "separate objects"),
         (trimesh.creation.icosphere(4).export(file_type="stl"), "0 flat faces"),
         (bytes(80) + np.uint32(1_000_001).tobytes() + bytes(50_000_050), "over 1,000,000 triangles"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(tmp_path, data, cause):
     (tmp_path / "mesh.stl").write_bytes(data)

@@ -4,7 +4,7 @@ import pytest
 import trimesh
 
 from dicelab import DiceError, DiceSet, get_set, save_set, save_set_meshes
-from dicelab.store.set_file import parse_set, set_text
+from dicelab.store.set_text import parse_set, set_text
 
 SAMPLE = Path(__file__).parent / "samples/set-v1.json"
 DICE = ((1, 4, -2), (2, 3))
@@ -33,6 +33,7 @@ def test_a_set_comes_back_from_its_file_and_its_text(tmp_path):
         "My dice\n\nA 1 4 -2\nB 2 3",
         "[[1, 4, -2], [2, 3]]",
         "1E+00,4,-2\n2E+00,3",
+        "A (1, 4, -2)\nB [2 3]",
         ",1,4,-2\n,2,3",
     ],
 )
@@ -51,6 +52,9 @@ def test_text_as_people_write_it(text):
         ("die 1,die 2\n1,2\n3,4", "in columns"),
         ("1 2 3", "at least two dice"),
         ("", "has none"),
+        ("Red 2,2,4\nBlue 1,1,6", "a name, or a name and a face"),
+        ("1, 100 200\n2, 3", "Line 1, cell 2"),
+        ("Red Blue\n2 1\n4 6", "Line 1, cell 1 holds “Red”"),
         ("#DIV/0!,2\n1,2\n3,4", "Line 1, cell 1"),
         ("A,1\nB,2\nTotal,3", "looks like totals"),
         ("A: 1\nA: 2", "Two dice are called"),
@@ -60,6 +64,11 @@ def test_text_as_people_write_it(text):
 def test_faults_are_named(text, cause):
     with pytest.raises(DiceError, match=cause):
         parse_set(text)
+
+
+def test_numbered_names_and_columns():
+    assert parse_set("1. 1 4 -2\n2) 2 3").dice == parse_set("Die 1,1,4,-2\nDie 2,2,3").dice == DICE
+    assert parse_set("Red\tBlue\n1\t2\n4\t3\n-2\t", in_columns=True) == DiceSet(DICE, ("Red", "Blue"))
 
 
 def test_a_whole_set_is_engraved(tmp_path):

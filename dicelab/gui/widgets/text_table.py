@@ -17,7 +17,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 21
 ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_LONGEST_SHOWN, _LONGEST_TOOLTIP = 120, 600
+_LONGEST_TOOLTIP = 600
 
 
 class LazyRows(Sequence[Sequence[str]]):
@@ -37,6 +37,7 @@ class _Texts(QAbstractTableModel):
     def __init__(self, parent: QObject, workbench: Workbench, text_columns: Collection[int]) -> None:
         super().__init__(parent)
         self._workbench, self._text_columns = workbench, text_columns
+        self.longest = 0
         self.headings: Sequence[str] = ()
         self.rows: Sequence[Sequence[str]] = ()
         self.marked: Collection[int] = ()
@@ -58,7 +59,7 @@ class _Texts(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
-            return abridged(self.rows[index.row()][index.column()], _LONGEST_SHOWN)
+            return abridged(self.rows[index.row()][index.column()], self.longest)
         if role == _Role.ToolTipRole:
             text = abridged(self.rows[index.row()][index.column()], _LONGEST_TOOLTIP)
             return plain_tooltip(text.replace("/", " / "))
@@ -72,10 +73,13 @@ class _Texts(QAbstractTableModel):
 class TextTable(QTableView):
     """Columns hold numbers, set to the right, but for `text_columns`. Ctrl+C copies a cell in full."""
 
-    def __init__(self, workbench: Workbench, name: str, text_columns: Collection[int] = (0,)) -> None:
+    def __init__(
+        self, workbench: Workbench, name: str, text_columns: Collection[int] = (0,), longest: int = 120
+    ) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         described(self, name, "").setObjectName("texts")
         self._texts = _Texts(self, workbench, text_columns)
+        self._texts.longest = longest
         self.setModel(self._texts)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -105,6 +109,10 @@ class TextTable(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for column in stretched:
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+    def centre_on(self, row: int) -> None:
+        self.doItemsLayout()
+        self.scrollTo(self._texts.index(row, 0), QTableView.ScrollHint.PositionAtCenter)
 
     def fit_height(self) -> None:
         self.setFixedHeight(len(self.rows) * ROW_HEIGHT + 28)

@@ -158,7 +158,12 @@ def suits(die: Die, numbering: str) -> bool:
 
 
 def renumbered(die: Die, numbering: str) -> Die:
-    """The die numbered as `standard`, `spindown`, `balanced`, `doubled` or `percentile`, or in `pips`."""
+    """The die numbered as `standard`, `spindown`, `balanced`, `doubled` or `percentile`, or in `pips`.
+
+    >>> import dicelab
+    >>> renumbered(dicelab.get_die("d10"), "percentile").values[:3]
+    (0, 10, 20)
+    """
     if numbering == "pips" and _can_have_pips(die):
         return die.with_labels(_in_pips(die.labels))
     return die.with_labels(labels_for(shape(die.shape), numbering))
@@ -180,7 +185,12 @@ def numbering_of(die: Die, likeliest: str | None = None) -> str | None:
 
 
 def relabelled(die: Die, face: int, value: int | None = None, mark: str | None = None) -> Die:
-    """The die with another value or mark on one face. A new value without a mark gets the usual one."""
+    """The die with another value or mark on one face. A new value without a mark gets the usual one.
+
+    >>> import dicelab
+    >>> relabelled(dicelab.get_die("d6"), face=0, value=10).values[-1]
+    10
+    """
     old, labels = die.labels[face], list(die.labels)
     value = old.value if value is None else value
     before, after = set(die.values), {value, *(other.value for other in labels[:face] + labels[face + 1 :])}

@@ -129,5 +129,10 @@ def mesh_report(die: Die, engrave: bool) -> Report:
 
 
 def die_mesh(die: Die, size: float | None = None, engrave: bool = False) -> "trimesh.Trimesh":
-    """The die in millimetres. `size` is the least height at which it rests, by default the die's own."""
+    """The die in millimetres. `size` is the least height at which it rests, by default the die's own.
+
+    >>> import dicelab
+    >>> round(die_mesh(dicelab.get_die("d6"), size=10).volume)
+    1000
+    """
     return printable(die.made(size=size), engrave).mesh

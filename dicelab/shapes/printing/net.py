@@ -138,7 +138,12 @@ def _free_sides(tab: Plane, base: Plane) -> Plane:
 
 
 def die_net(die: Die, paper: str = "a4", fill_page: bool = False) -> Net:
-    """The net of the die with sharp edges, at its own size or else as large as the paper allows."""
+    """The net of the die with sharp edges, at its own size or else as large as the paper allows.
+
+    >>> import dicelab
+    >>> die_net(dicelab.get_die("d6").made(size=30)).size
+    30
+    """
     if paper not in PAPERS:
         raise DiceError(f"There is no paper {quoted(paper)}. Choose {listed(list(PAPERS), 'or')}.")
     sharp, font = shape_of(die).sharp, typeface(die.making.font)

@@ -127,7 +127,13 @@ def read_rolls(
     skip_text: bool = False,
     from_zero: bool = False,
 ) -> Imported:
-    """Read real rolls or a tally from text, CSV, TSV or xlsx. What is ambiguous is refused, never guessed."""
+    """Read real rolls or a tally from text, CSV, TSV or xlsx. What is ambiguous is refused, never guessed.
+
+    >>> import dicelab
+    >>> dicelab.save_rolls(dicelab.Record.of_values(dicelab.get_die("d4"), [4, 1, 4]), "d4.csv")
+    >>> read_rolls("d4.csv", dicelab.get_die("d4")).record.counts
+    (1, 0, 0, 2)
+    """
     reader = RollReader.of_file(path)
     try:
         return reader.read(Choices(die, column, layout, sheet, skip_text, from_zero))

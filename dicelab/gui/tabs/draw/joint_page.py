@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from dicelab.core.errors import DiceError
@@ -97,6 +97,7 @@ class JointPage(Section):
             words = column(heading, label(text, "muted", wrap=True), *shown, spacing=TIGHT)
             self._cards.append(card(row((words, 1), column(*actions, STRETCH, spacing=TIGHT))))
         self._steps = scrolled(column(*self._cards, STRETCH), "Steps")
+        QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
         self.result = ResultCard(workbench)
         self._resend = self._copier("Copy my reveal", lambda draw: draw.reveal_token)
         self.arrange(self._notice, (self._steps, 1), (self.result, 1), row((self._copied, 1), self._resend))
@@ -182,7 +183,7 @@ class JointPage(Section):
         self._players.show_rows(("Player", "Commit", "Reveal"), rows, wide=[0])
         entry = None
         with suppress(DiceError):
-            entry = self._draws.log.find(draw.terms.id) if draw and stage is Stage.DONE else None
+            entry = self._draws.log_of(draw).find(draw.terms.id) if draw and stage is Stage.DONE else None
         self._steps.setVisible(entry is None)
         self.result.setVisible(entry is not None)
         if entry:
@@ -198,7 +199,8 @@ class JointPage(Section):
             me.addItem(name or _ORGANISER, name)
         dialog.arrange(label("The terms", "heading"), label(terms.summary, wrap=True), form(me))
         dialog.notice.say(" ".join(self._draws.warnings(terms)))
-        dialog.setMinimumWidth(420)
+        dialog.setFixedWidth(480)
+        dialog.resize(480, dialog.heightForWidth(480))
 
         def join() -> None:
             if me.currentIndex() < 0:
@@ -233,12 +235,6 @@ class JointPage(Section):
             self._list(draw.terms.id)
             self._notice.say(" ".join(refusals))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Paste):
-            self._paste()
-        else:
-            super().keyPressEvent(event)
-
     def _change(self, change: Callable[[JointDraw], JointDraw]) -> None:
         with self._notice.catching():
             if self.draw:
@@ -252,9 +248,6 @@ class JointPage(Section):
         self._copy(lambda draw: draw.reveal_token)
 
     def _give_up(self) -> None:
-        if self.draw and confirm(
-            self,
-            f"The log will say that this draw is void, and that it waited for {listed(self.draw.awaited)}.",
-            "Record as void",
-        ):
+        question = f"The log will say: {self.draw.voided().advice}" if self.draw else ""
+        if question and confirm(self, question, "Record as void"):
             self._change(self._draws.void)

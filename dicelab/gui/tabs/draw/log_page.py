@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -55,7 +56,8 @@ class LogPage(Section):
             STRETCH,
         )
         self._notice = Notice()
-        self._table = TextTable(workbench, "Entries", text_columns=(1, 2, 3, 4))
+        self._table = TextTable(workbench, "Entries", text_columns=(1, 2, 3, 4), longest=600)
+        self._table.setTextElideMode(Qt.TextElideMode.ElideRight)
         self._table.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
         self._copy = button(
             "Copy entry", "Copy the selected entry, just as it is in the log", self._copy_entry, "quiet"

@@ -4,17 +4,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
+from dicelab.core.text import ordinal
 from dicelab.draws.entries import Entry
 from dicelab.figures.draw_figures import Board
 from dicelab.gui.widgets.basics import STRETCH, WIDE, button, column, described, label, panel, row
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.workbench import Workbench
+
+_MOST_ON_THE_BOARD = 16
 
 
 class ResultCard(FigureCard[FigureView]):
     def __init__(self, workbench: Workbench) -> None:
         receipt = described(label(style="muted", wrap=True), "Receipt", "Keep it, to check the log later")
-        super().__init__("Order", FigureView(workbench), below=(receipt,))
+        listing = TextTable(workbench, "Whole order", text_columns=(1,))
+        super().__init__("Order", FigureView(workbench), below=((listing, 1), receipt))
+        self._listing = listing
         self._receipt = receipt
         self.entry: Entry | None = None
         self._as_text = button(
@@ -33,6 +39,11 @@ class ResultCard(FigureCard[FigureView]):
 
     def show_board(self, board: Board) -> None:
         self.view.show_figure(board)
+        ranking, is_long = board.ranking, len(board.ranking) > _MOST_ON_THE_BOARD
+        rows = LazyRows(len(ranking), lambda n: (ordinal(n + 1), ranking[n][0], f"{ranking[n][1]:,}"))
+        self._listing.show_rows(("Place", "Name", "Number"), rows, [0], wide=[1])
+        self._listing.setVisible(is_long)
+        self.view.setVisible(not is_long)
         self.view.setAccessibleDescription(", ".join(name for name, _ in board.ranking[:20]))
         self._receipt.setText(board.caption)
         self._as_text.setEnabled(False)

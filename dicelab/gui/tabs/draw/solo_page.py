@@ -17,10 +17,11 @@ from dicelab.gui.tabs.draw.terms_form import TermsForm
 from dicelab.gui.widgets.basics import Notice, button, card, label
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.sections import Section
+from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.store.draw_log import DrawLog
 
-_MOST_NAMES_RECALLED = 5000
+_MOST_NAMES_RECALLED, _MOST_IN_THE_GRID = 5000, 14
 
 
 def _chances_of(terms: Terms) -> Grid:
@@ -41,7 +42,11 @@ class SoloPage(Section):
         self._pool = FigureCard("Left in the pool", FigureView(workbench), below=(self._pool_note,))
         self._refill = button("Refill", "Put every number back. The log says so", self._put_back, "quiet")
         self._pool.header.insertWidget(1, self._refill)
-        self._chances = FigureCard("The chance of each place", FigureView(workbench), below=(self._method,))
+        self._listing = TextTable(workbench, "All chances")
+        self._listing.hide()
+        self._chances = FigureCard(
+            "The chance of each place", FigureView(workbench), below=((self._listing, 1), self._method)
+        )
         self.arrange((self.result, 5), self._notice, self._ties, (self._pool, 3), (self._chances, 8))
         self._job, self._errand = Job(self), Errand(self)
         self._job.progressed.connect(self._show_entry)
@@ -84,6 +89,18 @@ class SoloPage(Section):
     def _show_chances(self, grid: Grid) -> None:
         self._chances.view.show_figure(grid)
         self._method.setText(grid.caption)
+        names, is_long = grid.rows, len(grid.rows) > _MOST_IN_THE_GRID
+        rows = LazyRows(
+            len(names),
+            lambda n: [
+                names[n],
+                *(grid.texts(n, place)[0].split("\t")[0] for place in range(len(grid.columns))),
+            ],
+        )
+        self._listing.show_rows(["Entrant", *grid.columns], rows, wide=[0])
+        self._listing.horizontalHeader().setMinimumSectionSize(44)
+        self._listing.setVisible(is_long)
+        self._chances.view.setVisible(not is_long)
 
     def _draw(self) -> None:
         self._notice.say()

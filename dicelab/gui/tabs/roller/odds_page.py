@@ -32,6 +32,7 @@ _EXAMPLES = {
     "2d6r1": "reroll until it is not 1",
     "3d6!": "explode on the highest",
     "5d10>=8": "count successes",
+    "5d10!10>=8": "explode on 10, and count successes",
     "4dF": "Fate dice",
     "d%": "percentile",
     "max(d8, d6)": "the higher",
@@ -61,6 +62,7 @@ def _work_out(texts: tuple[str, ...], die: Die) -> Iterator[Answers | None]:
 class OddsPage(Section):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
+        self.setProperty("help", "odds")
         self.odds: list[Odds] = []
         self.sample: Sample | None = None
         self._rolled: tuple[str, Die] = ("0", workbench.die)
@@ -96,7 +98,7 @@ class OddsPage(Section):
         self._summary = TextTable(workbench, "Means")
         self._summary.clicked.connect(lambda index: self._list(index.row()))
         self._summary.activated.connect(lambda index: self._list(index.row()))
-        self._table = TextTable(workbench, "Exact odds", text_columns=(4,))
+        self._table = TextTable(workbench, "Exact odds", text_columns=(4,), longest=23)
         self.arrange((self._chart, 3), (row((card(self._summary), 2), (card(self._table), 3)), 2))
         self._errand = Errand(self)
         self._errand.answered.connect(self._show_answers)
@@ -150,8 +152,7 @@ class OddsPage(Section):
         listing = LazyRows(len(odds.distribution.values), odds.row) if odds else ()
         self._table.show_rows(ODDS_HEADINGS, listing, wide=[4])
         if odds and len(listing) > 30:
-            likeliest = self._table.model().index(int(odds.chances.argmax()), 0)
-            self._table.scrollTo(likeliest, TextTable.ScrollHint.PositionAtCenter)
+            self._table.centre_on(int(odds.chances.argmax()))
 
     def _show_sample(self, sample: Sample) -> None:
         self.sample = sample

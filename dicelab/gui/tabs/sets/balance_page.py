@@ -74,7 +74,9 @@ class BalancePage(Section):
         self.arrange((self._chart, 6), (tables, 5))
         self._contest_errand, self._ways_errand = Errand(self), Errand(self)
         self._contest_errand.answered.connect(self._show_balance)
-        self._contest_errand.refused.connect(self._notice.say)
+        self._contest_errand.refused.connect(
+            lambda cause: self._notice.say(f"{cause} The results are those from before.")
+        )
         self._ways_errand.answered.connect(self._show_ways)
         workbench.die_changed.connect(self.refresh)
 
@@ -91,7 +93,7 @@ class BalancePage(Section):
         self._contests.show_rows(
             CONTEST_HEADINGS, [contest.texts for contest in balance.contests], [level], wide=range(1, 5)
         )
-        self._contests.scrollTo(self._contests.model().index(level, 0), TextTable.ScrollHint.PositionAtCenter)
+        self._contests.centre_on(level)
 
     def _show_ways(self, ways: list[Way]) -> None:
         self._ways.show_rows(WAY_HEADINGS, [way.texts for way in ways], wide=[0])

@@ -30,7 +30,8 @@ from dicelab.gui.widgets.dialogs import ask_for_folder, ask_what_to_open, ask_wh
 from dicelab.gui.workbench import Workbench
 from dicelab.sets.dice_set import OWN_SET, preset_sets
 from dicelab.store.mesh_file import MESH_FORMATS
-from dicelab.store.set_file import mesh_paths, open_set, parse_set, save_set, save_set_meshes, set_text
+from dicelab.store.set_file import mesh_paths, open_set, save_set, save_set_meshes
+from dicelab.store.set_text import parse_set, set_text
 
 
 class SetEditor(QFrame):
@@ -49,6 +50,7 @@ class SetEditor(QFrame):
         menu.addAction("&Open…", self._open)
         menu.addAction("&Save…", self._save)
         menu.addAction("&Paste, a die to a line", self._paste)
+        menu.addAction("Paste co&lumns, a die to each", partial(self._paste, in_columns=True))
         menu.addAction("&Copy as text", lambda: QGuiApplication.clipboard().setText(set_text(draft.dice_set)))
         menu.addSeparator()
         for ending in MESH_FORMATS:
@@ -102,9 +104,9 @@ class SetEditor(QFrame):
                 self._workbench.choose_die(replace(die, making=self._workbench.die.making))
                 self._workbench.tab_wanted.emit("Shapes")
 
-    def _paste(self) -> None:
+    def _paste(self, *, in_columns: bool = False) -> None:
         with self._notice.catching():
-            self._draft.choose(parse_set(QGuiApplication.clipboard().text()))
+            self._draft.choose(parse_set(QGuiApplication.clipboard().text(), in_columns=in_columns))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):

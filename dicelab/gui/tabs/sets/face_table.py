@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 from dicelab.core import limits
 from dicelab.figures.drawing import SMALL, font, text_width
 from dicelab.gui.tabs.sets.draft import Draft
-from dicelab.gui.widgets.basics import described
+from dicelab.gui.widgets.basics import described, plain_tooltip
 from dicelab.gui.widgets.text_table import ROOT, Index
 
+_NAME_ROOM = 5
 _Role = Qt.ItemDataRole
 
 
@@ -63,6 +64,8 @@ class _Faces(QAbstractTableModel):
         if role in (_Role.DisplayRole, _Role.EditRole):
             dice = self._draft.cells.dice[index.column() : index.column() + 1]
             return "".join(text for die in dice for text in die[index.row() : index.row() + 1])
+        if role == _Role.ToolTipRole:
+            return plain_tooltip(self._draft.cells.dice[index.column()][0])
         if role == _Role.FontRole:
             return font(SMALL, bold=not index.row())
         return Qt.AlignmentFlag.AlignCenter if role == _Role.TextAlignmentRole else None
@@ -102,6 +105,7 @@ class FaceTable(QTableView):
         self.setModel(self._faces)
         self.setItemDelegate(_AsTyped(self, self._faces))
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.horizontalHeader().hide()
@@ -114,7 +118,11 @@ class FaceTable(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        longest = max((text for die in self._draft.cells.dice for text in die[1:]), key=len, default="")
+        longest = max(
+            (text for die in self._draft.cells.dice for text in (die[0][:_NAME_ROOM], *die[1:])),
+            key=len,
+            default="",
+        )
         self.horizontalHeader().setMinimumSectionSize(max(round(text_width(longest, font(SMALL))) + 10, 30))
 
     @property

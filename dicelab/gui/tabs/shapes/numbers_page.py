@@ -33,6 +33,7 @@ from dicelab.shapes.numbering.schemes import SCHEMES, numbering_of, relabelled, 
 class NumbersPage(DiePage):
     def __init__(self, workbench: Workbench, view: DieView) -> None:
         super().__init__(workbench)
+        self.setProperty("help", "making")
         self._view = view
         self._scheme = described(
             QComboBox(placeholderText="Custom"), "Numbering", "Number all the faces at once"

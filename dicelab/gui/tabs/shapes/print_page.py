@@ -37,6 +37,7 @@ _OTHER_FONT = "A font file…"
 class PrintPage(DiePage):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
+        self.setProperty("help", "making")
         self._size = number_box(
             QDoubleSpinBox(decimals=1, suffix=" mm"), "Size", "The height of the die at rest"
         )

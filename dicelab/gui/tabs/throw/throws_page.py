@@ -52,12 +52,14 @@ class ThrowsPage(Section):
         super().__init__(workbench)
         self._setup, self._seed = setup, new_seed()
         self._wanted = self._watched = 0
-        self._is_stale = True
+        self._is_stale, self._is_use_due = True, False
         self._notice = Notice()
         self._amount = OpenChoice(
             "Number of throws", "How many to simulate", ["1,000", "10,000", "100,000", "1,000,000"]
         )
         self._amount.setCurrentText("100,000")
+        if editor := self._amount.lineEdit():
+            editor.returnPressed.connect(self._throw_many)
         self._many = button("Throw", "Throw it so many times, on every core", self._toggle)
         self._seed_box = described(QLineEdit(str(self._seed)), "Seed", "The same seed gives the same throws")
         self._seed_box.editingFinished.connect(self._take_seed)
@@ -78,7 +80,7 @@ class ThrowsPage(Section):
         self.arrange((row((self._scene, 4), (self._chart, 5)), 1))
         self._job, self._filming = Job(self), Errand(self)
         self._job.progressed.connect(self._show)
-        self._job.ended.connect(self._show_activity)
+        self._job.ended.connect(self._finish)
         self._filming.answered.connect(self._play)
         self._player = QTimer(self, interval=_FRAME_MS)
         self._player.timeout.connect(self._next_frame)
@@ -97,6 +99,7 @@ class ThrowsPage(Section):
             "Real throws of this shape are on the last page."
             if is_measured
             else "No measurement stands behind this prediction."
+            + " The two models are poor for a loaded die." * body.is_off_centre
         )
         self._calm.start()
 
@@ -106,7 +109,7 @@ class ThrowsPage(Section):
             self._watch()
 
     def _start(self, throws: int) -> None:
-        self._is_stale, self._wanted = False, throws
+        self._is_stale, self._is_use_due, self._wanted = False, False, throws
         self._job.start(_run(self._setup.body, throws, self._setup.surface, self._seed))
         self._show_activity()
         if not is_engine_loaded():
@@ -118,12 +121,14 @@ class ThrowsPage(Section):
             self._job.cancel()
             self._show_activity()
         else:
-            with self._notice.catching():
-                self._start(
-                    limits.typed_number(
-                        "The number of throws", self._amount.currentText(), 1, limits.MAX_THROWS
-                    )
-                )
+            self._throw_many()
+
+    def _typed_throws(self) -> int:
+        return limits.typed_number("The number of throws", self._amount.currentText(), 1, limits.MAX_THROWS)
+
+    def _throw_many(self) -> None:
+        with self._notice.catching():
+            self._start(self._typed_throws())
 
     def _take_seed(self) -> None:
         if self._seed_box.isModified():
@@ -148,8 +153,20 @@ class ThrowsPage(Section):
         self._show_activity()
 
     def _use_odds(self) -> None:
+        """A short run is too noisy to hold real rolls against, so the full number is thrown first."""
         with self._notice.catching():
-            self.workbench.edit_die(self.series.predicted_die, "use of the prediction")
+            if self.series.n < self._typed_throws():
+                self._throw_many()
+            self._is_use_due = True
+            if not self._job.is_running:
+                self._finish()
+
+    def _finish(self) -> None:
+        self._show_activity()
+        if self._is_use_due:
+            self._is_use_due = False
+            with self._notice.catching():
+                self.workbench.edit_die(self.series.predicted_die, "use of the prediction")
 
     def _watch(self) -> None:
         self._filming.want(

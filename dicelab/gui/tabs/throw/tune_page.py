@@ -79,6 +79,8 @@ class TunePage(Section):
         """A tuning still holds when only the tuned measure has changed, as it does on Apply."""
         die = self.workbench.die
         try:
+            if self._setup.body.die is None:
+                raise DiceError("A mesh cannot be tuned. Go back to the current die, or try a shape below.")
             parameter = tunable(die)
         except DiceError as error:
             self._subject = None

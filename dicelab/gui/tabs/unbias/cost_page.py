@@ -30,7 +30,7 @@ class CostPage(DiePage):
         self._speed.addItems([speed.name for speed in SPEEDS])
         self._speed.setCurrentIndex(1)
         self._speed.currentIndexChanged.connect(self.refresh)
-        self._table = TextTable(workbench, "Costs", text_columns=range(len(_COMPARED)))
+        self._table = TextTable(workbench, "Costs", text_columns=range(len(_COMPARED)), longest=37)
         copy = button("Copy table", "Copy the table, with every digit of the fractions", self._copy, "quiet")
         content = column(row(self._heading, self._speed, STRETCH, copy), self._table, spacing=0)
         content.setContentsMargins(WIDE, GAP - 2, GAP, 0)

@@ -44,7 +44,7 @@ _CHOICES = {method.title: (name,) for name, method in METHODS.items()} | {"Race 
 _RULES: dict[tuple[str, ...], str] = {
     (QUICK,): "One result as early as possible, for play at the table. No roll is thrown away.",
     (THRIFTY,): "The most results from a long run. They are shown as if the rolls ended now.",
-    tuple(METHODS): "Each method gets the very same rolls, and each is exactly fair.",
+    tuple(METHODS): "Each method gets the very same rolls, and needs no knowledge of the bias.",
 }
 _STICKY = "A sticky die's rolls depend on each other, which breaks every method."
 _HARD_TO_SEE = "It does not show yet: roll more, or try the 4:1 coin."
@@ -191,7 +191,7 @@ class UnbiasTab(SectionTab):
     def _show(self, series: TrialSeries | RaceSeries) -> None:
         self.series = series
         is_example = series.die != self.workbench.die
-        self.say(f"With a {series.die.name} as an example, " * is_example + series.finding)
+        self.say(f"With a {series.die.name} as an example: " * is_example + series.finding)
         self._trials.show_series(series)
         self._warn()
 

@@ -17,6 +17,7 @@ from dicelab.gui.widgets.latest_rolls import LatestRolls
 from dicelab.gui.widgets.sections import Section
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
+from dicelab.unbias.cost import ONE_FACE
 from dicelab.unbias.quick import STEP_HEADINGS, Step, amount, quick_steps, result_text, state_of_play
 from dicelab.unbias.yields import quick_cost
 
@@ -144,7 +145,9 @@ class TablePage(Section):
         this_round = steps[-len(last.rolls) :] if last else []
         self._table.show_rows(STEP_HEADINGS, [step.texts for step in this_round])
         self._table.scrollToBottom()
-        if last:
+        if self._die.sides == 1:
+            self.say(ONE_FACE)
+        elif last:
             self.say(state_of_play(last))
         else:
             cost = quick_cost(self._die.fair_probabilities, self._to)

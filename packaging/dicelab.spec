@@ -1,0 +1,40 @@
+# For PyInstaller. Run it through build_app.py, which first prepares the icons and the licences.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+import dicelab
+
+root = Path(SPECPATH).parent
+prepared = root / "build/prepared"
+icon = {"win32": str(prepared / "dicelab.ico"), "darwin": str(prepared / "dicelab.icns")}.get(sys.platform)
+
+analysis = Analysis(
+    [str(root / "packaging/app.py")],
+    pathex=[str(root)],
+    datas=[
+        (str(root / "resources"), "dicelab/resources"),
+        (str(root / "docs"), "dicelab/docs"),
+        (str(prepared / "licences"), "licences"),
+        # It reads its own version when it is imported.
+        *copy_metadata("gmpy2"),
+    ],
+    # Tabs, commands and library names are imported by name.
+    hiddenimports=[*collect_submodules("dicelab"), "defusedxml.ElementTree"],
+    excludes=["tkinter", "OpenGL", "mujoco", "pytest", "hypothesis", "mypy", "setuptools", "readline", "pygments"],
+    # numba keeps compiled code only for functions whose source it can find.
+    module_collection_mode={"dicelab.physics": "py"},
+)
+analysis.datas = [entry for entry in analysis.datas if "translations" not in Path(entry[0]).parts]
+code = PYZ(analysis.pure)
+# On Windows a program either has a console or has none, so there are two.
+programs = [("dicelab", sys.platform == "linux")] + [("dicelab-cli", True)] * (sys.platform == "win32")
+folder = COLLECT(
+    *(EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon) for name, console in programs),
+    analysis.binaries,
+    analysis.datas,
+    name="dicelab",
+)
+if sys.platform == "darwin":
+    BUNDLE(folder, name="dicelab.app", icon=icon, bundle_identifier="org.dicelab.dicelab", version=dicelab.__version__)

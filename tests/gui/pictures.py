@@ -1,0 +1,77 @@
+"""Renews every picture in the docs: `python -m tests.gui.pictures`."""
+
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from dicelab import get_die
+from tests.gui.user import (
+    choose_die,
+    click,
+    control,
+    open_tab,
+    pick,
+    type_into,
+    wait_for_finding,
+    wait_for_jobs,
+)
+
+
+def show_each_tab(launch, picture):
+    window = launch("d120")
+    picture(window, "shapes")
+    choose_die(window, "d20:round=0.12")
+    open_tab(window, "Print")
+    picture(window, "making")
+
+    choose_die(window, "d6")
+    open_tab(window, "Roller")
+    pick(control(window, "Bias"), "One heavy face")
+    type_into(control(window, "Seed"), "1")
+    click(window, "Roll")
+    picture(window, "roller")
+    open_tab(window, "Odds")
+    picture(window, "odds")
+
+    open_tab(window, "Unbias")
+    pick(control(window, "Method"), "Race all three")
+    type_into(control(window, "Seed"), "1")
+    type_into(control(window, "Number of rolls"), "20,000")
+    picture(window, "unbias")
+
+    desk = open_tab(window, "Test").desk
+    rolls = np.random.default_rng(4).choice(20, 1500, p=np.array([16] + [10] * 18 + [16]) / 212)
+    desk.hold(desk.book.add_values(desk.book.create(get_die("d20").named("Blue d20")), rolls + 1))
+    picture(window, "test")
+
+    choose_die(window, "prism:length=1.3")
+    open_tab(window, "Throw")
+    type_into(control(window, "Seed"), "1")
+    wait_for_finding(window, "In 3,000")
+    wait_for_jobs(window)
+    click(window, "Throw")
+    QTest.qWait(4000)
+    picture(window, "throw")
+    open_tab(window, "Against real throws")
+    picture(window, "throw-evidence")
+
+    open_tab(window, "Sets")
+    picture(window, "sets")
+    open_tab(window, "Draw")
+    click(window, "Pool die: no number twice")
+    for _ in range(3):
+        click(window, "Draw")
+        wait_for_jobs(window)
+    picture(window, "draw")
+
+
+if __name__ == "__main__":
+    chosen = [
+        __file__,
+        __file__.replace("pictures.py", "test_journeys.py"),
+        "-o",
+        "python_functions=show_ test_",
+    ]
+    sys.exit(pytest.main([*chosen, "--pictures", "--quiet"]))

@@ -1,0 +1,217 @@
+"""The five how-tos of the manual, from start to end."""
+
+import numpy as np
+import pytest
+import trimesh
+from PySide6.QtGui import QGuiApplication, QImage
+
+from dicelab import exact_odds, fair_results, get_die, throw
+from tests.gui.user import (
+    answering,
+    choose_die,
+    choose_from_menu,
+    click,
+    control,
+    export,
+    keys,
+    naming_file,
+    notices,
+    open_tab,
+    paste_into,
+    pick,
+    shortcut,
+    texts,
+    type_into,
+    wait_for_finding,
+    wait_for_jobs,
+    wait_until,
+)
+
+
+def new_log(window, name):
+    def fill_in(dialog):
+        type_into(control(dialog, "Name"), name)
+
+    open_tab(window, "Test")
+    with answering(fill_in):
+        click(window, "New die")
+    shortcut(window, "Shift")
+
+
+def test_a_teacher_unbiases_a_coin_for_a_worksheet(launch, picture, tmp_path):
+    window = launch()
+    choose_die(window, "d2")
+    open_tab(window, "Roller")
+    pick(control(window, "Bias"), "One heavy face")
+    click(window, "Roll")
+    assert control(window, "Finding").text().startswith("Biased")
+    export(window, "Histogram", tmp_path / "weighted.png")
+    open_tab(window, "Unbias")
+    type_into(control(window, "Seed"), "1")
+    click(window, "One trial")
+    click(window, "Roll")
+    series = window.tab.series
+    assert series.input_counts[1] / series.rolls == pytest.approx(2 / 3, abs=0.04)
+    assert series.counts[1] / series.accepted == pytest.approx(1 / 2, abs=0.06)
+    picture(window, "how-to-1")
+    export(window, "Out: fair results", tmp_path / "fair.png")
+    assert [QImage(str(tmp_path / name)).width() for name in ("weighted.png", "fair.png")] == [2100] * 2
+
+
+def test_a_player_tests_a_d20_and_plays_fair_with_it(launch, picture):
+    rolls = (np.random.default_rng(2).choice(20, 300, p=np.array([1] * 19 + [4]) / 23) + 1).tolist()
+    window = launch("d20")
+    new_log(window, "Blue d20")
+    keys(window, "".join(f"{roll}\n" for roll in rolls))
+    window.close()
+
+    window = launch()
+    wait_for_finding(window, "Biased after 300 rolls: 20 comes up")
+    click(window, "Use this die")
+    open_tab(window, "Roller")
+    open_tab(window, "Odds")
+    type_into(control(window, "Expression 2"), "2d20kh1")
+    type_into(control(window, "Expression 1"), "2die kh1")
+    wait_for_finding(window, "2die kh1: mean")
+    own, fair = window.tab.page.odds
+    assert float(own.outcomes[20]) == pytest.approx(1 - (1 - rolls.count(20) / 300) ** 2)
+    assert own.mean > fair.mean == exact_odds("2d20kh1").mean
+    picture(window, "how-to-2")
+    open_tab(window, "Unbias")
+    open_tab(window, "At the table")
+    keys(window, "".join(f"{roll}\n" for roll in rolls[:20]))
+    click(window, "Copy results")
+    assert list(map(int, QGuiApplication.clipboard().text().split())) == fair_results(
+        rolls[:20], 20, 20, "quick"
+    )
+
+
+def test_a_maker_tunes_prints_and_tests_a_d7(launch, picture, tmp_path):
+    window = launch("d20", "Throw")
+    open_tab(window, "Tune")
+    click(window, "d7 prism")
+    wait_for_finding(window, "the fair length is 1.5")
+    picture(window, "how-to-3")
+    click(window, "Apply")
+    tuned = window.workbench.die.shape
+    assert tuned != get_die("prism").shape
+    open_tab(window, "Throws")
+    wait_for_finding(window, "In 3,000 throws")
+    type_into(control(window, "Number of throws"), "20,000")
+    wait_for_finding(window, "In 20,000 throws")
+    wait_until(control(window, "Use as weights").isEnabled)
+    click(window, "Use as weights")
+
+    open_tab(window, "Shapes")
+    open_tab(window, "Numbers")
+    pick(control(window, "Numbering"), "Spindown")
+    open_tab(window, "Print")
+    type_into(control(window, "Size"), "20")
+    wait_for_jobs(window)
+    with naming_file(tmp_path / "d7.stl"):
+        click(window, "Save mesh")
+    wait_until(lambda: "Saved d7.stl." in texts(window))
+    assert trimesh.load_mesh(tmp_path / "d7.stl").is_watertight
+
+    new_log(window, "Printed d7")
+    counts = throw(get_die(tuned), 12_000, seed=1).value_counts
+    QGuiApplication.clipboard().setText(
+        "face,count\n" + "".join(f"{n},{c}\n" for n, c in enumerate(counts, 1))
+    )
+
+    def add(dialog):
+        wait_until(control(dialog, "Add").isEnabled)
+        picture(dialog, "importing")
+        click(dialog, "Add")
+
+    with answering(add):
+        click(window, "Paste")
+    open_tab(window, "Prediction")
+    assert window.workbench.die.provenance == "predicted from 20,000 simulated throws"
+    assert (
+        control(window, "Against the prediction")
+        .text()
+        .startswith(("As predicted", "Undecided after 12,000"))
+    )
+
+
+def test_a_designer_compares_tie_rules_and_exports_go_first_dice(launch, picture, tmp_path):
+    window = launch("d6", "Sets")
+    open_tab(window, "Game balance")
+    type_into(control(window, "Attacker"), "d6")
+    type_into(control(window, "Defender"), "d6")
+    wait_for_finding(window, "from 41.7% to 58.3%")
+    picture(window, "how-to-4")
+    open_tab(window, "Turn order")
+    wait_for_jobs(window)
+    assert control(window, "Ways to order").rows[-1] == ("Go First dice: 4 d12", "0%", "4", "✓ fair")
+    open_tab(window, "No ties")
+    pick(control(window, "Set"), "Go First, 4 players")
+    wait_for_finding(window, "every order is equally likely")
+    (folder := tmp_path / "meshes").mkdir()
+    with naming_file(folder):
+        choose_from_menu(window, "File", "STL")
+    wait_until(lambda: "Saved 4 meshes" in notices(window))
+    assert [trimesh.load_mesh(path).is_watertight for path in folder.iterdir()] == [True] * 4
+
+
+def test_three_players_make_a_joint_draw_and_each_verifies_it(launch, picture, monkeypatch, tmp_path):
+    chat, players = [], ("Red", "Green", "Blue")
+
+    def turns():
+        """Each step is in a new window, so that the secrets must outlast a restart."""
+        for name in players:
+            monkeypatch.setenv("DICELAB_HOME", str(tmp_path / name))
+            window = launch("d6", "Draw")
+            open_tab(window, "Joint draw")
+            yield name, window
+            window.close()
+
+    def send(window, button):
+        click(window, button)
+        chat.append(f"Here: {QGuiApplication.clipboard().text()}")
+
+    def paste(window):
+        QGuiApplication.clipboard().setText("\n".join(chat))
+        click(window, "Paste from the chat")
+
+    def set_terms(dialog):
+        paste_into(control(dialog, "Names"), "\n".join(players))
+        click(dialog, "Next")
+
+    for name, window in turns():
+
+        def agree(dialog, name=name):
+            pick(control(dialog, "I am"), name)
+            click(dialog, "Join" if chat else "Start")
+
+        if chat:
+            with answering(agree):
+                paste(window)
+        else:
+            with answering(set_terms, agree):
+                click(window, "Start a draw")
+            send(window, "Copy the terms")
+        send(window, "Copy my commitment")
+    fingerprints = set()
+    for _, window in turns():
+        paste(window)
+        click(window, "Pin the list")
+        fingerprints.add(control(window, "Fingerprint").text())
+    assert len(fingerprints) == 1
+    for name, window in turns():
+        assert not control(window, "Reveal, and copy").isEnabled()
+        if name == "Red":
+            picture(window, "how-to-5")
+        click(window, "Every player has this same fingerprint")
+        send(window, "Reveal, and copy")
+    orders = set()
+    for _, window in turns():
+        paste(window)
+        orders.add(tuple(control(window, "Order").view.figure.ranking))
+        receipt = control(window, "Receipt").text()
+        open_tab(window, "Log")
+        paste_into(control(window, "Receipts"), receipt)
+        click(window, "Verify")
+        wait_for_finding(window, "1 entry replayed, and 1 receipt matched")
+    assert [sorted(name for name, _ in order) for order in orders] == [sorted(players)]
