@@ -21,13 +21,10 @@ def peer(body, surface):
     """MuJoCo has no restitution, so its contact gets the damping ratio of a spring that bounces as much."""
     damping = -math.log(surface.bounce) / math.hypot(math.pi, math.log(surface.bounce))
     frequency = 0.25 / STEP
+    spring = f"{-(frequency**2)} {-2 * damping * frequency}"
     model = mujoco.MjModel.from_xml_string(f"""
         <mujoco><option timestep="{STEP}"/>
-        <default><geom friction="{surface.friction} 0 0" solref=(
-"{-(frequency**2)} "
-"{-2 * damping * frequency}"
-)/>
-        </default>
+        <default><geom friction="{surface.friction} 0 0" solref="{spring}"/></default>
         <asset><mesh name="die" vertex="{" ".join(map(str, SIZE * body.hull.points.ravel()))}"/></asset>
         <worldbody><geom type="plane" size="0 0 1"/><body><freejoint/><geom type="mesh" mesh="die"/></body>
         </worldbody></mujoco>""")

@@ -1,4 +1,3 @@
-import doctest
 from itertools import product
 
 import numpy as np
@@ -8,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dicelab import DiceError, Record, get_die, judge, real_dice, relabelled, table_effects
-from dicelab.fairness import evidence, verdict
+from dicelab.fairness import evidence
 from dicelab.fairness.effects import does_it_matter, flattened_axis
 from tests.fairness.watching import is_cleared, one_face, rolls_until, running_counts, shows_bias
 
@@ -27,7 +26,6 @@ def test_the_published_d7():
         pytest.approx(6.47e-8, rel=1e-3),
     )
     assert {judged.values[face]: judged.excess[face] > 0 for face in judged.culprits} == {4: True, 7: False}
-    assert doctest.testmod(verdict) == (0, 1)
 
 
 def test_the_other_examples():

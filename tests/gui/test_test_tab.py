@@ -38,6 +38,20 @@ def finding(window):
     return control(window, "Finding").text()
 
 
+@pytest.fixture
+def with_log(launch):
+    def with_log(die="d6", rolls=()):
+        book = Logbook()
+        log = book.create(get_die(die).named("Blue"))
+        if rolls:
+            book.add_values(log, rolls)
+        window = launch(tab="Test")
+        control(window, "Type a roll").setFocus()
+        return window
+
+    return with_log
+
+
 def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, home):
     window = launch(tab="Test")
     assert finding(window).startswith("Biased after 500 rolls: 4 comes up")

@@ -27,12 +27,20 @@ def settings_of(parameter):
 @st.composite
 def dice_of(draw, kind, edges=EDGES):
     settings = {parameter.name: draw(settings_of(parameter)) for parameter in kind.parameters}
+    for listing in (p for p in kind.parameters if p.is_list):
+        sizes = st.lists(settings_of(listing), min_size=settings["faces"], max_size=settings["faces"])
+        settings[listing.name] = draw(
+            st.just("") | sizes.map(lambda drawn: "/".join(f"{size:g}" for size in drawn))
+        )
     return get_die(f"{kind.name}:{spelled(settings | draw(edges))}")
 
 
 def extreme_dice(kind):
     """Each parameter at both its ends, with the others as usual."""
-    ends = [{p.name: end} for p in kind.parameters if not p.choices for end in (p.least, p.most)]
+    ends = [
+        {p.name: end} for p in kind.parameters if not (p.choices or p.is_list) for end in (p.least, p.most)
+    ]
+    ends += [{p.name: f"{p.least}/{p.most}/" * 3 + "1"} for p in kind.parameters if p.is_list]
     return [get_die(f"{kind.name}:{spelled(settings)}") for settings in [{}, *ends]]
 
 
