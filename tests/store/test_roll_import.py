@@ -319,3 +319,11 @@ def test_exported_rolls_read_back(tmp_path, count):
         save_rolls(record, tmp_path / "rolls.csv")
         back = read_rolls(tmp_path / "rolls.csv", get_die("d6")).record
         assert (back.rolls.tolist(), back.tally) == (record.rolls.tolist(), record.tally)
+
+
+def test_a_long_file_keeps_each_die_and_each_text_as_written():
+    rolls = np.random.default_rng(1).integers(1, 7, 30_000)
+    rows = (f"{row},{('007', '7')[row % 2]},{roll}\n" for row, roll in enumerate(rolls, start=1))
+    text = "no,die,result\n" + "".join(rows)
+    for name, own in (("7", rolls[::2]), ("007", rolls[1::2])):
+        assert read(text, "d6", column=name).record.counts == tuple(np.bincount(own)[1:])

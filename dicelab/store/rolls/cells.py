@@ -1,10 +1,10 @@
 """The cells of a table, held so that each different text is examined only once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from dicelab.core.errors import LimitError
 Ints = NDArray[np.int64]
 
 HUGE = 10**17
+_BATCH = 20_000
 
 
 class Kind(IntEnum):
@@ -60,9 +61,37 @@ def check_amount(cells: int) -> None:
         )
 
 
+def _batches(table: Iterable[Sequence[str]], widths: list[int]) -> Iterator[list[str]]:
+    """Few enough cells at a time to stay in the processor's cache. Each row's length joins `widths`."""
+    batch: list[str] = []
+    total = 0
+    for row in table:
+        batch += row
+        widths.append(len(row))
+        if len(batch) > _BATCH:
+            check_amount(total := total + len(batch))
+            yield batch
+            batch = []
+    check_amount(total + len(batch))
+    yield batch
+
+
+def _as_words(batch: list[str], known: dict[str, int]) -> Ints:
+    """A plainly written number n is the word ~n, so that a million row numbers fill no dictionary."""
+    positions = dict(zip(dict.fromkeys(batch), count()))
+    lengths = np.fromiter(map(len, positions), np.int64, len(positions))
+    is_plain = np.fromiter(map(str.isdecimal, positions), bool, len(positions)) & (lengths < 18)
+    numbers = np.zeros(len(positions), np.int64)
+    numbers[is_plain] = list(map(int, compress(positions, is_plain.tolist())))
+    is_plain[is_plain] = numbers[is_plain] >= 10 ** (lengths[is_plain] - 1)
+    words = ~numbers
+    words[~is_plain] = [known.setdefault(text, len(known)) for text in compress(positions, ~is_plain)]
+    return words[np.fromiter(map(positions.__getitem__, batch), np.int64, len(batch))]
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """The cells that are not blank, in reading order. `words` index `texts`, and `lines` count from 1."""
+    """The cells that are not blank, in reading order. Equal texts are equal `words`. `lines` count from 1."""
 
     texts: Sequence[str]
     words: Ints
@@ -77,21 +106,17 @@ class Cells:
 
     @classmethod
     def of(cls, table: Iterable[Sequence[str]], line_name: str = "Line", spaced: bool = False) -> "Cells":
-        found: list[str] = []
-        widths = []
-        for row in table:
-            found += row
-            widths.append(len(row))
-            if len(found) > limits.MAX_ROLL_FILE_CELLS:
-                check_amount(len(found))
-        positions = dict(zip(dict.fromkeys(found), count()))
-        words = np.fromiter(map(positions.__getitem__, found), np.int64, len(found))
-        texts = [text.strip() for text in positions]
+        widths: list[int] = []
+        known: dict[str, int] = {}
+        words = np.concatenate([_as_words(batch, known) for batch in _batches(table, widths)])
+        texts = [text.strip() for text in known]
         examined = np.fromiter((part for text in texts for part in _examined(text)), np.int64).reshape(-1, 2)
-        rows = np.repeat(np.arange(len(widths)), widths)
-        columns = np.arange(len(found)) - np.searchsorted(rows, np.arange(len(widths)))[rows]
-        kinds = examined[:, 0].astype(np.int8)[words]
-        cells = cls(texts, words, kinds, examined[words, 1], rows + 1, rows, columns, line_name, spaced)
+        kinds, numbers, is_text = np.full(len(words), Kind.WHOLE, np.int8), ~words, words >= 0
+        kinds[is_text], numbers[is_text] = examined[words[is_text]].T
+        sizes = np.array(widths, np.int64)
+        rows = np.repeat(np.arange(len(sizes)), sizes)
+        columns = np.arange(len(words)) - np.repeat(sizes.cumsum() - sizes, sizes)
+        cells = cls(texts, words, kinds, numbers, rows + 1, rows, columns, line_name, spaced)
         return cells[kinds != Kind.BLANK]
 
     def __len__(self) -> int:
@@ -99,6 +124,8 @@ class Cells:
 
     def __getitem__(self, chosen: NDArray[np.bool_] | Ints | slice) -> "Cells":
         names = ("words", "kinds", "numbers", "lines", "rows", "columns")
+        if isinstance(chosen, np.ndarray) and chosen.dtype == bool:
+            chosen = slice(None) if chosen.all() else np.flatnonzero(chosen)
         return replace(self, **{name: getattr(self, name)[chosen] for name in names})
 
     @property
@@ -106,14 +133,17 @@ class Cells:
         return np.asarray((self.kinds == Kind.WHOLE) | (self.kinds == Kind.FRACTION))
 
     def text(self, index: int) -> str:
-        return self.texts[int(self.words[index])]
+        return self.spelled(int(self.words[index]))
+
+    def spelled(self, word: int) -> str:
+        return self.texts[word] if word >= 0 else str(~word)
 
     def place(self, index: int) -> str:
         """`Line 42`."""
         return f"{self.line_name} {self.lines[index]:,}"
 
     def joined(self) -> str:
-        return " ".join(self.texts[word] for word in self.words[:40])
+        return " ".join(map(self.spelled, self.words[:40].tolist()))
 
     def transposed(self) -> "Cells":
         return replace(self, rows=self.columns, columns=self.rows, spaced=False)[

@@ -64,8 +64,8 @@ def _dice_column(body: Body) -> Column | None:
 def _rows_of_one_die(which: Column, wanted: str | None, offered: list[str]) -> Ints:
     cells, key = which.cells, (wanted or "").strip().casefold()
     words = list(dict.fromkeys(cells.words.tolist()))
-    offered[:] = dict.fromkeys(cells.texts[word] for word in words)
-    chosen = [word for word in words if wanted == ALL_COLUMNS or cells.texts[word].casefold() == key]
+    offered[:] = dict.fromkeys(map(cells.spelled, words))
+    chosen = [word for word in words if wanted == ALL_COLUMNS or cells.spelled(word).casefold() == key]
     if not chosen:
         cause = f"Its {which.title} names several dice: {listed(list(map(quoted, offered)))}."
         raise UnclearError(cause, "--column and one of those names, or --column all to pool them")
@@ -145,13 +145,16 @@ def find_rolls(body: Body, choices: Choices, offered: list[str], notes: list[str
 
 
 def _as_digits(cells: Cells) -> Cells:
-    texts = [text if text.isdecimal() and text.isascii() else "" for text in cells.texts]
-    lengths = np.array(list(map(len, texts)))[cells.words]
+    words, places = np.unique(cells.words, return_inverse=True)
+    texts = [
+        text if text.isdecimal() and text.isascii() else "" for text in map(cells.spelled, words.tolist())
+    ]
+    lengths = np.array(list(map(len, texts)))[places]
     if not lengths.all():
         at = int(lengths.argmin())
         raise FileError(f"{cells.place(at)} holds {quoted(cells.text(at))}, which is not a string of digits.")
     check_amount(int(lengths.sum()))
-    characters = "".join(map(texts.__getitem__, cells.words.tolist())).encode()
+    characters = "".join(map(texts.__getitem__, places.tolist())).encode()
     digits = np.frombuffer(characters, np.uint8).astype(np.int64) - ord("0")
     each = cells[np.repeat(np.arange(len(cells)), lengths)]
     return replace(each, texts="0123456789", words=digits, numbers=digits)

@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import repeat
 
 from dicelab.core.errors import FileError
 from dicelab.store.rolls.cells import Cells, check_amount
@@ -61,10 +62,7 @@ def _coin_as_numbers(text: str, notes: list[str]) -> str:
     return _COIN.sub(as_numbers, text)
 
 
-def _delimited(lines: list[str], delimiter: str, quoted: bool) -> Iterator[list[str]]:
-    if not quoted:
-        yield from (line.split(delimiter) for line in lines)
-        return
+def _quoted_rows(lines: list[str], delimiter: str) -> Iterator[list[str]]:
     reader, done = (
         csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True),
         0,
@@ -106,7 +104,10 @@ def text_cells(text: str, notes: list[str]) -> Cells:
             if ": " in text
             else text
         )
-        return Cells.of(_delimited(text.split("\n"), delimiter, '"' in text))
+        lines = text.split("\n")
+        return Cells.of(
+            _quoted_rows(lines, delimiter) if '"' in text else map(str.split, lines, repeat(delimiter))
+        )
     text = re.sub(r'"[1-9]\d{0,2}(?:,\d{3})+"', lambda number: number[0].replace(",", ""), text)
     text = re.sub(r'[,;"|]', " ", _REMARK.sub(" ", text))
     return Cells.of(map(str.split, text.split("\n")), spaced=True)
