@@ -25,9 +25,12 @@ _ROUGH_THROWS, _FINE_THROWS = 1500, 12_000
 _HALVINGS = 7
 _FINE_FACTORS = (0.94, 0.97, 1.0, 1.03, 1.06)
 _WIDE_FACTORS = (0.45, 0.6, 0.8, 1.25, 1.6)
-_FLAT_ROUNDS, _THROWS_A_FLAT, _MOST_FLAT_THROWS = 5, 3000, 60_000
+_THROWS_A_FLAT, _MOST_FLAT_THROWS = 3000, 60_000
+# Each round's share of those throws, and of a full step. The first two need little precision, as later
+# rounds correct them. The last three are averaged.
+_FLAT_ROUNDS = ((1 / 2, 1), (1 / 6, 1), (1, 1), (1, 1 / 2), (1, 1 / 3))
 # A flat's chance grows about as this power of its size.
-_FLAT_POWER = 6
+_FLAT_POWER = 8
 
 Measure = float | tuple[float, ...]
 
@@ -57,7 +60,10 @@ class Tuning:
     @property
     def finding(self) -> str:
         if self.progress < 1:
-            return f"Tuning on {self.surface.title}…"
+            if len(self.points) < _HALVINGS:
+                return f"Tuning on {self.surface.title}…"
+            nearest = min(self.points, key=lambda point: abs(point.share - self.fair_end_share))
+            return f"Tuning on {self.surface.title}: the fair {self.parameter} is near {nearest.length:.2f}…"
         if self.before and self.after:
             was, now = (
                 f"{percent(s.shares.min())} to {percent(s.shares.max())}" for s in (self.before, self.after)
@@ -73,7 +79,7 @@ def tunable(die: Die) -> Parameter:
     if name is None:
         is_fair = fairness_of(die) is Fairness.SYMMETRY
         reason = "This die is fair by symmetry, on every surface" if is_fair else "This shape cannot be tuned"
-        raise DiceError(f"{reason}. Tune a prism, such as the d7 prism:sides=5, a coin or a sphere-cut die.")
+        raise DiceError(f"{reason}. Tune a prism, a coin or a sphere-cut die.")
     if found.settings.get("x") != found.settings.get("y"):
         raise DiceError("No z makes a cuboid fair whose x and y differ. Make those two equal.")
     return next(parameter for parameter in found.parameters if parameter.name == name)
@@ -128,8 +134,10 @@ def _tuning_length(state: Tuning, parameter: Parameter, seeds: Iterator[int]) ->
             break
     else:
         raise DiceError(f"No {parameter.name} was found at which this die is fair on {state.surface.title}.")
+    # These only fill gaps in the chart.
     for factor in _WIDE_FACTORS:
-        yield from measure(value * factor, _ROUGH_THROWS)
+        if all(abs(point.length / (value * factor) - 1) > 0.1 for point in state.points):
+            yield from measure(value * factor, _ROUGH_THROWS)
     low, high = (value * math.exp(sign * Z_95 * error) for sign in (-1, 1))
     value = round(value, 3)
     low, high = math.floor(1000 * low) / 1000, math.ceil(1000 * high) / 1000
@@ -140,17 +148,17 @@ def _tuning_flats(state: Tuning, parameter: Parameter, seeds: Iterator[int]) -> 
     die, faces = state.die, len(state.die.labels)
     given = str(shape_of(die).settings[parameter.name])
     sizes = np.array(given.split("/"), dtype=float) if given else np.ones(faces)
-    throws, share = min(_THROWS_A_FLAT * faces, _MOST_FLAT_THROWS), 1 / (_FLAT_ROUNDS + 1)
-    for turn in range(_FLAT_ROUNDS):
-        state, series = yield from _thrown(state, die, throws, next(seeds), share)
+    throws = min(_THROWS_A_FLAT * faces, _MOST_FLAT_THROWS)
+    share = 1 / (1 + sum(part for part, _ in _FLAT_ROUNDS))
+    for part, step in _FLAT_ROUNDS:
+        state, series = yield from _thrown(state, die, round(part * throws), next(seeds), part * share)
         state, counts = replace(state, before=state.before or series, after=series), np.ones(faces)
         counts[[place.faces[0] for place in series.body.places]] += series.counts
-        # Later steps are shorter, so that they average the noise out.
-        sizes *= (counts / counts.mean()) ** (-1 / _FLAT_POWER / max(turn - 1, 1))
+        sizes *= (counts / counts.mean()) ** (-step / _FLAT_POWER)
         sizes = np.clip(sizes / sizes.mean(), parameter.least, parameter.most).round(3)
         die = reshaped(die, {parameter.name: "/".join(map(str, sizes))})
     state, after = yield from _thrown(state, die, throws, next(seeds), share)
-    margin = Z_95 / _FLAT_POWER / math.sqrt((_FLAT_ROUNDS - 2) * throws / faces)
+    margin = Z_95 / _FLAT_POWER / math.sqrt(throws / faces / _FLAT_ROUNDS[-1][1])
     value, low, high = (tuple((sizes * (1 + side * margin)).round(3).tolist()) for side in (0, -1, 1))
     yield replace(state, die=die, progress=1.0, value=value, low=low, high=high, after=after)
 

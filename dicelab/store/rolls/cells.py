@@ -89,6 +89,17 @@ def _as_words(batch: list[str], known: dict[str, int]) -> Ints:
     return words[np.fromiter(map(positions.__getitem__, batch), np.int64, len(batch))]
 
 
+def _as_slice(chosen: np.ndarray) -> slice | None:
+    """Evenly spaced cells, such as a column or all below a heading, need no copying."""
+    total = int(np.count_nonzero(chosen))
+    if total < 2:
+        return None
+    first = int(chosen.argmax())
+    step = 1 + int(chosen[first + 1 :].argmax())
+    even = slice(first, first + step * total, step)
+    return even if np.count_nonzero(chosen[even]) == total else None
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """The cells that are not blank, in reading order. Equal texts are equal `words`. `lines` count from 1."""
@@ -125,7 +136,7 @@ class Cells:
     def __getitem__(self, chosen: NDArray[np.bool_] | Ints | slice) -> "Cells":
         names = ("words", "kinds", "numbers", "lines", "rows", "columns")
         if isinstance(chosen, np.ndarray) and chosen.dtype == bool:
-            chosen = slice(None) if chosen.all() else np.flatnonzero(chosen)
+            chosen = _as_slice(chosen) or np.flatnonzero(chosen)
         return replace(self, **{name: getattr(self, name)[chosen] for name in names})
 
     @property
