@@ -15,6 +15,7 @@ from dicelab.physics.motion import State, bounced, kinetic, moved
 from dicelab.physics.rigid import COCKED, Rules, engraved_mass
 from dicelab.physics.surfaces import SURFACES
 from dicelab.physics.throwing import film_of
+from dicelab.physics.tuning import tuning
 
 SHAPES = ["d4", "d20", "d100", "prism:sides=3,length=1", "cuboid:x=1,y=1.3,z=1.7", "barrel", "d6:round=0.2"]
 RULES = [Rules(0.45, 0.2), Rules(0.8, 0.2), Rules(0.3, 0.6), Rules(0, 1.5)]
@@ -178,3 +179,10 @@ def test_loading_and_the_prediction():
 def test_refusals(work, cause):
     with pytest.raises(DiceError, match=cause):
         work()
+
+
+def test_a_tuning_gives_an_estimate_long_before_it_ends():
+    states = tuning(get_die("cuboid"), SURFACES["table"])
+    early = next(state for state in states if " is near " in state.finding)
+    assert early.progress < 0.25
+    assert float(early.finding.split()[-1].rstrip("…")) == pytest.approx(1, abs=0.05)
