@@ -16,7 +16,7 @@ class Sums:
 
     def __init__(self, values: Sequence[int], dice: int) -> None:
         self._dice = dice
-        step = math.gcd(*(value - values[0] for value in values))
+        step = math.gcd(*(value - values[0] for value in values)) or 1
         self._offsets = np.array([(value - values[0]) // step for value in values])
         if self._offsets[-1] * dice >= limits.MAX_SUMS:
             raise LimitError(f"The sums of these dice span over {limits.MAX_SUMS:,} values. Roll fewer dice.")

@@ -123,3 +123,9 @@ def test_the_band_of_chance_against_scipy(trials):
     chances = np.array([1e-9, 1e-4, 1 / 240, 0.05, 1 / 6, 0.5, 0.83])
     for edge, level in zip(chance_band(trials, chances), (0.025, 0.975), strict=True):
         assert edge == pytest.approx(stats.binom.ppf(level, trials, chances), abs=0 if trials < 4000 else 1)
+
+
+def test_several_dice_of_one_value_have_one_sum():
+    cube = get_die("d6")
+    series = roll(cube.with_labels((cube.labels[2],) * 6), 10, seed=1, dice=4)
+    assert (series.values, series.counts) == ((12,), (10,))
