@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import signal
+import sys
 
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QIcon
@@ -12,8 +13,12 @@ from dicelab.figures.drawing import font
 from dicelab.gui.crashes import CrashReporter
 from dicelab.gui.window import MainWindow
 
+_THREAD_TURN_SECONDS = 0.0005
+
 
 def prepare(app: QApplication) -> None:
+    # Many calls into Qt and NumPy hand Python over to a busy job. It would keep it for 5 ms each time.
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
     app.setApplicationName("dicelab")
     app.setDesktopFileName("org.dicelab.dicelab")
     app.setStyle("Fusion")

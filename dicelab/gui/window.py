@@ -82,6 +82,7 @@ class MainWindow(QMainWindow):
         self._autosave.timeout.connect(self._remember_or_warn)
         for changed in (self.workbench.die_changed, *(s.changed for s in self.workbench.settings.values())):
             changed.connect(self._remember_soon)
+        self.workbench.sketched.connect(self._remember_later)
         if die:
             self.workbench.choose_die(die)
         self._bar.notice.say(problem)
@@ -205,6 +206,11 @@ class MainWindow(QMainWindow):
 
     def _remember_soon(self) -> None:
         if not self._autosave.isActive():
+            self._autosave.start()
+
+    def _remember_later(self) -> None:
+        """Waiting for the disk would make a drag stutter."""
+        if self._autosave.isActive():
             self._autosave.start()
 
     def _remember(self) -> None:

@@ -75,7 +75,7 @@ class Shape:
     def outcomes(self) -> int:
         return len(set(self.kind.values)) or self.faces
 
-    @property
+    @cached_property
     def sharp(self) -> "Shape":
         return self.changed({parameter.name: 0 for parameter in EDGE_PARAMETERS})
 

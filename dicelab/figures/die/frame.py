@@ -27,7 +27,7 @@ _GLINT = unit(_LIGHT + np.array([0, 0, 1]))
 _PALE_INK, _DARK_INK = QColor(PALE_INK), QColor(DARK_INK)
 # A cut's wall shows as a sliver on the side of the light: this share of the mark's height, and these pixels.
 _WALL, _THINNEST_WALL, _THICKEST_WALL = 0.03, 0.6, 3.0
-_TOWARDS_THE_LIGHT = QPointF(-0.57, -0.82)
+_TOWARDS_THE_LIGHT = (-0.57, -0.82)
 
 Mask = NDArray[np.bool_]
 
@@ -75,7 +75,7 @@ class DieFrame:
     ) -> None:
         self._body, self._solid, self._model, self._look = body, body.solid, model, look
         self._camera, self._painter, self._palette = camera, painter, palette
-        self._points = [QPointF(x, y) for x, y in camera.project(self._solid.vertices).tolist()]
+        self._places = camera.project(self._solid.vertices)
         self._front = camera.sees(self._solid)
         self._sides_seen = self._front[self._solid.edge_table[:, 2:]].sum(axis=1)
         normals = camera.turned(self._solid.normals)
@@ -153,7 +153,9 @@ class DieFrame:
         return polygon(self._camera.project(model.placements[spot].region.corners))
 
     def _fill(self, faces: Mask, opacity: float) -> None:
-        painter, points, corners, alpha = self._painter, self._points, self._solid.faces, round(255 * opacity)
+        painter, corners, alpha = self._painter, self._solid.faces, round(255 * opacity)
+        used = np.unique(self._solid.edges[faces[self._solid.edge_table[:, 2:]].any(axis=1)])
+        points = dict(zip(used.tolist(), map(QPointF, *self._places[used].T.tolist()), strict=True))
         painter.setPen(Qt.PenStyle.NoPen)
         # Antialiased fills take half of a frame, and leave seams between the facets of a curve.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -161,9 +163,10 @@ class DieFrame:
             np.flatnonzero(faces).tolist(), self._colours[faces].astype(int).tolist(), strict=True
         ):
             painter.setBrush(QColor(red, green, blue, alpha))
-            painter.drawConvexPolygon(QPolygonF([points[corner] for corner in corners[face]]))
+            # PySide takes a list three times as fast as a QPolygonF.
+            painter.drawConvexPolygon([points[corner] for corner in corners[face]])
         model, colours = self._model, self._look.label_colours
-        if model and model.shares_faces and colours is not None:
+        if colours is not None and model and model.shares_faces:
             for spot in np.flatnonzero(faces[model.spot_faces]).tolist():
                 colour = colours[model.spot_labels[spot]] * self._faint_shade[model.spot_faces[spot]]
                 painter.setBrush(with_alpha(QColor(*colour.astype(int).tolist()), opacity))
@@ -175,41 +178,41 @@ class DieFrame:
         if width > 1.4 and not dashed:
             stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
         self._painter.setPen(stroke)
-        if lines := [QLineF(self._points[a], self._points[b]) for a, b in self._solid.edges[edges].tolist()]:
+        if lines := [
+            QLineF(*ends) for ends in self._places[self._solid.edges[edges]].reshape(-1, 4).tolist()
+        ]:
             self._painter.drawLines(lines)
 
     def _marks(self, front: bool, ink: QColor | None) -> None:
         model, colours = self._model, self._look.label_colours
-        if model is None or not self._look.marked:
+        if model is None or model.is_blank or not self._look.marked:
             return
-        matrices = self._camera.homogeneous(model.mark_planes, (0, 0, 1)).reshape(-1, 9).tolist()
+        spots = np.flatnonzero(model.spots_in_view(self._camera) if front else ~self._front[model.spot_faces])
+        matrices = self._camera.homogeneous(model.mark_planes[spots], (0, 0, 1)).reshape(-1, 9).tolist()
+        paths = [QTransform(*m).map(model.paths[spot]) for m, spot in zip(matrices, spots, strict=True)]
         self._painter.setPen(Qt.PenStyle.NoPen)
-        for spot in np.flatnonzero(
-            model.spots_in_view(self._camera) if front else ~self._front[model.spot_faces]
-        ).tolist():
-            path = QTransform(*matrices[spot]).map(model.paths[spot])
-            if ink is None and colours is None:
-                self._cut(
-                    path, int(model.spot_faces[spot]), float(np.linalg.norm(model.mark_planes[spot, 1]))
-                )
-            else:
-                on_pale = colours is not None and is_pale(*colours[model.spot_labels[spot]])
-                self._painter.fillPath(path, ink or (_DARK_INK if on_pale else _PALE_INK))
+        if ink is None and colours is None:
+            self._cut(paths, model.spot_faces[spots], np.linalg.norm(model.mark_planes[spots, 1], axis=1))
+            return
+        for path, label in zip(paths, model.spot_labels[spots], strict=True):
+            on_pale = colours is not None and is_pale(*colours[label])
+            self._painter.fillPath(path, ink or (_DARK_INK if on_pale else _PALE_INK))
 
-    def _cut(self, path: QPainterPath, face: int, height: float) -> None:
-        """A mark that is cut in: its wall in shadow, and its floor inked."""
-        wall = min(_WALL * height * self._camera.scale / self._camera.radius, _THICKEST_WALL)
-        ink = channels(DARK_INK if self._is_lit[face] else self._look.colours.ink)
-        shade = 0.8 + 0.2 * float(self._light[face, 0])
-        if wall >= _THINNEST_WALL:
-            # Against dark ink it is the far wall that shows, where the light falls on it.
-            side, colour = (
-                (1, 0.45 * self._colours[face]) if is_pale(*ink) else (-1, 0.4 * self._colours[face] + 153)
-            )
+    def _cut(self, paths: list[QPainterPath], faces: NDArray[np.intp], heights: Points) -> None:
+        """Marks that are cut in: their walls in shadow, and their floors inked."""
+        widths = np.minimum(_WALL * heights * self._camera.scale / self._camera.radius, _THICKEST_WALL)
+        is_lit, ink, body = self._is_lit[faces, None], channels(self._look.colours.ink), self._colours[faces]
+        floors = np.where(is_lit, channels(DARK_INK), ink) * self._faint_shade[faces]
+        # Against dark ink it is the far wall that shows, where the light falls on it.
+        is_far = is_lit | (not is_pale(*ink))
+        walls = np.where(is_far, 0.4 * body + 153, 0.45 * body).astype(int)
+        shifts = np.where(is_far, -1, 1) * widths[:, None] * _TOWARDS_THE_LIGHT
+        for index in np.flatnonzero(widths >= _THINNEST_WALL).tolist():
             self._painter.fillPath(
-                path.translated(_TOWARDS_THE_LIGHT * (side * wall)), QColor(*map(int, colour))
+                paths[index].translated(*shifts[index].tolist()), QColor(*walls[index].tolist())
             )
-        self._painter.fillPath(path, QColor(*(round(channel * shade) for channel in ink)))
+        for path, floor in zip(paths, np.rint(floors).astype(int).tolist(), strict=True):
+            self._painter.fillPath(path, QColor(*floor))
 
     def outline(self, colour: QColor, width: float) -> None:
         """Only the edges that can be seen, and the silhouette more boldly."""
@@ -227,10 +230,13 @@ class DieFrame:
 
     def shadow(self, colour: QColor) -> None:
         """A soft pool beneath the die, of rings that each darken it a little."""
-        xs, ys = zip(*(point.toTuple() for point in self._points), strict=True)
-        width = max(xs) - min(xs)
-        middle = QPointF((max(xs) + min(xs)) / 2 + 0.03 * width, max(ys) - 0.01 * width)
+        (left, _), (right, bottom) = self._places.min(axis=0), self._places.max(axis=0)
+        width = right - left
+        middle = QPointF((left + right) / 2 + 0.03 * width, bottom - 0.01 * width)
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(colour)
+        # The rings are too faint for their steps to show, and smooth ones take six times as long.
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for share in np.linspace(0.15, 0.46, 12).tolist():
             self._painter.drawEllipse(middle, share * width, 0.11 * share * width)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)

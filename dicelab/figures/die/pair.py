@@ -59,7 +59,7 @@ class DicePair:
     @property
     def pictures(self) -> tuple[DiePicture, DiePicture]:
         """The second is turned from its usual view just as the first has been from its own."""
-        turned = self.first.orientation @ DiePicture(self.first.die).orientation.T
+        turned = self.first.orientation @ DiePicture(self.first.sketch_of or self.first.die).orientation.T
         rotation = turned @ DiePicture(self.second).orientation
         return self.first, replace(self.first, die=self.second, rotation=rotation, show_weights=False)
 

@@ -47,6 +47,8 @@ class DiePicture:
     scene: Scene = PLAIN
     least_scale: float = 0.0
     """The least difference in weight that gets the full colour."""
+    sketch_of: Die | None = None
+    """The die that this one roughly stands for while its shape is dragged. A sketch has no notes."""
 
     @property
     def title(self) -> str:
@@ -65,8 +67,10 @@ class DiePicture:
         die, shares = self.die, self.scene.shares
         if shares is not None:
             notes = tuple(map(percent, shares.tolist()))
+        elif self.show_weights and not self.sketch_of:
+            notes = _probability_notes(die)
         else:
-            notes = _probability_notes(die) if self.show_weights else ("",) * len(die.labels)
+            notes = ("",) * len(die.labels)
         return die_model(die, notes)
 
     @property

@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -80,17 +81,28 @@ class DieView(FigureView):
         """The view stays as it is while only the proportions, the numbers or the weights change."""
         before, after, old = shape_of(self.picture.die), shape_of(die), self.picture.scene
         same_footing = (scene.view is None, scene.resting is None) == (old.view is None, old.resting is None)
+        show = partial(self.change, die=die, scene=scene, sketch_of=None)
         if (before.kind, before.faces) == (after.kind, after.faces) and same_footing:
-            kept = self.picture.orientation if scene.view is None else self.picture.rotation
-            self.change(die=die, scene=scene, rotation=kept)
+            show(rotation=self.picture.orientation if scene.view is None else self.picture.rotation)
         elif before.form and after.form and same_footing:
             # An isohedron morphs in place, though its faces come and go.
             kept = self.picture.orientation if scene.view is None else self.picture.rotation
-            self.change(die=die, scene=scene, rotation=kept, selected=None, hovered=None)
+            show(rotation=kept, selected=None, hovered=None)
         else:
-            self.change(
-                die=die, scene=scene, rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None
-            )
+            show(rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None)
+
+    def show_sketch(self, sketch: Die) -> None:
+        """The current die's shape is being dragged, and the view stays as it is."""
+        picture, die = self.picture, self.workbench.die
+        selected = picture.selected if len(sketch.labels) == len(die.labels) else None
+        self.change(
+            die=sketch,
+            sketch_of=die,
+            scene=PLAIN,
+            rotation=picture.orientation,
+            selected=selected,
+            hovered=None,
+        )
 
     def plain_picture(self, die: Die) -> DiePicture:
         """The die in its usual view, with the options that are set."""

@@ -77,13 +77,15 @@ class Group:
         moves = np.abs(self.maps @ points.T - points.T).max(axis=(1, 2))
         return np.asarray(self.maps[moves < TOLERANCE])
 
-    def is_mirror(self, side: int) -> bool:
-        """Whether the group itself reflects in a side of the triangle."""
-        return len(self._keeping(np.delete(self.corners, side, axis=0))) > 1
+    @cached_property
+    def mirrors(self) -> tuple[bool, ...]:
+        """For each side of the triangle, whether the group itself reflects in it."""
+        return tuple(len(self._keeping(np.delete(self.corners, side, axis=0))) > 1 for side in range(3))
 
-    def axis_order(self, corner: int) -> int:
-        """How many of the group's rotations keep a corner of the triangle in place."""
-        return int((np.linalg.det(self._keeping(self.corners[[corner]])) > 0).sum())
+    @cached_property
+    def axis_orders(self) -> tuple[int, ...]:
+        """For each corner of the triangle, how many of the group's rotations keep it in place."""
+        return tuple(int((np.linalg.det(self._keeping(corner[None])) > 0).sum()) for corner in self.corners)
 
 
 def _rotations(maps: Points) -> Points:

@@ -167,7 +167,7 @@ class IsohedronControls(QWidget):
         self._series.setCurrentIndex(self._series.findData(group.series))
         for part in (self._turns_label, self._turns):
             part.setVisible(bool(group.turns))
-        self._flip.setVisible(not any(map(group.is_mirror, range(3))))
+        self._flip.setVisible(not any(group.mirrors))
         with QSignalBlocker(self._turns):
             self._turns.setValue(group.turns or self._turns.value())
 

@@ -98,9 +98,8 @@ class MapDrawing:
         return labels
 
     def _paint_sides(self, painter: QPainter, palette: Palette) -> None:
-        for side in range(3):
+        for side, is_mirror in enumerate(self.group.mirrors):
             ends = [QPointF(*end) for end in np.delete(self.corners, side, axis=0)]
-            is_mirror = self.group.is_mirror(side)
             painter.setPen(
                 pen(palette.accent if is_mirror else palette.faint, (1 + 2 * is_mirror) * self.scale)
             )
@@ -115,8 +114,8 @@ class MapDrawing:
         """As crystallographers do: a lens for a half turn, a triangle for a third, and so on."""
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(palette.muted))
-        for index, corner in enumerate(self.corners):
-            order, size = self.group.axis_order(index), 8.5 * self.scale
+        size = 8.5 * self.scale
+        for corner, order in zip(self.corners, self.group.axis_orders, strict=True):
             if 2 < order <= _MOST_CORNERS_OF_A_SIGN:
                 angles = 2 * np.pi * np.arange(order) / order
                 painter.drawPolygon(

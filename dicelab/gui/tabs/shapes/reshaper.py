@@ -22,7 +22,9 @@ def _ready_to_draw(die: Die) -> Die:
     """Geometry is kept once it is worked out, so the window finds it done."""
     picture = DiePicture(die)
     body, model = picture.body, picture.model
-    _ = body.solid.faces, body.creases, body.owners, model.mark_planes, model.paths
+    _ = body.solid.faces, body.creases, body.owners
+    if not model.is_blank:
+        _ = model.mark_planes, model.paths
     return die
 
 
@@ -32,7 +34,7 @@ def _sketch(die: Die, wanted: Shape) -> Die:
 
 def _finished(die: Die, wanted: Shape) -> Die:
     edited = _ready_to_draw(reshaped(die, wanted.settings))
-    fact_rows(edited)
+    _ = fact_rows(edited), edited.is_fair, DiePicture(edited).orientation
     return edited
 
 

@@ -137,7 +137,7 @@ class ShapesTab(Tab):
             self._show_scene()
 
     def _show_sketch(self, die: Die) -> None:
-        self.view.show_die(die)
+        self.view.show_sketch(die)
         if form := shape_of(die).form:
             self.finding.say(describe_form(form))
 
