@@ -230,7 +230,7 @@ class Die:
     def fair_probabilities(self) -> tuple[Fraction, ...]:
         return _shares(self.fair_weights)
 
-    @property
+    @cached_property
     def is_fair(self) -> bool:
         return self.probabilities == self.fair_probabilities
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from dicelab.core import limits
@@ -14,10 +15,14 @@ from dicelab.core.text import exact
 MOST_KEPT = 40
 
 
+@lru_cache(maxsize=8)
+def _odds_of(die: Die) -> tuple[object, ...]:
+    return die.values, *map(exact, die.probabilities + die.fair_probabilities)
+
+
 def run_key(die: Die, *options: object) -> str:
     """The same for all dice that roll alike, whatever their names and marks."""
-    odds = (die.values, *map(exact, die.probabilities + die.fair_probabilities))
-    return hashlib.sha256(ascii((odds, options)).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii((_odds_of(die), options)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from dicelab.core.die import Die
 from dicelab.figures.drawing import CENTRE, SMALL, font, pen, text_width, write
@@ -31,11 +32,10 @@ def chip_width(values: Iterable[int | str]) -> float:
     return max(CHIP_HEIGHT, text_width(max(map(str, values), key=len), font(SMALL, bold=True)) + 8)
 
 
-def paint_chips(
-    painter: QPainter, row: QRectF, chips: Iterable[Chip], width: float, palette: Palette
-) -> float:
-    """As many chips as fit in `row`, from its left. Returns where the next would start."""
-    looks = {
+@lru_cache(maxsize=4)
+def _looks(palette: Palette) -> dict[Role, tuple[QPen, str, str]]:
+    """The rim, the fill and the ink."""
+    return {
         Role.PLAIN: (pen(palette.faint), palette.surface, palette.text),
         Role.SPENT: (pen(palette.line), palette.surface, palette.muted),
         Role.RESULT: (pen(palette.accent), palette.accent, palette.on_accent),
@@ -43,6 +43,13 @@ def paint_chips(
         Role.AWAITED: (pen(palette.faint, dashed=True), palette.surface, palette.muted),
         Role.GAP: (pen(palette.surface), palette.surface, palette.muted),
     }
+
+
+def paint_chips(
+    painter: QPainter, row: QRectF, chips: Iterable[Chip], width: float, palette: Palette
+) -> float:
+    """As many chips as fit in `row`, from its left. Returns where the next would start."""
+    looks = _looks(palette)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     box = QRectF(
         round(row.left()) + 0.5, round(row.center().y() - CHIP_HEIGHT / 2) + 0.5, round(width), CHIP_HEIGHT
