@@ -92,7 +92,9 @@ class DieBar(QWidget):
             name, words = self._tested.name, f"Under test. The other tabs have {die.name}"
             die = self._tested
         self._picture.setPixmap(
-            QPixmap.fromImage(thumbnail(die.made_fair(), _THUMBNAIL, self.devicePixelRatio()))
+            QPixmap.fromImage(
+                thumbnail(die if die.is_fair else die.made_fair(), _THUMBNAIL, self.devicePixelRatio())
+            )
         )
         self._name.setText(name or die.name)
         self._name.setReadOnly(bool(name))

@@ -24,6 +24,7 @@ def short_name(entry: CatalogueEntry) -> str:
     return "Coin" if entry.id == "disc" else f"d{entry.outcomes}"
 
 
+@lru_cache(maxsize=256)
 def tile_key(entry: CatalogueEntry) -> object:
     """Equal for dice that one tile stands for."""
     return entry.title, listed_as(entry.id)
