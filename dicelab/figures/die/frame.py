@@ -79,6 +79,7 @@ class DieFrame:
         self._front = camera.sees(self._solid)
         self._sides_seen = self._front[self._solid.edge_table[:, 2:]].sum(axis=1)
         normals = camera.turned(self._solid.normals)
+        self._facing = normals[:, 2]
         self._light = (0.5 + 0.5 * normals @ _LIGHT)[:, None]
         self._colours = self._shaded(np.maximum(normals @ _GLINT, 0)[:, None] ** 12)
         self._is_lit = body.owners == look.lit_label
@@ -200,7 +201,9 @@ class DieFrame:
 
     def _cut(self, paths: list[QPainterPath], faces: NDArray[np.intp], heights: Points) -> None:
         """Marks that are cut in: their walls in shadow, and their floors inked."""
-        widths = np.minimum(_WALL * heights * self._camera.scale / self._camera.radius, _THICKEST_WALL)
+        # A wall is foreshortened with its mark.
+        pixels = heights * self._facing[faces] * self._camera.scale / self._camera.radius
+        widths = np.minimum(_WALL * pixels, _THICKEST_WALL)
         is_lit, ink, body = self._is_lit[faces, None], channels(self._look.colours.ink), self._colours[faces]
         floors = np.where(is_lit, channels(DARK_INK), ink) * self._faint_shade[faces]
         # Against dark ink it is the far wall that shows, where the light falls on it.
