@@ -55,7 +55,7 @@ def describe_run(series: RollSeries, value: int | None) -> str:
         return f"{start} The chart shows the chance of each {'value' if series.dice == 1 else 'sum'}."
     at = series.values.index(value)
     count, expected = series.counts[at], series.n * float(series.fair_probabilities[at])
-    total = series.amount if series.dice > 1 or series.n < 100 else f"{series.n:,}"
+    total = series.amount if series.dice > 1 or series.n < 100 or not count else f"{series.n:,}"
     seen = f"came up {_times(count)}" if count else "has not come up"
     return (
         f"{_outcome(series, value)} {seen} in {total}. {_a_fair_one(series)} would give {_about(expected)}."

@@ -15,7 +15,7 @@ from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.window import MainWindow
 from tests.benchmarks.measure import Result
 from tests.benchmarks.window import INSTANT_MS
-from tests.gui.user import LEFT, NO_MODIFIER, control, open_tab, wait_for_jobs, wait_until
+from tests.gui.user import LEFT, NO_MODIFIER, control, handle_of, open_tab, wait_for_jobs, wait_until
 
 MOST_MS = 50
 MOVES, MOVE_MS, ROUNDS = 60, 16, 3
@@ -41,15 +41,9 @@ def longest_gap(steps):
     return 1000 * max(later - earlier for earlier, later in pairwise(beats))
 
 
-def handle_of(widget):
-    if hasattr(widget, "place"):
-        return QPoint(*widget.place.astype(int).tolist())
-    return QPoint(8 + (widget.width() - 16) * widget.value() // widget.maximum(), widget.height() // 2)
-
-
 def blocks(window, name, way):
     widget, jobs, before = control(window, name), window.findChildren(Job), window.workbench.die
-    start = handle_of(widget)
+    start = QPoint(*widget.place.astype(int).tolist()) if hasattr(widget, "place") else handle_of(widget)
 
     def dragging():
         QTest.mousePress(widget, LEFT, NO_MODIFIER, start)

@@ -14,6 +14,7 @@ from tests.gui.user import (
     click,
     control,
     drag,
+    handle_of,
     pick,
     press,
     settle,
@@ -123,7 +124,7 @@ def test_choosing_a_group_typing_a_point_and_changing_hands(launch):
 def test_a_slider_sketches_with_sharp_edges_and_finishes_on_release(launch):
     window = launch("d14:round=0.2", "Shape")
     slider, view, die = control(window, "Height slider"), control(window, "Die in 3D"), window.workbench.die
-    handle = QPoint(8 + (slider.width() - 16) * slider.value() // slider.maximum(), slider.height() // 2)
+    handle = handle_of(slider)
     steps = window.workbench.history.count()
     hold(window, slider, handle, handle + QPoint(20, 0), handle + QPoint(40, 0))
     height = control(window, "Height").value()
@@ -140,3 +141,20 @@ def test_a_change_that_is_overtaken_does_not_land(launch):
     wait_for_jobs(window)
     assert window.workbench.die == get_die("prism")
     assert control(window, "Die in 3D").picture.die == window.workbench.die
+
+
+@pytest.mark.parametrize("option", ["Look", "Weights", "Compare"])
+def test_a_sketch_of_many_faces_stays_in_view_and_never_waits_for_its_marks(launch, option):
+    window = launch("d62", "Shape")
+    click(window, option)
+    slider, view = control(window, "Faces slider"), control(window, "Die in 3D")
+    turned, handle = view.picture.orientation, handle_of(slider)
+    hold(window, slider, handle, handle + QPoint(20, 0))
+    view.grab()
+    assert view.picture.die.sides > 62
+    assert view.picture.orientation == pytest.approx(turned)
+    assert "placements" not in vars(view.picture.model)
+    let_go(window, slider, handle + QPoint(20, 0))
+    assert (view.picture.die, view.picture.sketch_of) == (window.workbench.die, None)
+    assert view.picture.show_weights == (option == "Weights")
+    assert not view.picture.model.is_blank

@@ -19,6 +19,7 @@ from tests.gui.user import (
     control,
     drag,
     every_page,
+    handle_of,
     keys,
     naming_file,
     notices,
@@ -46,7 +47,7 @@ def test_the_length_slider_is_live_and_one_drag_is_one_undo(launch):
     window = launch("prism", "Shape")
     slider, lengths = control(window, "Length slider"), []
     window.workbench.sketched.connect(lambda die: lengths.append(die.shape))
-    handle = QPoint(8 + (slider.width() - 16) * slider.value() // slider.maximum(), slider.height() // 2)
+    handle = handle_of(slider)
     QTest.mousePress(slider, LEFT, NO_MODIFIER, handle)
     for step in (10, 20, 30):
         QTest.mouseMove(slider, handle + QPoint(step, 0))

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from dicelab import get_die, roll, roll_groups
+from dicelab.fairness.run_words import describe_run
 from dicelab.gui.tabs.roller.weight_table import BAR
 from dicelab.shapes.bias import Mystery
 from tests.gui.user import (
@@ -277,3 +278,8 @@ def test_a_clicker_rolls_only_while_presenting(window):
     shortcut(window, "F11")
     shortcut(window, "PgDown")
     assert window.tab.series.n == 1
+
+
+def test_a_value_that_never_came_up_is_told_with_the_number_of_rolls():
+    never_six = LOADED.with_weights("1,1,1,1,1,0")
+    assert describe_run(roll(never_six, 100, seed=7), 6).startswith("6 has not come up in 100 rolls.")

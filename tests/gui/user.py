@@ -39,6 +39,10 @@ def control(parent, name):
     return found[0]
 
 
+def handle_of(slider):
+    return QPoint(8 + (slider.width() - 16) * slider.value() // slider.maximum(), slider.height() // 2)
+
+
 def click_at(widget, point):
     QTest.mouseClick(widget, LEFT, NO_MODIFIER, point)
     settle()

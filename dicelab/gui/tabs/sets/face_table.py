@@ -55,7 +55,7 @@ class _Faces(QAbstractTableModel):
         return 0 if parent.isValid() else self._size[1]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return (str(section) if section else "Die") if role == _Role.DisplayRole else None
+        return (str(section) if section else "Name") if role == _Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable

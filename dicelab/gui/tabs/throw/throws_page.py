@@ -40,7 +40,7 @@ from dicelab.physics.throwing import ThrowSeries, film_of, throwing
 _FIRST_THROWS = 3000
 _SETTLING_MS, _FRAME_MS, _FRAMES_A_SECOND = 250, 20, 45
 _STEPS = 1000
-_AN_EXAMPLE = "This is an example. Your {} is fair by symmetry, so no table can favour a face."
+_AN_EXAMPLE = "This stretched d6 is an example. Your {} is fair by symmetry, so no table can favour a face."
 
 
 def _filmed_scene(body: RigidBody, surface: Surface, seed: int, number: int) -> ThrowScene:
