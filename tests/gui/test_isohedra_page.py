@@ -158,3 +158,16 @@ def test_a_sketch_of_many_faces_stays_in_view_and_never_waits_for_its_marks(laun
     assert (view.picture.die, view.picture.sketch_of) == (window.workbench.die, None)
     assert view.picture.show_weights == (option == "Weights")
     assert not view.picture.model.is_blank
+
+
+def test_the_settings_are_not_saved_in_the_middle_of_a_drag(launch):
+    window = launch("d14", "Shape")
+    slider, autosave = control(window, "Height slider"), window._autosave
+    hold(window, slider, handle_of(slider))
+    autosave.start(60_000)
+    waiting = autosave.id()
+    QTest.mouseMove(slider, handle_of(slider) + QPoint(20, 0))
+    wait_for_jobs(window)
+    assert autosave.isActive()
+    assert autosave.id() != waiting
+    let_go(window, slider, handle_of(slider))

@@ -70,7 +70,7 @@ class MapDrawing:
         for way in np.array(_WAYS.get(tuple(on_sides), (_BELOW, _ABOVE))):
             for slide in _SLIDES:
                 left, top = (
-                    place + way * (size / 2 + 9 * self.scale) - size / 2 + slide * self.scale * way[::-1]
+                    place + way * (size / 2 + 11 * self.scale) - size / 2 + slide * self.scale * way[::-1]
                 )
                 yield QRectF(min(max(left, 0), self.width - size[0]), top, *size)
 

@@ -147,6 +147,7 @@ class ThrowsPage(TabPage):
                 "Starting the physics engine. The very first time, that takes some seconds.", self._basis
             )
             self._progress.setMaximum(0)
+            self._result.setText("A throw will show here once the engine has started.")
 
     def _toggle(self) -> None:
         if self._job.is_running:
