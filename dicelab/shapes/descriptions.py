@@ -28,7 +28,8 @@ def describe_die(die: Die) -> str:
         what = f"{facts.faces} faces, each {with_article(facts.face_shape)}"
     else:
         alike = "all alike" if facts.side_kinds == 1 else f"of {facts.side_kinds} kinds"
-        what = f"{found.outcomes} sides, {alike}"
+        noun = "faces" if facts.faces == found.outcomes and facts.edges else "sides"
+        what = f"{found.outcomes} {noun}, {alike}"
     if die.sides < found.outcomes and len(set(die.fair_weights)) == 1:
         what += f", with each value on {found.faces // die.sides} of them"
     if die.is_fair:

@@ -160,14 +160,49 @@ def test_a_sketch_of_many_faces_stays_in_view_and_never_waits_for_its_marks(laun
     assert not view.picture.model.is_blank
 
 
-def test_the_settings_are_not_saved_in_the_middle_of_a_drag(launch):
+def test_the_settings_are_not_saved_in_the_middle_of_a_drag(launch, monkeypatch):
     window = launch("d14", "Shape")
     slider, autosave = control(window, "Height slider"), window._autosave
     hold(window, slider, handle_of(slider))
     autosave.start(60_000)
-    waiting = autosave.id()
+    restarts = []
+    monkeypatch.setattr(autosave, "start", lambda: restarts.append(window.workbench.die))
     QTest.mouseMove(slider, handle_of(slider) + QPoint(20, 0))
     wait_for_jobs(window)
-    assert autosave.isActive()
-    assert autosave.id() != waiting
+    assert restarts == [get_die("d14")]
     let_go(window, slider, handle_of(slider))
+
+
+def test_the_words_follow_a_slider_and_the_old_facts_fade(launch):
+    window = launch("d14", "Shape")
+    slider, facts = control(window, "Faces slider"), control(window, "Facts")
+    hold(window, slider, handle_of(slider), handle_of(slider) + QPoint(20, 0))
+    faces = control(window, "Faces").value()
+    assert control(window, "Finding").text() == f"This is a rough d{faces:.0f}: let go to finish it."
+    assert not facts.isEnabled()
+    let_go(window, slider, handle_of(slider))
+    assert control(window, "Finding").text().endswith("fair by symmetry.")
+    assert facts.isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("lesson", "after"), [("Growth from an octahedron", "The die"), ("Symmetry axes",) * 2]
+)
+def test_a_lesson_ends_with_a_drag_only_if_it_would_hide_the_change(launch, lesson, after):
+    window = launch("triakis-octahedron", "Shape")
+    pick(control(window, "Show"), lesson)
+    slider = control(window, "Rise slider")
+    hold(window, slider, handle_of(slider), handle_of(slider) - QPoint(40, 0))
+    let_go(window, slider, handle_of(slider))
+    assert control(window, "Show").currentText() == after
+
+
+def test_the_second_die_differs_from_the_first_and_stays_while_that_morphs(launch):
+    window = launch("d20", "Shape")
+    click(window, "Morph into other fair dice")
+    click(window, "Compare")
+    chart, view = control(window, "Map of shapes"), control(window, "Die in 3D")
+    second = view.figure.second
+    assert (second.sides, shape_of(second).name) == (20, "trapezohedron")
+    drag(chart, pixel(chart.place), stop_called(chart, "dodecahedron"))
+    assert (named(window), view.figure.second) == ("Dodecahedron", second)

@@ -17,7 +17,7 @@ from dicelab.figures.die.scene_parts import ScenePainter, paint_axis_key
 from dicelab.figures.die.weight_colours import KEY_HEIGHT, WeightColours
 from dicelab.figures.palette import Palette
 from dicelab.shapes.body import Body
-from dicelab.shapes.descriptions import summary
+from dicelab.shapes.descriptions import assumption, summary
 from dicelab.shapes.geometry.polyhedron import Points, turn, unit
 from dicelab.shapes.lessons.scenes import Scene
 from dicelab.store.tables import Table
@@ -83,11 +83,9 @@ class DiePicture:
             return WeightColours(
                 self.scene.shares * len(self.scene.shares) - 1, ("smaller", "even", "larger")
             )
-        return (
-            WeightColours.of(self.die, self.least_scale)
-            if self.show_weights and not self.scene.body
-            else None
-        )
+        if not self.show_weights or self.scene.body:
+            return None
+        return WeightColours.of(self.die, self.least_scale, bool(assumption(self.sketch_of or self.die)))
 
     @property
     def orientation(self) -> Points:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QWidget
 
 from dicelab.core.display import displayed
@@ -40,6 +40,17 @@ FORMATS = {
 }
 _PREVIEW = QSize(560, 490)
 _FIELDS_WIDTH = 360
+_CHECK_COLOUR, _CHECK_PIXELS = QColor(128, 128, 128, 40), 10
+
+
+def _put_checks_behind(pixmap: QPixmap) -> None:
+    """The usual sign of a clear background."""
+    checks = QBrush(_CHECK_COLOUR, Qt.BrushStyle.Dense4Pattern)
+    checks.setTransform(QTransform.fromScale(_CHECK_PIXELS, _CHECK_PIXELS))
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
+        painter.fillRect(pixmap.rect(), checks)
 
 
 class Preview(QLabel):
@@ -54,6 +65,8 @@ class Preview(QLabel):
         fitted = QSize(page.width, page.height).scaled(self._room, Qt.AspectRatioMode.KeepAspectRatio)
         pixmap = QPixmap.fromImage(to_image(figure, page, round(fitted.width() * self.devicePixelRatio())))
         pixmap.setDevicePixelRatio(self.devicePixelRatio())
+        if page.clear:
+            _put_checks_behind(pixmap)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setPixmap(pixmap)
 

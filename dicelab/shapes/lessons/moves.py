@@ -126,7 +126,7 @@ class Proof:
         if not move.fits:
             return (
                 f"No turn and no mirror puts {start} where {end} was and keeps the outline. "
-                "So nothing makes the two equally likely."
+                "So symmetry does not make the two equally likely."
             )
         if not (move.degrees or move.mirror is not None):
             return "Those are one and the same side. Pick two that differ."

@@ -1,6 +1,7 @@
 """The choice of a second die, to stand beside the current one."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from dicelab.core.die import Die
@@ -20,6 +21,7 @@ class CompanionBox(QWidget):
         self._workbench, self._notice = workbench, Notice()
         self.die = workbench.die
         self._is_chosen = False
+        self._lineage: object = None
         self._ids: dict[str, str] = {}
         self._choice = OpenChoice("Beside it", "Pick a second die, or type any from d2 to d120", [])
         self._choice.chosen.connect(self._choose)
@@ -29,15 +31,27 @@ class CompanionBox(QWidget):
 
     def offer(self, die: Die) -> None:
         """Shapes with as many sides come first. One of those stands there until the user chooses."""
-        own, sides = shape_of(die).sharp.id, entry_for(die).outcomes
+        own, sides = shape_of(die).sharp, entry_for(die).outcomes
+        same = own.name if own.form and own.form.is_classic else None
         alike = sorted(catalogue(sides), key=lambda entry: entry.id != _RIVAL)
-        entries = [entry for entry in (*alike, *catalogue()) if standard_die(entry.id).shape != own]
+        entries = [
+            e
+            for e in (*alike, *catalogue())
+            if standard_die(e.id).shape != own.id and shape_of(standard_die(e.id)).name != same
+        ]
         self._ids = {f"d{entry.outcomes}: {entry.title}": entry.id for entry in reversed(entries)}
         self._choice.clear()
         self._choice.addItems(list(dict.fromkeys(f"d{entry.outcomes}: {entry.title}" for entry in entries)))
-        if not self._is_chosen or self.die.shape == die.shape:
+        # While the first die is only reshaped, the second stays to be measured against.
+        is_kept = self._is_chosen or self._lineage is self._workbench.lineage
+        if not is_kept or self.die.shape == die.shape:
             self.die = standard_die(entries[0].id)
+        self._lineage = self._workbench.lineage
         self._choice.setCurrentText(_name_of(self.die))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._lineage = None
 
     def _choose(self) -> None:
         text = self._choice.currentText()

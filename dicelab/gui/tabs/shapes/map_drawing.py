@@ -17,6 +17,8 @@ from dicelab.shapes.solids.groups import Group
 
 # The corners, as shares of the map's width and height. Every group's triangle is stretched to these.
 _CORNERS = np.array([(0.47, 0.11), (0.15, 0.84), (0.83, 0.84)])
+# The long names of the trapezohedra need room on the right.
+_TWO_ENDED_CORNERS = np.array([(0.42, 0.11), (0.15, 0.84), (0.72, 0.84)])
 # A label goes outside the sides that its stop is on if it can, and may slide by some pixels.
 _BELOW, _ABOVE, _LEFT, _RIGHT = (0, 1), (0, -1), (-1, 0), (1, 0)
 _WAYS = {(1, 2): (_ABOVE,), (1,): (_RIGHT, _LEFT), (2,): (_LEFT, _RIGHT)}
@@ -36,7 +38,9 @@ class MapDrawing:
 
     @cached_property
     def corners(self) -> Points:
-        return np.asarray(_CORNERS * (self.width, self.height))
+        return np.asarray(
+            (_TWO_ENDED_CORNERS if self.group.turns > 2 else _CORNERS) * (self.width, self.height)
+        )
 
     def place_of(self, point: Points) -> Points:
         """Where a point of the group's triangle is drawn."""

@@ -43,7 +43,8 @@ _MODES = {
 }
 _LOOK, _PROOF, _COMPARE = range(len(_MODES))
 _HINT = "Drag to turn, scroll to zoom, and click a face."
-_NO_DIE = "There is no die at that point of the map. The picture shows the last one."
+_ROUGH = "This is a rough d{}: let go to finish it."
+_NO_DIE = "There is no die at that point of the map. The picture shows an earlier one."
 
 
 class ShapesTab(Tab):
@@ -122,6 +123,7 @@ class ShapesTab(Tab):
 
     def _show_die(self) -> None:
         die, mode = self.workbench.die, self._modes.checkedId()
+        self._facts.setEnabled(True)
         if mode == _COMPARE:
             self._companion.offer(die)
             other = self.view.companion = self._companion.die
@@ -137,9 +139,13 @@ class ShapesTab(Tab):
             self._show_scene()
 
     def _show_sketch(self, die: Die) -> None:
+        if self.view.picture.scene.body:
+            # This lesson shows a solid of its own, which would hide the change.
+            self._lessons.show_the_die()
         self.view.show_sketch(die)
-        if form := shape_of(die).form:
-            self.finding.say(describe_form(form))
+        self._facts.setEnabled(False)
+        form = shape_of(die).form
+        self.finding.say(describe_form(form) if form else _ROUGH.format(die.sides))
 
     def _show_whether_die(self, is_die: bool) -> None:
         """While the map's point makes no die, the finding says so in place of what it said."""
