@@ -168,6 +168,7 @@ def test_the_settings_are_not_saved_in_the_middle_of_a_drag(launch, monkeypatch)
     restarts = []
     monkeypatch.setattr(autosave, "start", lambda: restarts.append(window.workbench.die))
     QTest.mouseMove(slider, handle_of(slider) + QPoint(20, 0))
+    settle()
     wait_for_jobs(window)
     assert restarts == [get_die("d14")]
     let_go(window, slider, handle_of(slider))
@@ -206,3 +207,14 @@ def test_the_second_die_differs_from_the_first_and_stays_while_that_morphs(launc
     assert (second.sides, shape_of(second).name) == (20, "trapezohedron")
     drag(chart, pixel(chart.place), stop_called(chart, "dodecahedron"))
     assert (named(window), view.figure.second) == ("Dodecahedron", second)
+
+
+def test_a_drag_ends_the_tour_of_the_faces(launch):
+    window = launch("d14", "Shape")
+    click(window, "Why it is fair")
+    click(window, "Play")
+    slider = control(window, "Faces slider")
+    hold(window, slider, handle_of(slider), handle_of(slider) + QPoint(20, 0))
+    assert control(window, "Play").text() == "Play"
+    assert control(window, "Die in 3D").picture.scene.move is None
+    let_go(window, slider, handle_of(slider))

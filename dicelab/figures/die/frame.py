@@ -186,7 +186,7 @@ class DieFrame:
 
     def _marks(self, front: bool, ink: QColor | None) -> None:
         model, colours = self._model, self._look.label_colours
-        if model is None or model.is_blank or not self._look.marked:
+        if model is None or not self._look.marked:
             return
         spots = np.flatnonzero(model.spots_in_view(self._camera) if front else ~self._front[model.spot_faces])
         matrices = self._camera.homogeneous(model.mark_planes[spots], (0, 0, 1)).reshape(-1, 9).tolist()

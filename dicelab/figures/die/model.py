@@ -19,7 +19,6 @@ from dicelab.shapes.marks.glyphs import Typeface, typeface, typeface_of
 from dicelab.shapes.marks.layout import Mark, lay_out, mark_of
 from dicelab.shapes.marks.outlines import Outline
 from dicelab.shapes.marks.placement import Placement
-from dicelab.shapes.reading import reading_of
 
 _NOTE_SCALE, _NOTE_DROP = 0.42, 0.92
 # A mark on a rim is drawn flat, and would stick out of the silhouette if turned further away than this.
@@ -65,7 +64,6 @@ class DieModel:
 
     @cached_property
     def is_blank(self) -> bool:
-        """It can then be painted without `placements`, which take far longer than the solid."""
         return not any(mark.outline for mark in self.marks)
 
     @cached_property
@@ -89,7 +87,7 @@ class DieModel:
     @cached_property
     def shares_faces(self) -> bool:
         """Whether some face carries several labels, as on a d4."""
-        return any(spot.beside for spot in reading_of(self.shape.sharp.body).spots)
+        return any(placement.region.spot.beside for placement in self.placements)
 
     @cached_property
     def paths(self) -> list[QPainterPath]:

@@ -61,7 +61,9 @@ class DicePair:
         """The second is turned from its usual view just as the first has been from its own."""
         turned = self.first.orientation @ DiePicture(self.first.sketch_of or self.first.die).orientation.T
         rotation = turned @ DiePicture(self.second).orientation
-        return self.first, replace(self.first, die=self.second, rotation=rotation, show_weights=False)
+        marked = self.first.marked and not self.first.is_blank_sketch
+        second = replace(self.first, die=self.second, rotation=rotation, show_weights=False, marked=marked)
+        return self.first, second
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         is_wide = box.width() >= 0.9 * box.height()

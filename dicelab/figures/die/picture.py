@@ -74,6 +74,10 @@ class DiePicture:
         return die_model(die, notes)
 
     @property
+    def is_blank_sketch(self) -> bool:
+        return self.sketch_of is not None and self.model.is_blank
+
+    @property
     def body(self) -> Body:
         return self.scene.body or self.model.shape.body
 
@@ -138,7 +142,9 @@ class DiePicture:
         )
 
     def label_at(self, box: QRectF, point: QPointF) -> int | None:
-        return None if self.scene.body else self.model.label_at(self._moved(self.camera(box)), point)
+        if self.scene.body or self.sketch_of:
+            return None
+        return self.model.label_at(self._moved(self.camera(box)), point)
 
     def _paint_die(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         painter.save()
@@ -156,7 +162,7 @@ class DiePicture:
             lit_label=scene.move.start if scene.move else None,
             selection=SELECTION if self._colours else selection_on(colours.body),
         )
-        model = None if scene.body else self.model
+        model = None if scene.body or self.is_blank_sketch else self.model
         frame = DieFrame(self.body, model, look, self._moved(camera), painter, palette)
         if self.zoom <= 1 and not (look.glassy or self._colours or scene.resting is not None or scene.axes):
             frame.shadow(_SHADOW)

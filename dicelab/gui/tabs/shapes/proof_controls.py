@@ -55,7 +55,7 @@ class ProofControls(QWidget):
 
     def show_die(self, die: Die) -> None:
         """It begins with the move that tells most."""
-        self._stop()
+        self.stop()
         self._proof, self._first = Proof(die), None
         self._view.show_picture(self._view.plain_picture(die))
         faces = sorted(range(len(die.labels)), key=lambda face: die.labels[face].value)
@@ -68,9 +68,9 @@ class ProofControls(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self._stop()
+            self.stop()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self._acting.stop()
         self._rest.stop()
         self._seconds = _STAGE_SECONDS
@@ -84,7 +84,7 @@ class ProofControls(QWidget):
     def _pick(self, face: int) -> None:
         if not self.isVisible():
             return
-        self._stop()
+        self.stop()
         if self._first is None or self._first == face:
             self._first = face
             self._view.change(scene=PLAIN, selected=face)
@@ -93,7 +93,7 @@ class ProofControls(QWidget):
             self._begin(self._first, face)
 
     def _show_chosen(self) -> None:
-        self._stop()
+        self.stop()
         self._begin(self._start.currentData(), self._end.currentData())
 
     def _begin(self, start: int, end: int) -> None:
@@ -113,7 +113,7 @@ class ProofControls(QWidget):
         """After a move that fits, the die stays as it now lies, and the next move starts from there."""
         move, picture = self._move, self._view.picture
         if not move.fits:
-            self._stop()
+            self.stop()
             self._show_frame()
             return
         at_rest = Scene(picture.scene.caption, move=self._proof.move(move.start, move.start))
@@ -123,7 +123,7 @@ class ProofControls(QWidget):
 
     def _toggle_tour(self) -> None:
         was_touring = self._is_touring
-        self._stop()
+        self.stop()
         self._view.change(scene=PLAIN)
         if not was_touring:
             self._set_touring(True)
@@ -137,7 +137,7 @@ class ProofControls(QWidget):
             self._seconds = max(self._seconds * _QUICKENING, _QUICKEST_SECONDS)
             self._begin(self._to_come.pop(0), self._move.start)
         else:
-            self._stop()
+            self.stop()
             self.said.emit(
                 "Every face has lain in the same place, in the same outline. That is why the shape is fair."
             )

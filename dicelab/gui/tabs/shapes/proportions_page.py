@@ -20,6 +20,7 @@ from dicelab.gui.widgets.basics import (
     row,
 )
 from dicelab.gui.widgets.dial import Dial
+from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.tab_page import DiePage
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import shape_of
@@ -36,13 +37,13 @@ class ProportionsPage(DiePage):
     pointed = Signal(bool)
     """Whether the point on the map makes a die."""
 
-    def __init__(self, workbench: Workbench) -> None:
+    def __init__(self, workbench: Workbench, view: DieView) -> None:
         super().__init__(workbench)
         self._kind: ShapeKind | None = None
         self._controls: dict[str, Dial | QComboBox] = {}
         self._rows = column()
         self._fairness, self._notice = label(style="heading", wrap=True), Notice()
-        self._reshaper = Reshaper(self, workbench)
+        self._reshaper = Reshaper(self, view)
         self._reshaper.refused.connect(self._refuse)
         self._isohedron = IsohedronControls(workbench)
         self._isohedron.sketched.connect(self._sketch)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from dicelab.core.die import Die
 from dicelab.figures.die.picture import DiePicture
 from dicelab.gui.jobs import Job, once
-from dicelab.gui.workbench import Workbench
+from dicelab.gui.widgets.die_view import DieView
 from dicelab.shapes.catalogue import Shape
 from dicelab.shapes.descriptions import fact_rows
 from dicelab.shapes.dice import reshaped, shape_of
@@ -18,24 +18,24 @@ from dicelab.shapes.parameters import Settings
 _MOST_FACES_AT_ONCE = 12
 
 
-def _ready_to_draw(die: Die) -> Die:
+def _ready_to_draw(picture: DiePicture) -> Die:
     """Geometry is kept once it is worked out, so the window finds it done."""
-    picture = DiePicture(die)
     body, model = picture.body, picture.model
     _ = body.solid.faces, body.creases, body.owners
     if not model.is_blank:
         _ = model.mark_planes, model.paths
-    return die
+    return picture.die
 
 
 def _sketch(die: Die, wanted: Shape) -> Die:
-    return _ready_to_draw(rough_die(die, wanted))
+    return _ready_to_draw(DiePicture(rough_die(die, wanted)))
 
 
-def _finished(die: Die, wanted: Shape) -> Die:
-    edited = _ready_to_draw(reshaped(die, wanted.settings))
+def _finished(die: Die, wanted: Shape, show_weights: bool) -> Die:
+    edited = reshaped(die, wanted.settings)
+    # The header's small picture needs the orientation.
     _ = fact_rows(edited), edited.is_fair, DiePicture(edited).orientation
-    return edited
+    return _ready_to_draw(DiePicture(edited, show_weights=show_weights))
 
 
 class Reshaper(QObject):
@@ -43,9 +43,10 @@ class Reshaper(QObject):
 
     refused = Signal(str)
 
-    def __init__(self, parent: QObject, workbench: Workbench) -> None:
+    def __init__(self, parent: QObject, view: DieView) -> None:
         super().__init__(parent)
-        self._workbench = workbench
+        workbench = self._workbench = view.workbench
+        self._view = view
         self._wanted: Shape | None = None
         self._begun: tuple[Shape, bool] | None = None
         self._is_final = self._is_sketched = False
@@ -90,8 +91,9 @@ class Reshaper(QObject):
                 # Python's search of all the app's objects for garbage would hold the window for 0.1 s.
                 gc.freeze()
             self._begun = self._wanted, self._is_final
-            work = _finished if self._is_final else _sketch
-            self._job.start(once(partial(work, self._workbench.die, self._wanted)))
+            given, show_weights = (self._workbench.die, self._wanted), self._view.picture.show_weights
+            work = partial(_finished, *given, show_weights) if self._is_final else partial(_sketch, *given)
+            self._job.start(once(work))
 
     def _deliver(self, die: Die) -> None:
         if self._begun and not self._begun[1]:

@@ -112,7 +112,7 @@ class ShapesTab(Tab):
         self._show_die()
 
     def _shape_page(self) -> QWidget:
-        page = ProportionsPage(self.workbench)
+        page = ProportionsPage(self.workbench, self.view)
         page.pointed.connect(self._show_whether_die)
         return page
 
@@ -142,6 +142,7 @@ class ShapesTab(Tab):
         if self.view.picture.scene.body:
             # This lesson shows a solid of its own, which would hide the change.
             self._lessons.show_the_die()
+        self._proof.stop()
         self.view.show_sketch(die)
         self._facts.setEnabled(False)
         form = shape_of(die).form
