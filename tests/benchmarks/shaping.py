@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from itertools import pairwise
+from itertools import count, pairwise
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -15,7 +15,7 @@ from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.window import MainWindow
 from tests.benchmarks.measure import Result
 from tests.benchmarks.window import INSTANT_MS
-from tests.gui.user import LEFT, NO_MODIFIER, control, handle_of, open_tab, wait_for_jobs, wait_until
+from tests.gui.user import LEFT, NO_MODIFIER, click, control, handle_of, open_tab, wait_for_jobs, wait_until
 
 MOST_MS = 50
 MOVES, MOVE_MS, ROUNDS = 60, 16, 3
@@ -25,6 +25,12 @@ DRAGS = (
     ("the rounding of a d120", "d120:round=0.2", "Amount slider", (80, 0)),
     ("a rounded d100 up to a d240", "d100:round=0.2", "Faces slider", (200, 0)),
 )
+VIEWS = (
+    (["Weights"], "with the weights shown"),
+    (["Weights", "Why it is fair"], "during the proof"),
+    (["Compare"], "beside a second die"),
+)
+TURNS = count()
 
 
 def longest_gap(steps):
@@ -61,6 +67,20 @@ def blocks(window, name, way):
     return found
 
 
+def drag_times(window):
+    """For each of the drags, the median of the longest block during it and of the one after it."""
+    for what, die, name, way in DRAGS:
+        rounds = []
+        for _ in range(ROUNDS):
+            # Each round starts from another die, or it would find its shapes ready.
+            turn = next(TURNS)
+            window.workbench.choose_die(dicelab.get_die(die.replace("0.2", f"0.2{turn:02}")))
+            wait_for_jobs(window)
+            QTest.qWait(100)
+            rounds.append(blocks(window, name, QPoint(*way) + QPoint(3 * (turn % ROUNDS), 0)))
+        yield what, *map(statistics.median, zip(*rounds, strict=True))
+
+
 def run():
     prepare(QApplication.instance() or QApplication([]))
     window = MainWindow(dicelab.get_die("d120"))
@@ -70,16 +90,14 @@ def run():
     wait_until(lambda: window.findChildren(DieView))
     open_tab(window, "Shape")
     landings = []
-    for what, die, name, way in DRAGS:
-        rounds = []
-        for turn in range(ROUNDS):
-            window.workbench.choose_die(dicelab.get_die(die.replace("0.2", f"0.2{turn}")))
-            wait_for_jobs(window)
-            QTest.qWait(100)
-            # Each round takes another path, or it would find its shapes ready.
-            rounds.append(blocks(window, name, QPoint(*way) + QPoint(3 * turn, 0)))
-        dragging, landing = map(statistics.median, zip(*rounds, strict=True))
+    for what, dragging, landing in drag_times(window):
         landings.append(landing)
         yield Result(f"Longest block while dragging {what}", dragging, MOST_MS, "ms", within=1)
+    for clicks, view in VIEWS:
+        for name in clicks:
+            click(window, name)
+        _, dragging, landing = zip(*drag_times(window), strict=True)
+        landings += landing
+        yield Result(f"The longest of those {view}", max(dragging), MOST_MS, "ms", within=1)
     yield Result("Longest block after letting go, in any of those", max(landings), INSTANT_MS, "ms", within=1)
     window.close()
