@@ -22,6 +22,7 @@ from tests.gui.user import (
     settle,
     shortcut,
     texts,
+    type_into,
     wait_for_finding,
     wait_for_jobs,
     wait_until,
@@ -110,6 +111,17 @@ def test_the_moved_face_stands_out_on_a_gold_die(launch):
     image = view.grab().toImage()
     across = [image.pixelColor(x, image.height() // 2) for x in range(image.width())]
     assert np.mean([colour.blue() > colour.red() + 80 for colour in across]) > 0.1
+
+
+def test_a_comparison_tells_apart_two_solids_of_one_name(launch):
+    window = launch("d10:height=2")
+    click(window, "Compare")
+    type_into(control(window, "Beside it"), "d10")
+    assert {
+        "Each has 10 faces (kite). Both are fair by symmetry.",
+        "Trapezohedron (first)",
+        "Trapezohedron (second)",
+    } <= set(texts(window))
 
 
 def test_a_comparison_denies_no_die_its_class(launch):

@@ -18,11 +18,17 @@ from dicelab.store.tables import Table
 _NAME_HEIGHT = 24
 
 
+def _names(first: Die, second: Die) -> tuple[str, str]:
+    """Solids of other proportions can share a name."""
+    one, other = entry_for(first).title, entry_for(second).title
+    return (f"{one} (first)", f"{other} (second)") if one == other else (one, other)
+
+
 def compared_facts(first: Die, second: Die) -> list[tuple[str, str, str]]:
     """A row of names, and one for each fact that either die has."""
     one, other = (
-        {"": entry_for(die).title, **dict(fact_rows(die)), "Fairness": fairness_of(die).value}
-        for die in (first, second)
+        {"": name, **dict(fact_rows(die)), "Fairness": fairness_of(die).value}
+        for name, die in zip(_names(first, second), (first, second), strict=True)
     )
     # Only a die from the map states its class, and a dash would say that the other has none.
     names = [name for name in one | other if name != "Class" or (name in one and name in other)]
@@ -40,7 +46,8 @@ def describe_pair(first: Die, second: Die) -> str:
         if any(fair)
         else "Neither is"
     )
-    return f"{one} beside {other}. {which} fair by symmetry."
+    faces = f"Each has {one}" if one == other else f"{one} beside {other}"
+    return f"{faces}. {which} fair by symmetry."
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +76,10 @@ class DicePair:
         is_wide = box.width() >= 0.9 * box.height()
         width, height = (box.width() / 2, box.height()) if is_wide else (box.width(), box.height() / 2)
         tall = min(height, width + _NAME_HEIGHT)
+        names = _names(self.first.die, self.second)
         for index, picture in enumerate(self.pictures):
             half = QRectF(box.left(), box.top() + (height - tall) / 2, width, tall)
             half.translate(*((index * width, 0) if is_wide else (0, index * height)))
             picture.paint(painter, half.adjusted(0, 0, 0, -_NAME_HEIGHT), palette)
             half.setTop(half.bottom() - _NAME_HEIGHT)
-            write(painter, half, entry_for(picture.die).title, palette.text, font(BODY, bold=True), CENTRE)
+            write(painter, half, names[index], palette.text, font(BODY, bold=True), CENTRE)
