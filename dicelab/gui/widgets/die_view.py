@@ -82,14 +82,16 @@ class DieView(FigureView):
         before, after, old = shape_of(self.picture.die), shape_of(die), self.picture.scene
         same_footing = (scene.view is None, scene.resting is None) == (old.view is None, old.resting is None)
         show = partial(self.change, die=die, scene=scene, sketch_of=None)
-        if (before.kind, before.faces) == (after.kind, after.faces) and same_footing:
-            show(rotation=self.picture.orientation if scene.view is None else self.picture.rotation)
-        elif before.form and after.form and same_footing:
-            # An isohedron morphs in place, though its faces come and go.
-            kept = self.picture.orientation if scene.view is None else self.picture.rotation
-            show(rotation=kept, selected=None, hovered=None)
-        else:
+        same_faces = (before.kind, before.faces) == (after.kind, after.faces)
+        # An isohedron morphs in place, though its faces come and go.
+        if not (same_footing and (same_faces or (before.form and after.form))):
             show(rotation=None, zoom=1.0, focus=(0, 0), selected=None, hovered=None)
+            return
+        kept = self.picture.orientation if scene.view is None else self.picture.rotation
+        if same_faces:
+            show(rotation=kept)
+        else:
+            show(rotation=kept, selected=None, hovered=None)
 
     def show_sketch(self, sketch: Die) -> None:
         """The current die's shape is being dragged, and the view stays as it is."""
