@@ -106,6 +106,7 @@ def test_a_mesh_of_ones_own(launch, tmp_path):
 def test_a_fair_die_gives_way_to_an_example_until_it_is_asked_for(launch):
     window = launch("d20", "Throw")
     wait_for_finding(window, "1, 2, 5 and 6 each come")
+    assert control(window, "Finding").text().startswith("Stretched d6: In ")
     assert "This stretched d6 is an example. Your d20 is fair" in " ".join(texts(window))
     press(control(window, "Length slider"), Key.Key_Home)
     assert window.workbench.die == get_die("d20")

@@ -184,7 +184,9 @@ class ThrowsPage(TabPage):
     def _show(self, series: ThrowSeries) -> None:
         self.series = series
         self._chart.view.show_figure(odds_of_throws(series, self._models.isChecked()))
-        self.say(series.finding if series.n else "The simulated throws are on their way…", self._basis)
+        finding = series.finding if series.n else "The simulated throws are on their way…"
+        # The header names another die, whose odds these would be taken for.
+        self.say(f"{series.body.name}: {finding}" if self._setup.is_example else finding, self._basis)
         self._show_activity()
 
     def _use_odds(self) -> None:
