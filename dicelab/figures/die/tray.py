@@ -12,10 +12,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dicelab.core.die import Die
+from dicelab.figures.charts.layers import Style
+from dicelab.figures.charts.plot import paint_legend
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
 from dicelab.figures.die.model import Camera, DieModel, colours_of, polygon
 from dicelab.figures.die.picture import DiePicture
-from dicelab.figures.drawing import BODY, CENTRE, fill_with, font, text_width, write
+from dicelab.figures.drawing import BODY, CENTRE, fill_with, fitted, font, pen, text_width, write
 from dicelab.figures.palette import Palette
 from dicelab.shapes.body import reading_of
 from dicelab.shapes.dice import die_title
@@ -35,6 +37,7 @@ _PITCH = 2.15
 _NEARER, _RISE = 0.1, 0.05
 _SHADOW_WAY = np.array([0.22, -0.3])
 _MOST_SPELLED_OUT = 4
+_NAME_HEIGHT, _KEY_WIDTH = 20, 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,17 +192,36 @@ def _write_large(painter: QPainter, box: QRectF, text: str, colour: str) -> None
 
 @dataclass(frozen=True, eq=False)
 class Tray:
-    """A tray, whose `result` shows once the dice are still. Without one, they only lie beside the `note`."""
+    """A tray, whose `result` shows once the dice are still. Without one, they only lie beside the `note`.
+
+    The trays `beside` it are thrown with it onto the same floor. Each then shows its `name` and its result,
+    and the `key` that stands for it in the charts. A toss without values leaves its place empty.
+    """
 
     toss: Toss
     result: str = ""
     note: str = ""
     progress: float = 1.0
     caption: str = ""
+    name: str = ""
+    key: Style | None = None
+    beside: tuple["Tray", ...] = ()
 
     @property
     def title(self) -> str:
-        return f"{die_title(self.toss.die)}: the last roll"
+        names = " and ".join(one.name or die_title(one.toss.die) for one in (self, *self.beside))
+        return f"{names}: the last roll"
+
+    @property
+    def dice(self) -> list[tuple[Die, int]]:
+        """Return each die that is thrown, and how many of it."""
+        return [(one.toss.die, len(one.toss.values)) for one in (self, *self.beside)]
+
+    @property
+    def in_words(self) -> str:
+        if not (self.result and self.beside):
+            return self.result or self.note
+        return ", ".join(f"{one.name}: {one.result}" for one in (self, *self.beside))
 
     def table(self) -> Table:
         return [("die", "value"), *enumerate(self.toss.values, start=1)]
@@ -224,30 +246,59 @@ class Tray:
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         paint_floor(painter, box, palette)
         inner = box.adjusted(8, 8, -8, -8)
-        split = inner.left() + inner.width() * (0.6 if len(self.toss.values) == 1 else 0.72)
-        room, side = QRectF(inner), QRectF(inner)
-        room.setRight(split)
-        side.setLeft(split)
+        trays = (self, *self.beside)
+        width = inner.width() / len(trays)
+        places = [
+            QRectF(inner.left() + at * width, inner.top(), width, inner.height()) for at in range(len(trays))
+        ]
+        if self.beside:
+            painter.setPen(pen(palette.line))
+            for place in places[1:]:
+                painter.drawLine(place.topLeft(), place.bottomLeft())
+            for tray, place in zip(trays, places, strict=True):
+                tray._paint_name(painter, place, palette)
+                place.adjust(4, _NAME_HEIGHT, -4, 0)
+        parts = [tray._divided(place, bool(self.beside)) for tray, place in zip(trays, places, strict=True)]
         painter.save()
         if self.progress < 1:
             painter.setClipRect(box)
         painter.setOpacity(1 if self.result else 0.55)
-        paint_dice(painter, room, self.toss, self.progress, palette)
+        for tray, (room, _) in zip(trays, parts, strict=True):
+            if tray.toss.values:
+                paint_dice(painter, room, tray.toss, self.progress, palette)
         painter.restore()
         if not self.result:
+            side = parts[-1][1]
             for index, line in enumerate(lines := self.note.splitlines()):
                 top = side.center().y() + 20 * (index - len(lines) / 2)
-                write(
-                    painter,
-                    QRectF(side.left(), top, side.width(), 20),
-                    line,
-                    palette.muted,
-                    font(BODY),
-                    CENTRE,
-                )
+                row = QRectF(side.left() - 6, top, side.width() + 12, 20)
+                write(painter, row, line, palette.muted, font(BODY), CENTRE)
         elif self.progress >= 1:
-            height = min(0.62 * side.height(), 0.9 * side.width())
-            number = QRectF(side.left(), side.center().y() - height / 2 - 4, side.width(), height)
-            _write_large(painter, number, self.result, palette.text)
-            below = QRectF(side.left() - 6, number.bottom(), side.width() + 12, 18)
-            write(painter, below, self._explanation, palette.muted, font(BODY), CENTRE)
+            # Results of one size do not make one die look more important.
+            height = min(min(0.62 * side.height(), 0.9 * side.width()) for _, side in parts)
+            for tray, (_, side) in zip(trays, parts, strict=True):
+                number = QRectF(side.left(), side.center().y() - height / 2 - 4, side.width(), height)
+                _write_large(painter, number, tray.result, palette.text)
+                below = QRectF(side.left() - 6, number.bottom(), side.width() + 12, 18)
+                if text_width(tray._explanation, font(BODY)) <= below.width() or not self.beside:
+                    write(painter, below, tray._explanation, palette.muted, font(BODY), CENTRE)
+
+    def _divided(self, place: QRectF, is_shared: bool) -> tuple[QRectF, QRectF]:
+        """Return the room for the dice and that for the result, which goes below them in a narrow place."""
+        room, side = QRectF(place), QRectF(place)
+        if is_shared and place.height() > place.width():
+            room.setBottom(place.top() + 0.62 * place.height())
+            side.setTop(room.bottom())
+        else:
+            room.setWidth(place.width() * (0.6 if is_shared or len(self.toss.values) == 1 else 0.72))
+            side.setLeft(room.right())
+        return room, side
+
+    def _paint_name(self, painter: QPainter, place: QRectF, palette: Palette) -> None:
+        bold, key = font(BODY, bold=True), _KEY_WIDTH if self.key else 0
+        name = fitted(self.name, place.width() - key - 6, bold)
+        width = text_width(name, bold) + key
+        row = QRectF(place.center().x() - width / 2, place.top() - 2, width + 1, _NAME_HEIGHT)
+        if self.key:
+            paint_legend(painter, row, [("", self.key)], palette)
+        write(painter, row.adjusted(key, 0, 0, 0), name, palette.text, bold)

@@ -229,12 +229,12 @@ class TrayView(FigureView):
 
     def show_tray(self, tray: Tray, seconds: float = 0.0) -> None:
         self.tray = tray
-        self.setAccessibleDescription(tray.result or tray.note)
+        self.setAccessibleDescription(tray.in_words)
         self.clock.play(seconds)
 
     def rush(self, tray: Tray) -> None:
         """The dice step aside, and are not drawn again until the rolls slow down."""
-        if self.tray is None or self.tray.note != _TOO_FAST or self.tray.toss.die != tray.toss.die:
+        if self.tray is None or self.tray.note != _TOO_FAST or self.tray.dice != tray.dice:
             self.show_tray(replace(tray, result="", note=_TOO_FAST))
 
     def figure_to_export(self) -> Tray | None:
