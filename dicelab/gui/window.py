@@ -36,6 +36,7 @@ from dicelab.gui.look import THEMES, Presenter, apply_theme, palette_for
 from dicelab.gui.manual import Manual
 from dicelab.gui.tabs import TABS
 from dicelab.gui.undo import UndoKeys
+from dicelab.gui.widgets.answers import HIDING_KEY, RevealBar
 from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, button, column, described, label, panel, row
 from dicelab.gui.widgets.tab import Tab
 from dicelab.gui.workbench import Workbench
@@ -125,7 +126,9 @@ class MainWindow(QMainWindow):
         self._tab_bar.currentChanged.connect(self._show_tab)
         self.workbench.tab_wanted.connect(self._turn_to)
         self.workbench.page_wanted.connect(self._turn_to_page)
-        header = column(self._bar, row(self._tab_bar, STRETCH, self._present), spacing=TIGHT)
+        header = column(
+            self._bar, row(self._tab_bar, STRETCH, RevealBar(self.workbench), self._present), spacing=TIGHT
+        )
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
         self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
         self._presenter = Presenter(self, self.workbench, session.text_size, [self.menuBar(), self._bar])
@@ -230,6 +233,11 @@ class MainWindow(QMainWindow):
             add(menu, tab.title, f"Ctrl+{index + 1}", partial(self._tab_bar.setCurrentIndex, index))
         menu.addSeparator()
         add(menu, "&Present", "F11", self._toggle_presenting)
+        bench = self.workbench
+        hiding = add(menu, "&Hide the answer", HIDING_KEY, lambda: bench.hide_answer(not bench.hides_answer))
+        hiding.setCheckable(True)
+        hiding.setChecked(bench.hides_answer)
+        bench.hiding_changed.connect(lambda: hiding.setChecked(bench.hides_answer))
         add(menu, "La&rger text", "Ctrl++; Ctrl+=", partial(self._presenter.change_size, 1))
         add(menu, "S&maller text", "Ctrl+-", partial(self._presenter.change_size, -1))
         add(menu, "&Usual text size", "Ctrl+0", partial(self._presenter.change_size, 0))

@@ -114,6 +114,8 @@ class Workbench(QObject):
     warned = Signal(str)
     """The signal brings a message for the bar above the tabs."""
     look_changed = Signal()
+    hiding_changed = Signal()
+    """The signal follows each change of `hides_answer`."""
     saved = Signal(Path)
     substituted = Signal(str, str)
     """The signal brings the name and the summary to show in place of the current die's, or nothing."""
@@ -147,6 +149,8 @@ class Workbench(QObject):
         self.unbias, self.unbias_runs = Watched(self, tabs.unbias), Watched(self, tabs.unbias_runs)
         self.odds, self.odds_runs = Watched(self, tabs.odds), Watched(self, tabs.odds_runs)
         self.throw, self.draw = Watched(self, tabs.throw), Watched(self, tabs.draw)
+        self.answer = Watched(self, tabs.answer)
+        self.answer.changed.connect(self.hiding_changed)
         self.settings: dict[str, Watched[Any]] = {name: getattr(self, name) for name in vars(tabs)}
         self.history = QUndoStack(self, undoLimit=_UNDO_LIMIT)
 
@@ -154,6 +158,14 @@ class Workbench(QObject):
     def tabs(self) -> TabSettings:
         self.gathering.emit()
         return TabSettings(**{name: watched.value for name, watched in self.settings.items()})
+
+    @property
+    def hides_answer(self) -> bool:
+        """Return whether the true chances and the answers are hidden, for a class to predict."""
+        return self.answer.value.is_hidden
+
+    def hide_answer(self, is_hidden: bool = True) -> None:
+        self.answer.change(is_hidden=is_hidden)
 
     @cached_property
     def recent_dice(self) -> Recents[Die]:

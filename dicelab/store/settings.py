@@ -137,6 +137,13 @@ class DrawSettings:
 
 
 @dataclass(frozen=True)
+class AnswerSettings:
+    """While the answer `is_hidden`, every tab asks for a prediction in its place."""
+
+    is_hidden: bool = False
+
+
+@dataclass(frozen=True)
 class TabSettings:
     roller: RollerSettings = RollerSettings()
     roller_runs: Playing = Playing()
@@ -146,6 +153,7 @@ class TabSettings:
     odds: OddsSettings = OddsSettings()
     odds_runs: Playing = Playing(speed=RATES.index(50), shows_dice=False)
     draw: DrawSettings = DrawSettings()
+    answer: AnswerSettings = AnswerSettings()
 
 
 def _merged_runs(before: Playing, after: Playing, stored: Playing) -> Playing:

@@ -74,6 +74,11 @@ class Chart:
         layers = tuple(replace(layer, label=series.get(layer.label, layer.label)) for layer in shown)
         return replace(self, x=replace(self.x, label=x), y=replace(self.y, label=y), layers=layers, hidden=())
 
+    def without_answer(self) -> "Chart | None":
+        """Return the `worksheet`, if there is one, with this chart's choice of series and numbers."""
+        asked = self.worksheet() if self.worksheet else None
+        return asked and replace(asked, hidden=self.hidden, labels_bars=self.labels_bars)
+
     def table(self) -> Table:
         return self.rows()
 

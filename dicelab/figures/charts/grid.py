@@ -48,6 +48,10 @@ class Grid:
     shades: NDArray[np.float64]
     texts: Callable[[int, int], Sequence[str]]
     numbers: Callable[[], Table]
+    worksheet: "Callable[[], Grid] | None" = None
+
+    def without_answer(self) -> "Grid | None":
+        return self.worksheet() if self.worksheet else None
 
     def table(self) -> Table:
         return self.numbers()

@@ -45,14 +45,21 @@ class ChartView(FigureView):
 
     @property
     def _entries(self) -> Entries:
-        return list(self.figure.series.items()) if isinstance(self.figure, Chart) else []
+        return list(chart.series.items()) if isinstance(chart := self.shown, Chart) else []
 
     def figure_to_export(self) -> Figure | None:
         return replace(self.figure, hidden=self.hidden) if isinstance(self.figure, Chart) else self.figure
 
     def redraw(self) -> None:
-        if not (self.isVisible() and isinstance(chart := self.figure_to_export(), Chart)):
+        if not (self.isVisible() and (chart := self.shown)):
             return
+        self.setAccessibleDescription(f"{chart.title}. {chart.caption}")
+        self._plot.setVisible(isinstance(chart, Chart))
+        if not isinstance(chart, Chart):
+            self._painted = None
+            self.update()
+            return
+        chart = replace(chart, hidden=self.hidden)
         zoom, palette = self.zoom, self.workbench.palette
         if self._painted != (legend := (self._entries, self.hidden, zoom, palette)):
             self._painted = legend
@@ -62,7 +69,6 @@ class ChartView(FigureView):
         self._plot.set_zoom(zoom)
         self._plot.show_layers(chart.drawn_layers, chart.x, chart.y, palette, self.devicePixelRatio())
         self._plot.mark_column(self.marked, chart.y)
-        self.setAccessibleDescription(f"{chart.title}. {chart.caption}")
         if self._pointer is not None and QToolTip.isVisible():
             self._tell(self._pointer)
 
@@ -81,7 +87,7 @@ class ChartView(FigureView):
 
     def _thing_at(self, pixel: QPoint) -> tuple[int, str] | None:
         """Return the bar or dot there, and the words for it."""
-        chart, place = self.figure, self._plot.place_of(self._plot.mapFromParent(pixel))
+        chart, place = self.shown, self._plot.place_of(self._plot.mapFromParent(pixel))
         if not isinstance(chart, Chart) or place is None:
             return None
         if (dot := self._plot.overlay.dot_at(place)) is not None:
@@ -142,6 +148,9 @@ class ChartView(FigureView):
         self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not isinstance(self.shown, Chart):
+            super().paintEvent(event)
+            return
         if event.rect().top() >= self._plot.y():
             return
         with QPainter(self) as painter:

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QFrame, QLayout, QW
 from dicelab.core.resources import resource
 from dicelab.figures.drawing import Figure
 from dicelab.figures.page import Page
+from dicelab.figures.questions import without_answer
 from dicelab.gui.widgets.basics import (
     GAP,
     TIGHT,
@@ -60,7 +61,20 @@ class FigureView(QWidget):
         self.workbench = workbench
         self.figure: Figure | None = None
         self.is_enlarged = False
+        self.question = ""
+        """The question heads the cover of a figure that cannot be shown without its answer."""
+        self._asked: tuple[Figure, Figure] | None = None
         workbench.look_changed.connect(self.redraw)
+        workbench.hiding_changed.connect(self.redraw)
+
+    @property
+    def shown(self) -> Figure | None:
+        """Return the figure as it may be seen, which is without its answer while that is hidden."""
+        if self.figure is None or not self.workbench.hides_answer:
+            return self.figure
+        if self._asked is None or self._asked[0] is not self.figure:
+            self._asked = self.figure, without_answer(self.figure, self.question)
+        return self._asked[1]
 
     @property
     def zoom(self) -> float:
@@ -83,10 +97,10 @@ class FigureView(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.workbench.palette.surface))
-            if self.figure:
+            if figure := self.shown:
                 painter.scale(self.zoom, self.zoom)
                 box = QRectF(QPointF(), self.size().toSizeF() / self.zoom)
-                self.figure.paint(painter, box, self.workbench.palette)
+                figure.paint(painter, box, self.workbench.palette)
 
 
 class FigureStage(QFrame):
@@ -242,6 +256,8 @@ class FigureCard(QFrame, Generic[View]):
         from dicelab.figures.export import to_image
 
         if figure := self.view.figure_to_export():
+            if self.view.workbench.hides_answer:
+                figure = without_answer(figure, self.view.question)
             QGuiApplication.clipboard().setImage(to_image(figure, self._page))
             self._copy.setText("Copied")
             QTimer.singleShot(_CONFIRMATION_MS, self, self._fit_buttons)

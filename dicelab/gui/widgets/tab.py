@@ -5,19 +5,19 @@ Its figures usually lie on `Pages`, each a `TabPage` that may bring its own cont
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, Qt, Signal, SignalInstance
+from PySide6.QtCore import QEvent, Signal, SignalInstance
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from dicelab.figures.questions import ANY_QUESTION
+from dicelab.gui.widgets.answers import AnswerLabel, CoverView
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
     WIDE,
     Part,
-    PlainLabel,
     column,
     described,
-    label,
     row,
     scrolled,
     shrinkable,
@@ -30,9 +30,15 @@ PagesByTitle = Mapping[str, QWidget | Callable[[], QWidget]]
 
 
 class TabPage(QWidget):
-    """A page follows the given `changes`, but only while it can be seen."""
+    """A page follows the given `changes`, but only while it can be seen.
+
+    While the answer is hidden, its `question` stands for the finding, and `observed` for the aside. A page
+    that asks nothing is covered whole. One whose question is None has no answer to hide.
+    """
 
     said = Signal()
+    question: str | None = ""
+    observed = ""
 
     def __init__(self, workbench: Workbench, *changes: SignalInstance) -> None:
         super().__init__()
@@ -40,7 +46,7 @@ class TabPage(QWidget):
         self.finding = self.aside = ""
         self.controls: QWidget | None = None
         self.footer: QWidget | None = None
-        for changed in changes:
+        for changed in (*changes, workbench.hiding_changed):
             changed.connect(self.refresh)
 
     def show_now(self) -> None:
@@ -55,6 +61,11 @@ class TabPage(QWidget):
 
     def say(self, sentence: str, aside: str = "") -> None:
         self.finding, self.aside = sentence, aside
+        self.said.emit()
+
+    def ask(self, question: str | None, observed: str = "") -> None:
+        """Say what the class is to predict, and what it has seen so far. Neither may tell the answer."""
+        self.question, self.observed = question, observed
         self.said.emit()
 
     def set_controls(self, *parts: Part) -> None:
@@ -77,6 +88,7 @@ class Pages(TabPage):
         super().__init__(workbench)
         self._pages = dict(pages)
         self._stack = QStackedWidget()
+        self._cover = CoverView(workbench)
         self._bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._bar.setObjectName("pages")
         self._bar.setAccessibleName(name)
@@ -88,7 +100,9 @@ class Pages(TabPage):
         self._bar.currentChanged.connect(lambda index: self.turn_to(self._bar.tabText(index)))
         self.header = row(self._bar, STRETCH, spacing=0)
         self.arrange(self.header, (self._stack, 1))
+        self._stack.addWidget(self._cover)
         self.turn_to(self._bar.tabText(0))
+        workbench.hiding_changed.connect(self._follow_front)
 
     def _add(self, page: QWidget) -> None:
         self._stack.addWidget(page)
@@ -101,14 +115,22 @@ class Pages(TabPage):
             page = self._pages[title] = page()
             self._add(page)
         self.front = page
-        self._stack.setCurrentWidget(page)
+        self._show_front()
         self._bar.setCurrentIndex(list(self._pages).index(title))
         self._follow_front()
         self.turned.emit(page)
         return page
 
+    def _show_front(self) -> None:
+        is_covered = self.workbench.hides_answer and getattr(self.front, "question", "") == ""
+        self._stack.setCurrentWidget(self._cover if is_covered else self.front)
+
     def _follow_front(self) -> None:
-        if isinstance(page := self.front, TabPage):
+        self._show_front()
+        question = getattr(self.front, "question", "")
+        self.question = ANY_QUESTION if question == "" else question
+        self.observed = getattr(self.front, "observed", "")
+        if isinstance(page := self._stack.currentWidget(), TabPage):
             self.controls, self.footer = page.controls, page.footer
             self.say(page.finding, page.aside)
         else:
@@ -116,17 +138,18 @@ class Pages(TabPage):
             self.say("")
 
 
-class _Finding(PlainLabel):
+class _Finding(AnswerLabel):
     """The finding takes a second line when it must, and keeps it, so that a live sentence moves nothing."""
 
-    def __init__(self) -> None:
-        super().__init__(wrap=True)
-        self.setObjectName("finding")
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench, ANY_QUESTION, "finding")
         self.setAccessibleName("Finding")
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def say(self, sentence: str) -> None:
         self.setText(sentence)
+
+    def _show(self) -> None:
+        super()._show()
         if self.isVisible() and self.heightForWidth(self.width()) > self.height():
             self.fit()
 
@@ -157,8 +180,8 @@ class Tab(QWidget):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
         self.workbench = workbench
-        self.finding = shrinkable(_Finding())
-        self.aside = shrinkable(described(label(style="aside", wrap=True), "Aside", ""))
+        self.finding = shrinkable(_Finding(workbench))
+        self.aside = shrinkable(described(AnswerLabel(workbench, style="aside"), "Aside", ""))
         self.aside.hide()
         self.footer = column()
         # The tab's own controls come first, and serve the pages that have none.
@@ -192,9 +215,11 @@ class Tab(QWidget):
         self._controls.setVisible(not (are_spare or self.stage.enlarged))
 
     def _follow_page(self) -> None:
+        self.finding.ask(self.pages.question)
+        self.aside.ask(None if self.pages.question is None else self.pages.observed)
         self.finding.say(self.pages.finding)
         self.aside.setText(self.pages.aside)
-        self.aside.setVisible(bool(self.pages.aside))
+        self.aside.setVisible(bool(self.aside.text()))
         self._show_controls(self.pages.controls)
         if self.pages.footer is not self._page_footer:
             self._show_footer(self.pages.footer)
