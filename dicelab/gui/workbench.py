@@ -151,6 +151,8 @@ class Workbench(QObject):
         self.throw, self.draw = Watched(self, tabs.throw), Watched(self, tabs.draw)
         self.answer = Watched(self, tabs.answer)
         self.answer.changed.connect(self.hiding_changed)
+        self.sets, self.sets_runs = Watched(self, tabs.sets), Watched(self, tabs.sets_runs)
+        self.sums_runs = Watched(self, tabs.sums_runs)
         self.settings: dict[str, Watched[Any]] = {name: getattr(self, name) for name in vars(tabs)}
         self.history = QUndoStack(self, undoLimit=_UNDO_LIMIT)
 
@@ -200,6 +202,8 @@ class Workbench(QObject):
 
     def take_over(self, die: Die, tabs: TabSettings, action: str) -> None:
         """Exchange the die and every tab's settings at once."""
+        if tabs.sets.chosen is None:
+            tabs = replace(tabs, sets=self.sets.value)
         other = (die, object(), tabs)
 
         def swap() -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from string import ascii_uppercase
 
@@ -100,6 +100,29 @@ class DiceSet:
             raise LimitError(f"No solid fits die {quoted(self.names[index])}. {error}") from error
         name = f"{self.name}: {self.names[index]}"[-limits.MAX_NAME_LENGTH :]
         return with_values(blank, sorted(faces * 2 if len(faces) == 1 else faces)).named(name)
+
+
+@dataclass(frozen=True)
+class SetCells:
+    """A set is typed as cells, which may not make a set yet. `dice` holds each die's name and its faces."""
+
+    name: str
+    credit: str
+    dice: tuple[tuple[str, ...], ...]
+
+    def __post_init__(self) -> None:
+        _check_size(len(self.dice))
+        if not all(self.dice):
+            raise DiceError("Each die of a set needs a name.")
+
+    @classmethod
+    def of(cls, dice_set: DiceSet) -> "SetCells":
+        dice = ((name, *map(str, faces)) for name, faces in zip(dice_set.names, dice_set.dice, strict=True))
+        return cls(dice_set.name, dice_set.credit, tuple(dice))
+
+    def as_set(self) -> DiceSet:
+        made = DiceSet.of_cells([die[0] for die in self.dice], (die[1:] for die in self.dice), self.name)
+        return replace(made, credit=self.credit)
 
 
 def kit_of_set(dice_set: DiceSet) -> Kit:

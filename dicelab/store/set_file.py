@@ -45,7 +45,7 @@ _RECENT_SETS_FILE = FileFormat(
     "recent-sets", [RecentSetsFields], 2 * limits.MAX_RECENT * limits.MAX_DIE_FILE_BYTES
 )
 
-# Only one set can be the last. That of another window is still among the recent ones.
+# Version 0.1 kept the set in hand here. The file is read while the settings name no set.
 LAST_SET = KeptFile[DiceSet]("last-set.json", "the last set", SET_FILE, lambda _before, after, _stored: after)
 RECENT_SETS = KeptFile[tuple[DiceSet, ...]](
     "recent-sets.json", "your recent sets", _RECENT_SETS_FILE, merged_recents

@@ -10,10 +10,12 @@ from msgspec import Meta
 
 from dicelab.core import limits
 from dicelab.core.die import Die
+from dicelab.core.errors import DiceError, quoted
 from dicelab.core.sampling import checked_seed
 from dicelab.core.simulation import MOST_KEPT, Run
 from dicelab.odds.worksheet.settings import MOST_NUMBERS, Dialect, OddsSettings
 from dicelab.physics.surfaces import SURFACES, Surface
+from dicelab.sets.dice_set import SetCells, preset_sets
 from dicelab.store.die_file import DieFields, has_load
 from dicelab.store.documents import FileFormat, Schema, value_in
 from dicelab.store.kept_files import KeptFile, merged_by_key, merged_fields, merged_recents
@@ -127,6 +129,33 @@ class ThrowSettings:
         checked_seed(self.seed)
 
 
+Place = Annotated[int, Meta(ge=0)]
+Players = Annotated[int, Meta(ge=2, le=limits.MAX_SOUGHT_PLAYERS)]
+
+
+@dataclass(frozen=True)
+class SetsSettings:
+    """These are the Sets tab's settings.
+
+    The `chosen` set is a published one's short name, or the user's own. It is None until the tab is opened.
+    Dice are given by their places in it: the `pair` whose outcomes are open, `yours` and a `friend`'s.
+    The ways of ordering are compared for so many `players`, and the last search `sought` players and sides.
+    """
+
+    chosen: str | SetCells | None = None
+    copies: Literal[1, 2] = 1
+    circle: Place = 0
+    pair: tuple[Place, Place] | None = None
+    yours: Place = 0
+    friend: Place | None = None
+    players: Players = 4
+    sought: tuple[Players, Annotated[int, Meta(ge=1, le=limits.MAX_SOUGHT_SIDES)]] = (3, 6)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.chosen, str) and self.chosen not in preset_sets():
+            raise DiceError(f"There is no published set called {quoted(self.chosen)}.")
+
+
 @dataclass(frozen=True)
 class DrawSettings:
     """How a draw's order is shown. `number` is that of the teams, or of the names in each."""
@@ -152,6 +181,9 @@ class TabSettings:
     throw: ThrowSettings = ThrowSettings()
     odds: OddsSettings = OddsSettings()
     odds_runs: Playing = Playing(speed=RATES.index(50), shows_dice=False)
+    sets: SetsSettings = SetsSettings()
+    sets_runs: Playing = Playing()
+    sums_runs: Playing = Playing()
     draw: DrawSettings = DrawSettings()
     answer: AnswerSettings = AnswerSettings()
 

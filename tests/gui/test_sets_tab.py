@@ -4,7 +4,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from dicelab import get_set
+from dicelab.core import limits
 from dicelab.gui.widgets.figure_card import FigureView
+from dicelab.sets.dice_set import DiceSet, SetCells
+from dicelab.store.set_file import SET_FILE
+from dicelab.store.settings import SetsSettings, TabSettings
 from tests.gui.user import (
     Key,
     choose_from_menu,
@@ -162,3 +166,25 @@ def test_seating_reads_a_pasted_list_of_names(window):
     paste_into(control(window, "Players"), "# Source: the club\nname,club\nAnn,North\nBo,South")
     click(window, "Roll for order")
     assert {place.split()[1] for place in control(window, "Order").text().split("·")} == {"Ann", "Bo"}
+
+
+def test_a_step_brings_its_set_and_loses_none_of_the_users(window, launch):
+    click(window, "Add die")
+    mine, workbench = window.tab.draft.dice_set, window.workbench
+    for face in range(limits.MAX_RECENT + 1):
+        theirs = SetCells("Theirs", "", (("X", "1", "4"), ("Y", "2", str(face))))
+        workbench.take_over(workbench.die, TabSettings(sets=SetsSettings(theirs)), "step")
+    assert window.tab.draft.dice_set.dice == ((1, 4), (2, limits.MAX_RECENT))
+    click(window, "Add die")
+    workbench.take_over(workbench.die, TabSettings(sets=SetsSettings("miwin")), "step")
+    workbench.take_over(workbench.die, TabSettings(), "step that names no set")
+    wait_for_finding(window, "III → IV → V → III")
+    window.close()
+    draft = launch(tab="Sets").tab.draft
+    assert (draft.dice_set, mine in draft.recent_sets.items) == (get_set("miwin"), True)
+
+
+def test_the_last_set_of_the_release_comes_back(launch, home):
+    home.mkdir()
+    SET_FILE.write(mine := DiceSet(((1, 4), (2, 9)), name="Old"), home / "last-set.json")
+    assert launch("d6", "Sets").tab.draft.dice_set == mine

@@ -3,79 +3,95 @@
 A page about it is worked out off the window's thread.
 """
 
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from dicelab.core.errors import DiceError
-from dicelab.gui.autosave import Autosave, Recents
+from dicelab.gui.autosave import Recents
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.widgets.basics import Part, column, panel
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.workbench import Workbench
-from dicelab.sets.dice_set import OWN_SET, DiceSet, preset_sets
+from dicelab.sets.dice_set import OWN_SET, DiceSet, SetCells, preset_sets
 from dicelab.store.set_file import LAST_SET, RECENT_SETS
 
 Answer = TypeVar("Answer")
 
 
-class SetCells(NamedTuple):
-    """A set is typed as cells: `dice` holds each die's name, and then its faces."""
-
-    name: str
-    credit: str
-    dice: tuple[tuple[str, ...], ...]
-
-    @classmethod
-    def of(cls, dice_set: DiceSet) -> "SetCells":
-        dice = ((name, *map(str, faces)) for name, faces in zip(dice_set.names, dice_set.dice, strict=True))
-        return cls(dice_set.name, dice_set.credit, tuple(dice))
-
-
 class Draft(QObject):
+    """The draft follows the tab's settings, so a lesson, Undo and the user change it in the same way."""
+
     typed = Signal()
     changed = Signal()
+    picked = Signal()
+    """The user has just chosen a set."""
 
     def __init__(self, parent: QObject, workbench: Workbench) -> None:
         super().__init__(parent)
-        self._workbench = workbench
-        stored, problem = LAST_SET.restore()
-        self.dice_set, self.problem = stored or preset_sets()["efron"], ""
+        self._workbench, self.settings = workbench, workbench.sets
+        self.dice_set, self.problem = preset_sets()["efron"], ""
         self.cells = SetCells.of(self.dice_set)
-        self._autosave = Autosave(self, LAST_SET, self.dice_set, lambda: self.dice_set)
-        workbench.watch(self._autosave, problem)
+        last, problem = LAST_SET.restore() if self.settings.value.chosen is None else (None, "")
         self.recent_sets = Recents(self, RECENT_SETS, lambda one: one in preset_sets().values())
+        workbench.watch(self.recent_sets.autosave, f"{problem} {self.recent_sets.problem}".strip())
+        self._first = _as_setting(last or self.dice_set)
+        self.settings.changed.connect(self._follow)
+        self._follow()
         self.recent_sets.note(self.dice_set, is_edit=False)
-        workbench.watch(self.recent_sets.autosave, self.recent_sets.problem)
 
-    def choose(self, dice_set: DiceSet) -> None:
-        self._workbench.step("change of set", self._show, self.cells, SetCells.of(dice_set))
+    def choose(self, dice_set: DiceSet, gesture: object = None) -> None:
+        if SetCells.of(dice_set) != self.cells:
+            after = {"chosen": _as_setting(dice_set), "circle": 0, "pair": None, "yours": 0, "friend": None}
+            self._step("change of set", after, gesture, is_edit=False)
+        self.picked.emit()
 
     def edit(self, dice: tuple[tuple[str, ...], ...], gesture: object = None) -> None:
         """Take the edited dice, as a step for Undo. A published set that is edited is no longer that set."""
         if dice != self.cells.dice:
             edited = SetCells(OWN_SET if self.cells.credit else self.cells.name, "", dice)
-            self._workbench.step(
-                "change to the set", partial(self._show, is_edit=True), self.cells, edited, gesture
-            )
+            self._step("change to the set", {"chosen": edited}, gesture, is_edit=True)
 
-    def _show(self, cells: SetCells, is_edit: bool = False) -> None:
+    def _step(self, action: str, after: Mapping[str, object], gesture: object, is_edit: bool) -> None:
+        def show(fields: Mapping[str, Any]) -> None:
+            self._take(fields["chosen"], is_edit)
+            self.settings.change(**fields)
+
+        before = {name: getattr(self.settings.value, name) for name in after}
+        self._workbench.step(action, show, before, after, gesture)
+
+    def _follow(self) -> None:
+        chosen = self.settings.value.chosen
+        if chosen is None:
+            self.settings.change(chosen=self._first)
+        elif _cells_of(chosen) != self.cells:
+            # A lesson brought this set. Editing it must not replace the user's own in the list.
+            self.recent_sets.hold()
+            self._take(chosen, None)
+
+    def _take(self, chosen: str | SetCells, is_edit: bool | None) -> None:
+        """Show the set. Without `is_edit` it is a lesson's, and pushes no recent set off the list."""
         before = self.dice_set, bool(self.problem)
-        self.cells, self.problem = cells, ""
+        self.cells, self.problem = _cells_of(chosen), ""
         try:
-            made = DiceSet.of_cells(
-                [die[0] for die in cells.dice], (die[1:] for die in cells.dice), cells.name
-            )
-            self.dice_set = replace(made, credit=cells.credit)
+            self.dice_set = self.cells.as_set()
         except DiceError as error:
             self.problem = str(error)
-        self.recent_sets.note(self.dice_set, is_edit)
+        if is_edit is not None:
+            self.recent_sets.note(self.dice_set, is_edit)
         self.typed.emit()
         if (self.dice_set, bool(self.problem)) != before:
-            self._autosave.soon()
             self.changed.emit()
+
+
+def _as_setting(dice_set: DiceSet) -> str | SetCells:
+    return next((name for name, one in preset_sets().items() if one == dice_set), SetCells.of(dice_set))
+
+
+def _cells_of(chosen: str | SetCells) -> SetCells:
+    return SetCells.of(preset_sets()[chosen]) if isinstance(chosen, str) else chosen
 
 
 class SetPage(TabPage, Generic[Answer]):
