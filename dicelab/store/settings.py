@@ -85,7 +85,8 @@ class UnbiasSettings:
     Results run from 1 `to` so many, or with 1 over the die's own values.
 
     The example coin shows heads so often. It stands in for any die that accepts hardly a trial, except the
-    one with the key `insisted_on`.
+    one with the key `insisted_on`. Why it works shows an example of `example_sides` for as long as the die
+    has `example_beside` sides.
     """
 
     method: Literal["von-neumann", "quick", "thrifty", "race"] = "von-neumann"
@@ -93,6 +94,8 @@ class UnbiasSettings:
     sticky_percent: Annotated[int, Meta(ge=0, le=MOST_STICKY_PERCENT)] = 0
     heads_percent: Annotated[int, Meta(ge=1, le=99)] = 80
     insisted_on: str = ""
+    example_sides: Literal[2, 3] = 2
+    example_beside: int = 0
 
 
 class MassChoice(StrEnum):
