@@ -12,6 +12,7 @@ from typing import Any
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFontMetricsF,
     QGuiApplication,
     QImage,
     QImageWriter,
@@ -32,7 +33,7 @@ from PySide6.QtSvg import QSvgGenerator
 from dicelab.core.text import RIGHT_TO_LEFT, is_right_to_left, printable
 from dicelab.figures.drawing import LARGE, SMALL, Figure, font, text_outline, write_wrapped
 from dicelab.figures.page import IMAGE_FORMATS, Page
-from dicelab.figures.palette import DARK, LIGHT
+from dicelab.figures.photocopy import Photocopy
 from dicelab.store.files import PathLike, file_format, write_atomically
 
 _Metric = QPaintDevice.PaintDeviceMetric
@@ -43,10 +44,11 @@ _INCHES_PER_METRE = 1 / 0.0254
 
 
 class _RelayEngine(QPaintEngine):
-    def __init__(self, target: QPainter, keep_text: bool) -> None:
+    def __init__(self, target: QPainter, keep_text: bool, mono: bool) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
         self._target = target
         self._keep_text = keep_text
+        self._photocopy = Photocopy() if mono else None
         self._transform = QTransform()
         self._clip: QPainterPath | None = None
 
@@ -96,6 +98,10 @@ class _RelayEngine(QPaintEngine):
             scale = 1.0 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5
             pen.setWidthF(pen.widthF() * scale or _HAIRLINE)
             pen.setCosmetic(False)
+            if self._photocopy:
+                fill = brush.color() if filled and brush.style() != Qt.BrushStyle.NoBrush else None
+                self._photocopy.draw(target, transform.map(path), pen, fill)
+                return
             # Fills that are drawn unsmoothed tile exactly. Other programs smooth them, which opens seams.
             tiles = (
                 not source.testRenderHint(QPainter.RenderHint.Antialiasing) and brush.color().alpha() == 255
@@ -136,20 +142,24 @@ class _RelayEngine(QPaintEngine):
         is_turned = item.renderFlags() & QTextItem.RenderFlag.RightToLeft
         text = RIGHT_TO_LEFT + item.text() if is_turned else item.text()
         with self._passing_on(QRectF(point, QSizeF(item.width(), 0))) as (source, target, transform):
+            ink = source.pen().color()
+            if self._photocopy:
+                bounds = QFontMetricsF(source.font()).tightBoundingRect(text).translated(point)
+                ink = self._photocopy.ink_for_text(target, transform.mapRect(bounds))
             if self._keep_text:
                 target.setTransform(transform, combine=True)
-                target.setPen(source.pen().color())
+                target.setPen(ink)
                 target.setFont(source.font())
                 target.drawText(point, text)
             else:
                 outline = text_outline(text, source.font()).translated(point)
-                target.fillPath(transform.map(outline), source.pen().color())
+                target.fillPath(transform.map(outline), ink)
 
 
 class _RelayDevice(QPaintDevice):
-    def __init__(self, target: QPainter, size: QSizeF, keep_text: bool) -> None:
+    def __init__(self, engine: _RelayEngine, size: QSizeF) -> None:
         super().__init__()
-        self._engine = _RelayEngine(target, keep_text)
+        self._engine = engine
         # The screen's own figure, because Qt rescales recorded pictures by the ratio of the two.
         dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
         self._metrics = {
@@ -169,9 +179,9 @@ class _RelayDevice(QPaintDevice):
 
 
 @contextmanager
-def _relayed(target: QPainter, size: QSizeF, keep_text: bool) -> Iterator[QPainter]:
+def relayed(target: QPainter, size: QSizeF, keep_text: bool, mono: bool) -> Iterator[QPainter]:
     """Yield a painter whose drawing reaches `target`. Text arrives as outlines unless `keep_text`."""
-    device = _RelayDevice(target, size, keep_text)
+    device = _RelayDevice(_RelayEngine(target, keep_text, mono), size)
     with QPainter(device) as painter:
         yield painter
 
@@ -186,14 +196,14 @@ def _caption(figure: Figure, page: Page) -> str:
 
 
 def _paint_page(target: QPainter, figure: Figure, page: Page, width: float, keep_text: bool = False) -> None:
-    palette = DARK if page.dark else LIGHT
+    palette = page.palette
     size = QSizeF(*page.layout_size)
     whole = QRectF(0, 0, size.width(), size.height())
     target.setRenderHint(QPainter.RenderHint.Antialiasing)
     target.scale(width / size.width(), width / size.width())
     if not page.clear:
         target.fillRect(whole.adjusted(-1, -1, 1, 1), QColor(palette.surface))
-    with _relayed(target, size, keep_text) as painter:
+    with relayed(target, size, keep_text, page.mono) as painter:
         box = whole.adjusted(page.margin, page.margin * 0.75, -page.margin, -page.margin / 2)
         # A title that the user wrote in Hebrew or Arabic is no English sentence with a name in it.
         is_turned = page.title not in (None, figure.title) and is_right_to_left(_title(figure, page))

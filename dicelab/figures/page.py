@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from dicelab.core import limits
+from dicelab.core.errors import DiceError
 from dicelab.core.limits import checked
+from dicelab.figures.palette import DARK, LIGHT, MONO, Palette
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 
@@ -24,6 +26,7 @@ class Page:
     caption: whether to print the line with n, the seed and the weights.
     text_scale: how much larger than usual the text is, 0.5 to 4.
     clear: whether to leave the background transparent.
+    mono: whether to use black and white alone, with hatching for colours, as a photocopier needs.
 
     >>> Page(width=3000, height=1500, dpi=300).millimetres
     (254.0, 127.0)
@@ -38,6 +41,7 @@ class Page:
     caption: bool = True
     text_scale: float = 1.0
     clear: bool = False
+    mono: bool = False
 
     def __post_init__(self) -> None:
         limits.whole_number("The width in pixels", self.width, limits.MIN_PIXELS, limits.MAX_PIXELS)
@@ -46,6 +50,12 @@ class Page:
         limits.real_number("The scale of the text", self.text_scale, 0.5, 4)
         limits.real_number("The margin", self.margin, 0, limits.MAX_PIXELS)
         checked("The title", "" if self.title is None else self.title, str)
+        if self.dark and self.mono:
+            raise DiceError("A picture is either dark or black and white. Choose one of the two.")
+
+    @property
+    def palette(self) -> Palette:
+        return MONO if self.mono else DARK if self.dark else LIGHT
 
     @property
     def millimetres(self) -> tuple[float, float]:

@@ -1,6 +1,6 @@
-"""The colours of the two themes. Blue against orange stays apart for colour-blind readers."""
+"""The colours of each theme. Blue against orange stays apart for colour-blind readers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Palette:
     contrast: str
     contrast_wash: str
     series: tuple[str, ...]
+    is_mono: bool = False
 
     def colour(self, role: str | int) -> str:
         """Return a colour by its field's name, or the n-th of `series`."""
@@ -56,4 +57,12 @@ DARK = Palette(
     contrast="#f5a04a",
     contrast_wash="#3f2e1c",
     series=("#4d94f0", "#f07c35", "#2fc197", "#e08fbd", "#ecd05a", "#a3daf7"),
+)
+# These never reach the page: `photocopy` turns each series' hue into a hatching of its own.
+MONO = replace(
+    LIGHT,
+    # It alone is solid, so it must differ from the blue of any scale.
+    accent="#2b6cd5",
+    series=("#0060c0", "#c04c00", "#008050", "#c02080", "#807000", "#7030d0"),
+    is_mono=True,
 )

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from dicelab.core.statistics import chance_band
 from dicelab.core.text import approximate, percent
 from dicelab.figures.charts.layers import Axis, Floats, Layer, LayerForm, Scale, Style, layer
-from dicelab.figures.charts.plot import Entries, Plot, legend_height, paint_legend
+from dicelab.figures.charts.plot import Entries, Plot, paint_legend
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
 
@@ -83,8 +83,7 @@ class Chart:
         return self.rows()
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
-        paint_legend(painter, box, self.legend, palette)
-        box = box.adjusted(0, legend_height(self.legend, box.width()), 0, 0)
+        box = box.adjusted(0, paint_legend(painter, box, self.legend, palette), 0, 0)
         plot = Plot()
         try:
             # A widget takes its size only once shown.

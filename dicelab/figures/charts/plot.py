@@ -47,6 +47,21 @@ _SMALLEST_DOT, _LARGEST_DOT = 2.0, 30.0
 
 _SYMBOLS_ALONG_A_LINE = 4
 
+# In black and white, a line's colour becomes its width and its dashes. None is like DASHES or DOTTED.
+_DASH_DOT, _DASH_DOT_DOT = (7, 1.5, 1, 1.5), (6, 1.5, 1, 1.5, 1, 1.5)
+_MONO_LINES: dict[str | int, tuple[float, Sequence[float]]] = {
+    "accent": (2.6, ()),
+    "contrast": (1.8, _DASH_DOT),
+    0: (2.6, ()),
+    1: (1.8, _DASH_DOT),
+    2: (1.1, ()),
+    3: (1.8, _DASH_DOT_DOT),
+    4: (2.8, _DASH_DOT),
+    5: (1.1, (12, 2, 2, 2)),
+}
+# A longer swatch shows a whole pattern, and a rim of paper keeps a line apart from hatching.
+_MONO_SWATCH, _HALO = 32, 3.4
+
 
 def round_step(least: float) -> float:
     power = 10.0 ** math.floor(math.log10(least))
@@ -116,6 +131,10 @@ class _AxisItem(pg.AxisItem):  # type: ignore[misc]
             self.setHeight(_LABEL_ROOM + 18)
 
     def set_palette(self, palette: Palette) -> None:
+        if self._upright:
+            # Black lines across the plot would pass for data, so there the axis has ticks.
+            self.setGrid(False if palette.is_mono else 255)
+        self.setZValue(1000 if palette.is_mono else -1000)
         self.setPen(pen(palette.grid if self._upright else palette.faint, cosmetic=True))
         self.setTickPen(pen(palette.grid if self._upright else palette.faint, cosmetic=True))
         self.setTextPen(pen(palette.muted))
@@ -155,23 +174,58 @@ def _stroke_of(style: Style, palette: Palette, pixel_ratio: float = 1.0) -> QPen
     stroke = pen(palette.colour(style.colour), width, dashed=style.form is LayerForm.DASHES, cosmetic=True)
     if style.form is LayerForm.DOTTED:
         stroke.setDashPattern([1, 1.5])
+    elif palette.is_mono and style.form is LayerForm.DASHES:
+        stroke.setWidthF(2 * pixel_ratio)
+    elif palette.is_mono and style.form is LayerForm.LINE:
+        width, dashes = _MONO_LINES.get(style.colour, (1.6, ()))
+        stroke.setWidthF(width * pixel_ratio)
+        stroke.setDashPattern(dashes)
     return stroke
 
 
+def _mono_fill(style: Style, palette: Palette) -> QColor:
+    """Return the colour that `photocopy` turns into solid symbols, hatched bars or a thinly filled range."""
+    colour = palette.colour(style.colour)
+    if style.form is LayerForm.BARS:
+        # Grey would become dots, which mean a range.
+        colour = palette.series[2] if style.colour in ("muted", "faint") else colour
+        return _mixed(colour, palette.surface, 0.22 if style.is_pale else 0.42)
+    if style.form in FILLS:
+        return with_alpha(colour, 0.7 if style.colour == "faint" else 0.2)
+    return QColor(palette.text)
+
+
+def _mixed(ink: str, paper: str, share: float) -> QColor:
+    parts = (QColor.red, QColor.green, QColor.blue)
+    return QColor(*(round(share * part(QColor(ink)) + (1 - share) * part(QColor(paper))) for part in parts))
+
+
 def _fill_of(style: Style, palette: Palette) -> QColor:
+    if palette.is_mono:
+        return _mono_fill(style, palette)
     if style.is_pale:
-        ink, paper = QColor(palette.colour(style.colour)), QColor(palette.surface)
-        parts = (QColor.red, QColor.green, QColor.blue)
-        return QColor(*(round(_PALE * part(ink) + (1 - _PALE) * part(paper)) for part in parts))
+        return _mixed(palette.colour(style.colour), palette.surface, _PALE)
     if style.form not in (LayerForm.BAND, LayerForm.AREA):
         return QColor(palette.colour(style.colour))
     return with_alpha(palette.colour(style.colour), 0.3 if style.colour == "faint" else 0.18)
 
 
-def entry_places(entries: Entries, width: float) -> list[QRectF]:
+def _paint_dot(painter: QPainter, at: QPointF, radius: float, style: Style, palette: Palette) -> None:
+    """Paint a dot. In black and white the first series' is solid, another's a ring, and a picked one both."""
+    is_ring = palette.is_mono and style.colour not in ("accent", 0)
+    if is_ring:
+        painter.setPen(pen(palette.text, 1.2))
+        painter.setBrush(QColor(palette.surface))
+        painter.drawEllipse(at, radius - 0.4, radius - 0.4)
+    if not is_ring or style.colour == "text":
+        fill_with(painter, _fill_of(style, palette))
+        painter.drawEllipse(at, *[0.4 * radius if is_ring else radius] * 2)
+
+
+def entry_places(entries: Entries, width: float, swatch: float = _SWATCH) -> list[QRectF]:
     places, x, y = [], 0.0, 0.0
     for label, _ in entries:
-        needed = min(_SWATCH + 5 + text_width(label, font(SMALL)), width)
+        needed = min(swatch + 5 + text_width(label, font(SMALL)), width)
         if x and x + needed > width:
             x, y = 0.0, y + _LEGEND_ROW
         places.append(QRectF(x, y, needed, _LEGEND_ROW))
@@ -185,35 +239,42 @@ def legend_height(entries: Entries, width: float) -> int:
 
 def paint_legend(
     painter: QPainter, box: QRectF, entries: Entries, palette: Palette, hidden: Collection[str] = ()
-) -> None:
+) -> int:
+    """Paint the legend at the top of the box, and return its height."""
+    swatch = _MONO_SWATCH if palette.is_mono else _SWATCH
+    places = entry_places(entries, box.width(), swatch)
+    height = round(places[-1].bottom()) if places else 0
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for (label, style), place in zip(entries, entry_places(entries, box.width()), strict=True):
+    for (label, style), place in zip(entries, places, strict=True):
         place.translate(box.topLeft())
         painter.setOpacity(0.35 if label in hidden else 1)
         line = _stroke_of(style, palette)
         line.setCosmetic(False)
         left, middle = place.left(), place.center().y()
         if style.form in FILLS:
-            painter.fillRect(QRectF(left + 2, middle - 5, _SWATCH - 4, 10), _fill_of(style, palette))
-            if style.form is LayerForm.BAND:
+            reach = 7 if palette.is_mono else 5
+            painter.fillRect(
+                QRectF(left + 2, middle - reach, swatch - 4, 2 * reach), _fill_of(style, palette)
+            )
+            if style.form is LayerForm.BAND or (palette.is_mono and style.form is LayerForm.AREA):
                 painter.setPen(line)
                 painter.drawLines(
-                    [QLineF(left + 2, y, left + _SWATCH - 2, y) for y in (middle - 5, middle + 5)]
+                    [QLineF(left + 2, y, left + swatch - 2, y) for y in (middle - reach, middle + reach)]
                 )
         elif style.form is LayerForm.DOTS:
-            fill_with(painter, _fill_of(style, palette))
-            painter.drawEllipse(QPointF(left + _SWATCH / 2, middle), 5, 5)
+            _paint_dot(painter, QPointF(left + swatch / 2, middle), 5, style, palette)
         elif style.form in STROKES:
             painter.setPen(line)
-            painter.drawLine(QLineF(left, middle, left + _SWATCH, middle))
+            painter.drawLine(QLineF(left, middle, left + swatch, middle))
         if style.symbol:
-            at = QTransform(_SYMBOL_SIZE, 0, 0, _SYMBOL_SIZE, left + _SWATCH / 2, middle)
+            at = QTransform(_SYMBOL_SIZE, 0, 0, _SYMBOL_SIZE, left + swatch / 2, middle)
             fill_with(painter, _fill_of(style, palette))
             painter.drawPath(at.map(Symbols[style.symbol]))
-        write(painter, place.adjusted(_SWATCH + 5, 0, 0, 0), label, palette.text)
+        write(painter, place.adjusted(swatch + 5, 0, 0, 0), label, palette.text)
         if label in hidden:
-            painter.drawLine(QLineF(left + _SWATCH + 5, middle, place.right(), middle))
+            painter.drawLine(QLineF(left + swatch + 5, middle, place.right(), middle))
     painter.setOpacity(1)
+    return height
 
 
 class _Overlay(QGraphicsObject):
@@ -275,9 +336,8 @@ class _Overlay(QGraphicsObject):
 
     def _paint_dots(self, painter: QPainter, dots: Layer) -> None:
         radius = self._dot_size(dots) / 2
-        fill_with(painter, self._palette.colour(dots.style.colour))
         for x, y in self._pixels(dots.x, dots.y):
-            painter.drawEllipse(QPointF(x, y), radius, radius)
+            _paint_dot(painter, QPointF(x, y), radius, dots.style, self._palette)
 
     def _paint_notes(self, painter: QPainter, notes: Layer) -> None:
         """Paint each note from its place, with its lines running down from there."""
@@ -311,19 +371,37 @@ def _new_items(style: Style, palette: Palette, pixel_ratio: float, zoom: float) 
     items, bare = [], pg.mkPen(None)
     if style.form in (LayerForm.BARS, LayerForm.BAND):
         items.append(pg.BarGraphItem(x=[0], height=[0], width=1, pen=bare, brush=_fill_of(style, palette)))
+        if palette.is_mono and style.form is LayerForm.BARS:
+            edge = pen(palette.text, 1.2, cosmetic=True)
+            items.append(
+                pg.BarGraphItem(x=[0], height=[0], width=1, pen=edge, brush=pg.mkBrush(None), name="edge")
+            )
     elif style.form is LayerForm.AREA:
         fill = _fill_of(style, palette)
-        items.append(pg.PlotCurveItem(pen=bare, brush=fill, fillLevel="enclosed", antialias=True))
+        edge = pen(palette.text, 1, cosmetic=True) if palette.is_mono else bare
+        items.append(pg.PlotCurveItem(pen=edge, brush=fill, fillLevel="enclosed", antialias=True))
     elif style.form in STROKES:
         stroke = _stroke_of(style, palette, pixel_ratio * zoom)
         items.append(pg.PlotCurveItem(pen=stroke, antialias=True, connect="finite"))
+        if palette.is_mono and style.form is not LayerForm.THREADS:
+            halo = pen(palette.surface, stroke.widthF() + _HALO, cosmetic=True)
+            items.append(pg.PlotCurveItem(pen=halo, antialias=True, connect="finite", name="halo"))
     if style.symbol:
-        rim = pen(palette.surface, zoom, cosmetic=True)
-        size = zoom * (_SYMBOL_SIZE + (2 if style.form is LayerForm.POINTS else 0))
+        rim = pen(palette.surface, 1.5 if palette.is_mono else zoom, cosmetic=True)
+        size = zoom * (_SYMBOL_SIZE + (2 if style.form is LayerForm.POINTS else 0) + 2 * palette.is_mono)
         items.append(
             pg.ScatterPlotItem(symbol=style.symbol, size=size, pen=rim, brush=_fill_of(style, palette))
         )
     return items
+
+
+def _height_of(item: Any, style: Style, depth: int, palette: Palette) -> float:
+    """Return an item's place in the pile. Halos lie above all hatching, and below all lines and edges."""
+    if style.form in (LayerForm.BAND, LayerForm.AREA):
+        return 0
+    if palette.is_mono and style.form is LayerForm.BARS and item.name() != "edge":
+        return 0.25
+    return 0.5 if item.name() == "halo" else depth
 
 
 def _update_item(item: Any, layer: Layer) -> None:
@@ -332,7 +410,7 @@ def _update_item(item: Any, layer: Layer) -> None:
     if isinstance(item, pg.BarGraphItem):
         item.setOpts(x=x, y0=base, height=y - base, width=bar_width(layer))
     elif layer.style.form is LayerForm.AREA:
-        item.setData(np.append(x, x[::-1]), np.append(y, base[::-1]))
+        item.setData(np.r_[x, x[::-1], x[:1]], np.r_[y, base[::-1], y[:1]])
     elif isinstance(item, pg.PlotCurveItem):
         item.setData(x, y, connect="finite")
     else:
@@ -366,8 +444,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             layout.addItem(item, row, column)
         for axis in (self._x, self._y):
             axis.linkToView(self._view)
-            axis.setZValue(-1000)
-        self._y.setGrid(255)
         self.setCentralItem(layout)
         self.overlay = _Overlay(self._view)
         self._column = pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None), brush=pg.mkBrush(None))
@@ -405,7 +481,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             for depth, (layer, items) in enumerate(zip(layers, self._items, strict=True), start=1):
                 for item in items:
                     self._view.addItem(item, ignoreBounds=True)
-                    item.setZValue(0 if layer.style.form in (LayerForm.BAND, LayerForm.AREA) else depth)
+                    item.setZValue(_height_of(item, layer.style, depth, palette))
             self._x.set_palette(palette)
             self._y.set_palette(palette)
             self._column.setOpts(brush=QColor(palette.accent_wash))

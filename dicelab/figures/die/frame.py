@@ -104,13 +104,18 @@ class DieFrame:
                 0,
                 dashed=True,
             )
-            if not self._look.bold_labels:
+            if not (self._look.bold_labels or self._palette.is_mono):
                 self._marks(False, with_alpha(self._palette.text, 0.22))
 
     def paint_near_side(self) -> None:
         look, inner, rim = self._look, (self._sides_seen == 2) & self._body.creases, self._sides_seen == 1
         tinted = look.label_colours is not None
-        if look.glassy:
+        if self._palette.is_mono:
+            self._fill(self._front, 0.45 if look.glassy else 1.0)
+            self._marks(True, _DARK_INK)
+            self._edges(inner, _DARK_INK, 1)
+            self._edges(rim, _DARK_INK, 1.8)
+        elif look.glassy:
             usual = 0.26 if look.marked and not look.bold_labels else 0.1
             self._fill(self._front, 0.45 if tinted or look.face_groups is not None else usual)
             self._edges(inner | rim, QColor(self._palette.accent), 1.5)
@@ -145,9 +150,17 @@ class DieFrame:
         if look.label_colours is not None:
             shared = self._model is not None and self._model.shares_faces
             colours = np.where(
-                ((self._body.owners < 0) | shared)[:, None], NEUTRAL, look.label_colours[self._body.owners]
+                ((self._body.owners < 0) | shared)[:, None],
+                channels(PALE_INK) if self._palette.is_mono else NEUTRAL,
+                look.label_colours[self._body.owners],
             )
             return np.asarray(colours * self._faint_shade)
+        if self._palette.is_mono:
+            # A die is a line drawing there, on which only groups of faces are hatched.
+            white = np.full((len(glint), 3), 255.0)
+            return (
+                white if look.face_groups is None else (white + _GROUPS[look.face_groups % len(_GROUPS)]) / 2
+            )
         body = (
             channels(look.colours.body)
             if look.face_groups is None
@@ -161,7 +174,7 @@ class DieFrame:
     @property
     def _faint_shade(self) -> Points:
         """Return a shade for each face, so faint that shadow cannot pass for weight."""
-        return 0.8 + 0.2 * self._light
+        return np.ones_like(self._light) if self._palette.is_mono else 0.8 + 0.2 * self._light
 
     def _region(self, model: DieModel, spot: int) -> QPolygonF:
         return polygon(self._camera.project(model.placements[spot].region.corners))
@@ -212,6 +225,11 @@ class DieFrame:
             on_pale = colours is not None and is_pale(*colours[label])
             own = ink or (_DARK_INK if on_pale else _PALE_INK)
             is_faded = self._look.bold_labels and label not in self._look.bold_labels
+            if self._palette.is_mono and is_faded:
+                continue
+            if self._palette.is_mono:
+                # A rim of paper keeps the mark apart from any hatching.
+                self._painter.strokePath(path, pen(PALE_INK, min(path.boundingRect().height() / 5, 5)))
             self._painter.fillPath(path, with_alpha(own, 0.16) if is_faded else own)
 
     def _cut(self, paths: list[QPainterPath], faces: NDArray[np.intp], heights: Points) -> None:
