@@ -26,6 +26,9 @@ weights_option = click.option(
 )
 seed_option = click.option("--seed", type=int, metavar="S", help="The same seed gives the same rolls.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+mono_option = click.option(
+    "--mono", is_flag=True, help="Draw in black and white, with hatching, for a photocopier."
+)
 replace_option = click.option(
     "--replace", "may_replace", is_flag=True, help="Replace meshes of the same names in the folder."
 )
@@ -90,6 +93,7 @@ def page_options(usual: Page) -> Decorator:
         click.option("--height", default=usual.height, show_default=True, help="In pixels."),
         click.option("--dpi", default=usual.dpi, show_default=True, help="Sets the printed size."),
         click.option("--dark", is_flag=True, help="Draw on a dark background."),
+        mono_option,
         click.option("--clear", is_flag=True, help="Leave the background transparent."),
         click.option("--caption/--no-caption", default=True, help="The line with n, seed and weights."),
         click.option("--title", help="The picture's heading."),

@@ -87,7 +87,7 @@ class NetSheet:
     def caption(self) -> str:
         return (
             f"Folds into a die {self.net.size:g} mm high. Cut the solid lines, fold the dashed "
-            "ones away from you, and glue the grey tabs inside."
+            "ones away from you, and glue the shaded tabs inside."
         )
 
     def table(self) -> Table:
@@ -102,7 +102,7 @@ class NetSheet:
         painter.save()
         painter.translate(width / 2, height / 2 + 2 * scale)
         painter.scale(scale, -scale)
-        fill_with(painter, palette.line)
+        fill_with(painter, palette.faint if palette.is_mono else palette.line)
         for tab in net.tabs:
             painter.drawPolygon(polygon(tab))
         painter.setBrush(QColor(palette.text))

@@ -1,6 +1,7 @@
 """Pictures for scripts and commands. Qt is loaded, without a display, only when one is drawn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dicelab.core import limits
@@ -115,12 +116,15 @@ def save_dot_plot(
 
 
 @qt_running()
-def save_net(net: "Net | DieLike", path: PathLike, *, ignore_weights: bool = False) -> None:
+def save_net(
+    net: "Net | DieLike", path: PathLike, *, ignore_weights: bool = False, mono: bool = False
+) -> None:
     """Draw a net on its sheet of paper, at true scale.
 
     net: from `die_net`; or a `Die`, its name or its file's path, for its net on A4.
     path: ending in `.png`, `.svg` or `.pdf`.
     ignore_weights: whether to draw a die whose odds paper would not have. Otherwise it is refused.
+    mono: whether to use black and white alone, for a photocopier.
 
     >>> save_net("d12", "d12.pdf")
     """
@@ -132,12 +136,17 @@ def save_net(net: "Net | DieLike", path: PathLike, *, ignore_weights: bool = Fal
     if not ignore_weights:
         refuse_unprinted([net.unprinted])
     sheet = NetSheet(net)
-    _save(sheet, path, sheet.page)
+    _save(sheet, path, replace(sheet.page, mono=mono))
 
 
 @qt_running()
 def save_report(
-    record: Record, path: PathLike, tolerance: float | str = USUAL_TOLERANCE, *, among: int = 1
+    record: Record,
+    path: PathLike,
+    tolerance: float | str = USUAL_TOLERANCE,
+    *,
+    among: int = 1,
+    mono: bool = False,
 ) -> None:
     """Draw the verdict on a die's rolls, and all that stands behind it, on one A4 page.
 
@@ -145,26 +154,32 @@ def save_report(
     path: ending in `.png`, `.svg` or `.pdf`.
     tolerance: as for `judge`.
     among: from how many dice this one was picked, as `Imported.among` gives it.
+    mono: whether to use black and white alone, for a photocopier.
 
     >>> save_report(Record("d2", tally=(60, 40)), "coin.pdf")
     """
     from dicelab.figures.verdicts import REPORT_PAGE, VerdictReport
 
     among = limits.whole_number("The number of dice", among, 1, limits.MAX_COUNT)
-    _save(VerdictReport(as_record(record), parse_tolerance(tolerance), among), path, REPORT_PAGE)
+    _save(
+        VerdictReport(as_record(record), parse_tolerance(tolerance), among),
+        path,
+        replace(REPORT_PAGE, mono=mono),
+    )
 
 
 @qt_running()
-def save_card(path: PathLike) -> None:
+def save_card(path: PathLike, *, mono: bool = False) -> None:
     """Draw the card for fair results without a computer, on an A4 page.
 
     path: ending in `.png`, `.svg` or `.pdf`.
+    mono: whether to use black and white alone, for a photocopier.
 
     >>> save_card("card.pdf")
     """
     from dicelab.figures.unbias import CARD_PAGE, LookupCard
 
-    _save(LookupCard(), path, CARD_PAGE)
+    _save(LookupCard(), path, replace(CARD_PAGE, mono=mono))
 
 
 @qt_running()

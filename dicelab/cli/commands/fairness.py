@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from dicelab.cli.options import combined, json_option, output_option
+from dicelab.cli.options import combined, json_option, mono_option, output_option
 from dicelab.cli.output import print_json, print_table, warn
 from dicelab.core.die import Source
 from dicelab.core.errors import DiceError, quoted
@@ -44,8 +44,11 @@ def _checked_report_path(_context: click.Context, _option: click.Parameter, path
     return path
 
 
-_report_option = click.option(
-    "--report", metavar="FILE", callback=_checked_report_path, help="Write a one-page PDF report."
+_report_options = combined(
+    click.option(
+        "--report", metavar="FILE", callback=_checked_report_path, help="Write a one-page PDF report."
+    ),
+    mono_option,
 )
 
 
@@ -104,11 +107,17 @@ def _print_answers(names: Iterable[str], judged: Iterable[Judgement]) -> None:
 
 
 def _show_verdict(
-    record: Record, tolerance: float, report: str | None, as_json: bool, among: int = 1, **fields: Any
+    record: Record,
+    tolerance: float,
+    report: str | None,
+    mono: bool,
+    as_json: bool,
+    among: int = 1,
+    **fields: Any,
 ) -> None:
     judged = replace(record.judged(tolerance), among=among)
     if report:
-        save_report(record, report, tolerance, among=among)
+        save_report(record, report, tolerance, among=among, mono=mono)
     if as_json:
         print_json(fields | _verdict_fields(record, judged))
         return
@@ -161,7 +170,7 @@ def _print_each_verdict(dice: Sequence[Imported], tolerance: float, as_json: boo
 @reading_options
 @_each_die_options
 @_tolerance_option
-@_report_option
+@_report_options
 @json_option
 def test_command(
     file: str,
@@ -170,6 +179,7 @@ def test_command(
     by_player: bool,
     tolerance: float,
     report: str | None,
+    mono: bool,
     as_json: bool,
     **choices: Any,
 ) -> None:
@@ -192,7 +202,7 @@ def test_command(
         held = judge_prediction(imported.record.counts, die, tolerance)
         fields["prediction"] = {"verdict": held.verdict, "finding": held.finding}
         click.echo(f"Against its predicted odds. {held.finding}", err=as_json)
-    _show_verdict(imported.record, tolerance, report, as_json, imported.among, **fields)
+    _show_verdict(imported.record, tolerance, report, mono, as_json, imported.among, **fields)
 
 
 def _log_fields(log: Log) -> dict[str, Any]:
@@ -268,15 +278,15 @@ def add(
 @log_command.command()
 @click.argument("name")
 @_tolerance_option
-@_report_option
+@_report_options
 @json_option
-def show(name: str, tolerance: float, report: str | None, as_json: bool) -> None:
+def show(name: str, tolerance: float, report: str | None, mono: bool, as_json: bool) -> None:
     """Judge a die of the logbook.
 
     Example: dicelab log show "Blue d20"
     """
     log = Logbook().read(name)
-    _show_verdict(log.record, tolerance, report, as_json, **_log_fields(log))
+    _show_verdict(log.record, tolerance, report, mono, as_json, **_log_fields(log))
 
 
 @log_command.command("list")

@@ -7,6 +7,7 @@ from dicelab.cli.options import (
     check_picture_path,
     die_argument,
     json_option,
+    mono_option,
     output_option,
 )
 from dicelab.cli.output import print_json
@@ -24,6 +25,7 @@ from dicelab.shapes.printing.net import PAPERS
 )
 @click.option("--fill-page", is_flag=True, help="Make the die as large as the paper allows.")
 @ignore_weights_option
+@mono_option
 @json_option
 def net_command(
     name: str,
@@ -35,6 +37,7 @@ def net_command(
     paper: str,
     fill_page: bool,
     ignore_weights: bool,
+    mono: bool,
     as_json: bool,
 ) -> None:
     """Draw a net to cut out, fold and glue, at true scale.
@@ -46,7 +49,7 @@ def net_command(
     die = made_die(name, size, font, numbering, marking)
     check_picture_path(output)
     net = die_net(die, paper, fill_page)
-    save_net(net, output, ignore_weights=ignore_weights)
+    save_net(net, output, ignore_weights=ignore_weights, mono=mono)
     if as_json:
         print_json({"file": output, "size": net.size, "paper": paper})
     else:

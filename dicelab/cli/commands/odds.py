@@ -6,13 +6,20 @@ from contextlib import contextmanager
 
 import click
 
-from dicelab.cli.options import check_picture_path, json_option, seed_option, weighted_die, weights_option
+from dicelab.cli.options import (
+    check_picture_path,
+    json_option,
+    mono_option,
+    seed_option,
+    weighted_die,
+    weights_option,
+)
 from dicelab.cli.output import print_json, print_table, run_with_progress
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import exact, percent
 from dicelab.library.odds import exact_odds, sweep_odds
-from dicelab.library.pictures import save_odds_chart, save_sweep_chart
+from dicelab.library.pictures import Page, save_odds_chart, save_sweep_chart
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import TooLargeError
 from dicelab.odds.exact import Odds, Sweep
@@ -126,6 +133,7 @@ def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
 @click.option("--simulate", metavar="N", help="Roll it N times, in place of working it out.")
 @seed_option
 @click.option("--plot", metavar="FILE", help="Draw the distribution: .png, .svg or .pdf.")
+@mono_option
 @json_option
 def odds_command(
     words: tuple[str, ...],
@@ -136,6 +144,7 @@ def odds_command(
     simulate: str | None,
     seed: int | None,
     plot: str | None,
+    mono: bool,
     as_json: bool,
 ) -> None:
     """The exact odds of a dice expression, such as 3d6+2, 4d6kh3, "d20+5 >= 15" or "matches(5d6)".
@@ -149,22 +158,23 @@ def odds_command(
     if sweeping is not None and simulate is not None:
         raise DiceError("A sweep is exact, so --for cannot go with --simulate.")
     expression, die = " ".join(words), None if name is None else weighted_die(name, weights)
+    page = Page(mono=mono)
     if plot is not None:
         check_picture_path(plot)
     with _errors_with_advice(dialect, sweeping is not None):
         if sweeping is not None:
             sweep = sweep_odds(expression, *_parse_sweep(sweeping), die, dialect=dialect)
             if plot is not None:
-                save_sweep_chart(sweep, plot)
+                save_sweep_chart(sweep, plot, page)
             _print_sweep(sweep, dialect, as_json)
         elif simulate is not None:
             rolls = limits.typed_number("The number of rolls", simulate, 1, limits.MAX_ROLLS)
             sample = run_with_progress(parse(expression, die, dialect=dialect).roller(seed), rolls)
             if plot is not None:
-                save_odds_chart([], plot, sample=sample)
+                save_odds_chart([], plot, page, sample=sample)
             _print_sample(sample, dialect, as_json)
         else:
             odds = exact_odds(expression, die, dialect=dialect)
             if plot is not None:
-                save_odds_chart([odds], plot)
+                save_odds_chart([odds], plot, page)
             _print_odds(odds, dialect, as_json)

@@ -10,6 +10,7 @@ from dicelab.cli.options import (
     check_picture_path,
     die_argument,
     json_option,
+    mono_option,
     output_option,
     rolls_option,
     seed_option,
@@ -184,12 +185,13 @@ def run(
 
 @unbias_command.command()
 @output_option(".pdf, .svg or .png")
+@mono_option
 @json_option
-def card(output: str, as_json: bool) -> None:
+def card(output: str, mono: bool, as_json: bool) -> None:
     """Draw a card for fair d6 and d20 results without a computer.
 
     Example: dicelab unbias card -o card.pdf
     """
     check_picture_path(output)
-    save_card(output)
+    save_card(output, mono=mono)
     print_written(output, as_json)
