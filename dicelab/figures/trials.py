@@ -1,22 +1,22 @@
-"""Pictures of the trials of unbiasing: listed, in a lane for each method, and acted out on piles."""
+"""Pictures of the trials of unbiasing: listed, in a lane for each method, and acted out."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
-from PySide6.QtCore import QEasingCurve, QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEasingCurve, QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from dicelab.core.die import Die
-from dicelab.core.text import approximate, counted, exact, percent
+from dicelab.core.text import approximate, counted, exact, listed, percent
 from dicelab.figures.die.tray import MOST_DICE, Toss, paint_dice, paint_floor
 from dicelab.figures.drawing import (
     BODY,
     CENTRE,
-    LARGE,
     LEFT,
     RIGHT,
     SMALL,
@@ -30,43 +30,62 @@ from dicelab.figures.palette import Palette
 from dicelab.figures.rolls import CHIP_GAP, CHIP_HEIGHT, Chip, Role, chip_width, paint_chips
 from dicelab.shapes.dice import die_title
 from dicelab.store.tables import Table
-from dicelab.unbias.methods import METHODS, THRIFTY, fair_results
-from dicelab.unbias.race import Fate, Lane, RaceSeries, RollGroup
-from dicelab.unbias.von_neumann import LATEST_KEPT, Trial, TrialSeries, every_trial
+from dicelab.unbias.methods import METHODS, QUICK, THRIFTY, VON_NEUMANN, fair_results
+from dicelab.unbias.race import Fate, Lane, RaceSeries
+from dicelab.unbias.von_neumann import Trial, TrialSeries, every_trial
 
 _ROW = 25
 _TABLE_COLUMN = 150
 _LONGEST_FRACTION = 9
-_TOTALS_HEIGHT, _TAPE_LINE_HEIGHT, _LANE_FOOTER = 36, 45, 25
-# The shares of an acted trial's time at which its dice have landed, and at which it leaves for its pile.
+_TOTALS_HEIGHT, _TILE_HEIGHT, _RESULTS_HEIGHT, _LABEL_WIDTH, _GAP = 44, 43, 26, 74, 14
+# The shares of an acted trial's time at which its dice have landed, and at which it leaves to be counted.
 _LANDED, LEAVING = 0.5, 0.72
-_PILE_HEADER, _PILE_FOOTER, _GAP, _PADDING = 44, 26, 10, 8
-_MOST_CHIPS, _LARGE_TILES = 8, 1.7
-_TILE_HEIGHT = CHIP_HEIGHT + 5
+_MOST_CHIPS = 8
+_TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times", 6: "six times"}
+_UNFINISHED = ("rolling…", "…")
+# Smaller cells would blur into a tint, and a thinner strip would not show.
+_SMALLEST_CELL, _THINNEST_STRIP = 4, 2
 
 
 def trial_chips(trial: Trial, room: int, die: Die) -> list[Chip]:
-    """Return a trial in at most `room` chips. What is left out is never the result or the repeat."""
-    repeat = trial.repeat or ()
+    """Return a trial in at most `room` chips. What is left out is never the result, nor every repeat."""
+    repeats = trial.repeats
     chips = [
-        (die.mark_of(value), Role.REPEAT if position in repeat else Role.SPENT if repeat else Role.PLAIN)
-        for position, value in enumerate(trial.rolls)
+        (die.mark_of(value), Role.REPEAT if value in repeats else Role.SPENT if repeats else Role.PLAIN)
+        for value in trial.rolls
     ]
     if trial.result is not None:
         chips[0] = (die.mark_of(trial.result), Role.RESULT)
     chips += [("", Role.AWAITED)] * (trial.sides - len(chips))
     if trial.sides <= room:
         return chips
+    commonest = next(iter(repeats), None)
+    pair = [position for position, value in enumerate(trial.rolls) if value == commonest][:2]
     for leading in range(room - 1, -1, -1):
-        kept = sorted({*range(leading), *repeat})
+        kept = sorted({*range(leading), *pair})
         shortened: list[Chip] = []
         for previous, position in zip([-1, *kept], [*kept, trial.sides], strict=True):
-            shortened += ([("…", Role.GAP)] if position > previous + 1 else []) + chips[
-                position : position + 1
-            ]
+            shortened += [("…", Role.GAP)] * (position > previous + 1) + chips[position : position + 1]
         if len(shortened) <= room:
             break
     return shortened
+
+
+def reasons(trial: Trial, die: Die) -> list[str]:
+    """Return the wordings of why a trial is accepted or discarded, the fullest first."""
+    if not trial.repeats:
+        return [f"{'They' if die.sides == 2 else 'All'} differ, so take the first", "Take the first"]
+    marks: dict[str, list[str]] = {}
+    for value, times in trial.repeats.items():
+        marks.setdefault(_TIMES.get(times, f"{times} times"), []).append(die.mark_of(value))
+    (often, commonest), *others = marks.items()
+    first = f"{listed(commonest)} came {often}{' each' if len(commonest) > 1 else ''}"
+    fullest = [first, *(f"{listed(some)} {times}" for times, some in others)]
+    return [", ".join(fullest), f"{commonest[0]} came {often}", f"{commonest[0]} {often}"]
+
+
+def _first_to_fit(wordings: Iterable[str], width: float, typeface: QFont) -> str:
+    return next((words for words in wordings if text_width(words, typeface) <= width), "")
 
 
 def _verdict_cells(trial: Trial) -> tuple[str, int | str]:
@@ -128,27 +147,142 @@ class TrialTable:
         painter.restore()
 
 
-def _paint_use(painter: QPainter, bar: QRectF, used: int, discarded: int, palette: Palette) -> None:
-    """Paint the share used as a thick bar, over a thin one for the rest."""
-    painter.fillRect(bar.adjusted(0, 2.5, 0, -2.5), QColor(palette.faint if discarded else palette.line))
-    if used:
-        width = max(bar.width() * used / (used + discarded), 2)
-        painter.fillRect(QRectF(bar.left(), bar.top(), width, bar.height()), QColor(palette.accent))
+@dataclass(frozen=True)
+class AcceptedOrders:
+    """An accepted trial for each result, as the product of its rolls' chances, which is always the same."""
+
+    die: Die
+
+    @property
+    def title(self) -> str:
+        return f"{die_title(self.die)}: an accepted trial for each result"
+
+    @property
+    def caption(self) -> str:
+        return f"Each result comes first in {math.factorial(self.die.sides - 1):,} equally likely orders."
+
+    @property
+    def _orders(self) -> list[tuple[int, ...]]:
+        values = self.die.values
+        return [values[first:] + values[:first] for first in range(len(values))]
+
+    def _chance(self, order: Sequence[int]) -> Fraction:
+        return math.prod(map(self.die.probability_of, order), start=Fraction(1))
+
+    def table(self) -> Table:
+        rolls = (f"roll {position + 1}" for position in range(self.die.sides))
+        body: Table = [(*order, exact(self._chance(order)), order[0]) for order in self._orders]
+        return [(*rolls, "probability", "result"), *body]
+
+    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        die, bold = self.die, font(BODY, bold=True)
+        is_simple = all(chance.denominator < 100 for chance in die.probabilities)
+        number = exact if is_simple else approximate
+        factors = {value: number(die.probability_of(value)) for value in die.values}
+        product, chip = f" = {percent(self._chance(die.values))}", round(chip_width(die.marks))
+        left = die.sides * (chip + CHIP_GAP) + 2 * _GAP
+        working = text_width(" × ".join(factors.values()), font(BODY))
+        width = left + working + text_width(product, bold) + _GAP
+        zoom = min(box.width() / width, box.height() / (die.sides * (_ROW + 3)), 2)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(box.center())
+        painter.scale(zoom, zoom)
+        for index, order in enumerate(self._orders):
+            row = QRectF(-width / 2, (index - die.sides / 2) * (_ROW + 3), width, _ROW + 1)
+            _highlight(painter, row, palette)
+            chips = trial_chips(Trial(index + 1, die.sides, order), die.sides, die)
+            paint_chips(painter, row.adjusted(5, 0, 0, 0), chips, chip, palette)
+            text = " × ".join(factors[value] for value in order)
+            write(painter, row.adjusted(left, 0, 0, 0), text, palette.text, font(BODY))
+            write(painter, row.adjusted(left + working, 0, 0, 0), product, palette.accent, bold)
+        painter.restore()
 
 
-def _note(group: RollGroup, lane: Lane, marks: Mapping[int, str]) -> list[str]:
-    """Return the wordings of a note on a group of rolls, the longest first."""
-    if lane.method == THRIFTY:
-        pooled = f"✓ all pooled: {counted(lane.results, 'result')}"
-        return [f"{pooled}, if the rolls end here", pooled]
-    if group.result is not None:
-        return [f"✓ result {marks[group.result]}", f"✓ {marks[group.result]}"]
-    return ["discarded"] if group.fate is Fate.DISCARDED else ["rolling…", "…"]
+def _paint_share(painter: QPainter, field: QRectF, kept: int, lost: int, palette: Palette) -> None:
+    """Divide the field so that the areas are as `kept` to `lost`, with a cell for each while they fit."""
+    total = kept + lost
+    if not total:
+        painter.setPen(pen(palette.faint, dashed=True))
+        painter.setBrush(QColor(palette.surface))
+        painter.drawRect(field)
+        return
+    rows = max(round(math.sqrt(total * field.height() / field.width())), 1)
+    width, height = field.width() / math.ceil(total / rows), field.height() / rows
+    if min(width, height) < _SMALLEST_CELL or (rows > 1 and field.height() < CHIP_HEIGHT):
+        area = field.width() * field.height() * kept / total
+        width = max(area / field.height(), min(math.sqrt(area), _THINNEST_STRIP))
+        painter.fillRect(field, QColor(palette.line))
+        if kept:
+            painter.fillRect(QRectF(field.left(), field.top(), width, area / width), QColor(palette.accent))
+        return
+    side = min(width, height)
+    gap = min(side / 5, 3)
+    for index in range(total):
+        across, down = divmod(index, rows)
+        cell = QRectF(field.left() + across * width, field.top() + down * height, width - gap, height - gap)
+        painter.fillRect(cell, QColor(palette.accent if index < kept else palette.line))
+        if side >= CHIP_HEIGHT:
+            sign, ink = ("✓", palette.on_accent) if index < kept else ("×", palette.muted)
+            write(painter, cell, sign, ink, font(min(round(side / 2), 30), bold=True), CENTRE)
+
+
+class _Tile(NamedTuple):
+    """Rolls that met one fate together, with the wordings of a note on it, the fullest first."""
+
+    chips: list[Chip]
+    fate: Fate
+    notes: Sequence[str]
+
+
+def _trial_tile(trial: Trial, die: Die) -> _Tile:
+    chips = trial_chips(trial, _MOST_CHIPS, die)
+    if trial.result is not None:
+        return _Tile(chips, Fate.USED, _result_notes(die.mark_of(trial.result)))
+    if trial.is_complete:
+        return _Tile(chips, Fate.DISCARDED, [*reasons(trial, die), "×"])
+    return _Tile(chips, Fate.WAITING, _UNFINISHED)
+
+
+def _result_notes(mark: str) -> list[str]:
+    return [f"✓ result {mark}", f"✓ {mark}", "✓"]
+
+
+def _paint_tiles(painter: QPainter, room: QRectF, tiles: Iterable[_Tile], die: Die, palette: Palette) -> None:
+    """Paint as many tiles as fit, in reading order. One that is wider than the room loses its end."""
+    width, left, top = round(chip_width(die.marks)), room.left(), room.top()
+    across = max(int((room.width() + CHIP_GAP) // (width + CHIP_GAP)), 2)
+    for chips, fate, notes in tiles:
+        shown = chips if len(chips) <= across else [*chips[: across - 1], ("…", Role.GAP)]
+        run = QRectF(left, top, len(shown) * (width + CHIP_GAP) - CHIP_GAP, CHIP_HEIGHT)
+        if run.right() > room.right() and left > room.left():
+            run.moveTo(room.left(), top := top + _TILE_HEIGHT)
+            if top + _TILE_HEIGHT > room.bottom() + 1:
+                return
+        paint_chips(painter, run, shown, width, palette)
+        is_used = fate is Fate.USED
+        ink, typeface = palette.accent if is_used else palette.muted, font(SMALL, bold=is_used)
+        painter.setPen(pen(ink, 2 if is_used else 1, dashed=fate is Fate.WAITING))
+        painter.drawLine(QLineF(run.left() + 2, run.bottom() + 4, run.right() - 2, run.bottom() + 4))
+        below = QRectF(run.left() - 3, run.bottom() + 5, run.width() + 6, 17)
+        write(painter, below, _first_to_fit(notes, below.width(), typeface), ink, typeface, CENTRE)
+        left = run.right() + _GAP
+
+
+def _paint_results(
+    painter: QPainter, row: QRectF, marks: Sequence[str], are_fair: bool, palette: Palette
+) -> None:
+    """Paint the results, which are given oldest first, with the newest on the left as in the Roller."""
+    words = "Fair results" if are_fair else "Results"
+    write(painter, row, words if marks else f"No {words.lower()} yet", palette.muted)
+    if marks:
+        chips = ((mark, Role.RESULT) for mark in reversed(marks))
+        paint_chips(painter, row.adjusted(_LABEL_WIDTH, 0, 0, 0), chips, chip_width(marks), palette)
 
 
 @dataclass(frozen=True)
 class Lanes:
-    """A lane for each method: the rolls used and discarded, and the last ones in groups, oldest first."""
+    """A lane for each method: the rolls used and discarded, and the last groups of them, newest first."""
 
     series: RaceSeries
 
@@ -162,6 +296,9 @@ class Lanes:
     def caption(self) -> str:
         return self.series.caption
 
+    def without_answer(self) -> "Lanes":
+        return self
+
     def table(self) -> Table:
         rows = ((x.method, x.rolls, x.used, x.discarded, x.waiting, x.results) for x in self.series.lanes)
         return [("method", "rolls", "used", "discarded", "waiting", "results"), *rows]
@@ -170,23 +307,22 @@ class Lanes:
         lanes = self.series.lanes
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if len(lanes) == 1:
-            results = QRectF(box.left(), box.bottom() - _LANE_FOOTER, box.width(), _LANE_FOOTER)
-            write(painter, results, "Results" if lanes[0].results else "No results yet", palette.muted)
-            marks = self.series.result_marks
-            chips = [(marks[result], Role.RESULT) for result in reversed(lanes[0].latest_results)]
-            paint_chips(painter, results.adjusted(50, 0, 0, 0), chips, chip_width(marks.values()), palette)
-            box = box.adjusted(0, 0, 0, -_LANE_FOOTER)
+            results = QRectF(box.left(), box.bottom() - _RESULTS_HEIGHT, box.width(), _RESULTS_HEIGHT)
+            names = self.series.result_marks
+            marks = [names[result] for result in lanes[0].latest_results]
+            _paint_results(painter, results, marks, not self.series.stickiness, palette)
+            box = box.adjusted(0, 0, 0, -_RESULTS_HEIGHT)
         height = box.height() / len(lanes)
         for index, lane in enumerate(lanes):
             room = QRectF(box.left(), box.top() + index * height, box.width() - 1, height)
             self._paint_totals(painter, room, lane, palette)
-            self._paint_rolls(painter, room.adjusted(0, _TOTALS_HEIGHT, 0, 0), lane, palette)
+            room.setTop(room.top() + _TOTALS_HEIGHT)
+            _paint_tiles(painter, room, self.tiles(lane), self.series.die, palette)
 
     def _paint_totals(self, painter: QPainter, room: QRectF, lane: Lane, palette: Palette) -> None:
         row, bold = QRectF(room.left(), room.top(), room.width(), 22), font(BODY, bold=True)
-        _paint_use(
-            painter, QRectF(row.left(), row.bottom(), row.width(), 8), lane.used, lane.discarded, palette
-        )
+        field = QRectF(row.left(), row.bottom(), row.width(), 16)
+        _paint_share(painter, field, lane.used, lane.discarded, palette)
         discarded = f"{lane.discarded:,} discarded"
         write(painter, row, discarded, palette.muted, bold, RIGHT)
         row.setRight(row.right() - text_width(discarded, bold) - 14)
@@ -199,41 +335,20 @@ class Lanes:
         row.setRight(row.right() - text_width(used, bold) - 14)
         write(painter, row, f"{lane.title}: {counted(lane.results, 'result')}{price}", palette.text, bold)
 
-    def _paint_rolls(self, painter: QPainter, room: QRectF, lane: Lane, palette: Palette) -> None:
-        tape, width = self.series.tape, round(chip_width(self.series.die.marks))
-        pitch, results = width + CHIP_GAP, self.series.result_marks
-        across, lines = (
-            max(int((room.width() + CHIP_GAP) // pitch), 1),
-            max(int(room.height() // _TAPE_LINE_HEIGHT), 1),
-        )
-        first = lane.rolls - min(across * lines, len(tape))
-        for group in lane.groups:
-            role = Role.SPENT if group.fate is Fate.DISCARDED else Role.PLAIN
-            ink = palette.accent if group.fate is Fate.USED else palette.muted
-            start = max(group.start, first)
-            while start < group.stop:
-                line, place = divmod(start - first, across)
-                stop = min(group.stop, start + across - place)
-                top = room.top() + line * _TAPE_LINE_HEIGHT
-                run = QRectF(room.left() + place * pitch, top, (stop - start) * pitch - CHIP_GAP, CHIP_HEIGHT)
-                chips = [
-                    (self.series.die.mark_of(tape[roll - lane.rolls]), role) for roll in range(start, stop)
-                ]
-                paint_chips(painter, run, chips, width, palette)
-                painter.setPen(
-                    pen(ink, 2 if group.fate is Fate.USED else 1, dashed=group.fate is Fate.WAITING)
-                )
-                painter.drawLine(QLineF(run.left() + 2, run.bottom() + 4, run.right() - 2, run.bottom() + 4))
-                typeface = font(SMALL, bold=group.fate is Fate.USED)
-                notes = (
-                    n
-                    for n in _note(group, lane, results)
-                    if text_width(n, typeface) <= run.width() + CHIP_GAP
-                )
-                if stop == group.stop:
-                    below = QRectF(run.left() - 2, run.bottom() + 5, run.width() + 4, 17)
-                    write(painter, below, next(notes, ""), ink, typeface, CENTRE)
-                start = stop
+    def tiles(self, lane: Lane) -> Iterator[_Tile]:
+        die, tape, marks = self.series.die, self.series.tape, self.series.result_marks
+        first = lane.rolls - len(tape)
+        for start, stop, fate, result in reversed(lane.groups):
+            rolls = tape[max(start - first, 0) : stop - first]
+            chips = [(die.mark_of(roll), Role.PLAIN) for roll in rolls]
+            if lane.method == THRIFTY and rolls:
+                pooled = f"✓ all pooled: {counted(lane.results, 'result')}"
+                yield _Tile(chips[::-1], fate, [f"{pooled}, if the rolls end here", pooled, "✓"])
+            elif lane.method == VON_NEUMANN and start >= first:
+                yield _trial_tile(Trial(start // die.sides + 1, die.sides, rolls), die)
+            elif lane.method == QUICK:
+                chips = [("…", Role.GAP)] * (start < first) + chips
+                yield _Tile(chips, fate, _UNFINISHED if result is None else _result_notes(marks[result]))
 
 
 @dataclass(frozen=True)
@@ -277,48 +392,12 @@ class Reorderings:
         painter.restore()
 
 
-@dataclass(frozen=True)
-class _PileLayout:
-    """The places in a pile, which fill from the bottom left."""
-
-    box: QRectF
-    chips: int
-    chip: float
-    zoom: float
-
-    @classmethod
-    def within(cls, box: QRectF, series: TrialSeries) -> "_PileLayout":
-        """Lay out a pile, with large tiles for a few trials, and no more places than a run keeps trials."""
-        chip = round(chip_width(series.die.marks))
-        chips = max(min(series.die.sides, _MOST_CHIPS, int(box.width() // (chip + CHIP_GAP))), 2)
-        heaps = [cls(box, chips, chip, 1 + step / 10) for step in range(40)]
-        fullest = next((heap for heap in heaps if heap.capacity <= LATEST_KEPT), heaps[-1])
-        large = replace(fullest, zoom=_LARGE_TILES * fullest.zoom)
-        fits = large.capacity >= max(series.accepted, series.discarded) and large._tile_width < box.width()
-        return large if fits else fullest
-
-    @property
-    def _tile_width(self) -> float:
-        return (self.chips * (self.chip + CHIP_GAP) + 6) * self.zoom
-
-    @property
-    def _across(self) -> int:
-        return max(int((self.box.width() + 8) // self._tile_width), 1)
-
-    @property
-    def capacity(self) -> int:
-        return self._across * max(int(self.box.height() // (_TILE_HEIGHT * self.zoom)), 1)
-
-    def place(self, index: int) -> QPointF:
-        row, column = divmod(index, self._across)
-        margin = (self.box.width() + 9 * self.zoom - self._across * self._tile_width) / 2
-        top = self.box.bottom() - (row + 1) * _TILE_HEIGHT * self.zoom
-        return QPointF(self.box.left() + margin + column * self._tile_width, top)
-
-
 @dataclass(frozen=True, eq=False)
-class Piles:
-    """Accepted and discarded trials in piles. Until `progress` reaches 1, the newest is on its way."""
+class TrialShares:
+    """The shares of trials accepted and discarded, as areas, above the latest trials as they came.
+
+    Until `progress` reaches 1, the newest is being acted out, and is not counted.
+    """
 
     series: TrialSeries
     progress: float = 1.0
@@ -338,6 +417,9 @@ class Piles:
         body = [(trial.number, *_verdict_cells(trial), *trial.rolls) for trial in self.series.latest]
         return [("trial", "verdict", "result", *rolls), *body]
 
+    def without_answer(self) -> "TrialShares":
+        return self
+
     @cached_property
     def newest(self) -> Trial | None:
         return next((trial for trial in reversed(self.series.latest) if trial.is_complete), None)
@@ -346,101 +428,92 @@ class Piles:
     def toss(self) -> Toss:
         return _toss(self.series.die, self.newest, self.series.seed)
 
-    def piled(self, is_accepted: bool) -> tuple[int, tuple[Trial, ...]]:
-        """Return the number of trials in a pile, and the latest of them."""
-        series = self.series
-        count = series.accepted if is_accepted else series.discarded
-        trials = series.latest_accepted if is_accepted else series.latest_discarded
-        is_on_its_way = self.progress < 1 and trials[-1:] == (self.newest,)
-        return (count - 1, trials[:-1]) if is_on_its_way else (count, trials)
+    @property
+    def _under_way(self) -> Trial | None:
+        return self.newest if self.progress < 1 else None
 
     @property
-    def verdict(self) -> tuple[str, str]:
-        die, trial = self.series.die, self.newest
-        if trial is None or self.is_rushing:
-            return "", "Too fast to watch" if self.is_rushing else "Press +1 or Space for a trial"
-        if trial.repeat:
-            return "Discard", f"{die.mark_of(trial.rolls[trial.repeat[0]])} came twice"
-        reason = "They differ" if die.sides == 2 else "All differ"
-        return f"Accept: {die.mark_of(trial.rolls[0])}", f"{reason}, so take the first"
+    def counts(self) -> tuple[int, int]:
+        """Return how many trials are shown as accepted, and how many as discarded."""
+        accepted, discarded = self.series.accepted, self.series.discarded
+        if not (trial := self._under_way):
+            return accepted, discarded
+        return (accepted, discarded - 1) if trial.repeats else (accepted - 1, discarded)
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        tray = QRectF(box.left(), box.top(), box.width(), 0.3 * box.height() if self.shows_dice else 0)
-        top, width = tray.bottom() + (_GAP if self.shows_dice else 0), (box.width() - _GAP) / 2
-        panels = [
-            QRectF(box.left() + x, top, width, box.bottom() - _PILE_FOOTER - top) for x in (0, width + _GAP)
-        ]
-        insides = (panel.adjusted(_PADDING, _PILE_HEADER, -_PADDING, -_PADDING / 2) for panel in panels)
-        heaps = [_PileLayout.within(inside, self.series) for inside in insides]
-        counts = [self.piled(is_accepted)[0] for is_accepted in (True, False)]
-        each = max(max(counts) / heaps[0].capacity, 1)
-        for is_accepted, panel, heap in zip((True, False), panels, heaps, strict=True):
-            self._paint_panel(painter, panel, is_accepted, sum(counts), palette)
-            count, trials = self.piled(is_accepted)
-            shown = trials[len(trials) - min(max(round(count / each), bool(count)), len(trials)) :]
-            for index, piled in enumerate(shown):
-                self._paint_tile(painter, heap.place(index), piled, heap, palette)
-        self._paint_results(
-            painter,
-            QRectF(box.left(), panels[0].bottom() + 2, box.width(), _PILE_FOOTER - 2),
-            each,
-            palette,
-        )
+        die, rest = self.series.die, QRectF(box)
+
+        def band(height: float) -> QRectF:
+            rest.setTop(rest.top() + height)
+            return QRectF(rest.left(), rest.top() - height, rest.width(), height)
+
+        tray = band(0.34 * box.height() if self.shows_dice else 0)
+        self._paint_counts(painter, band(min(0.12 * box.height(), 44)), palette)
+        lines = min(max(int((rest.height() - _RESULTS_HEIGHT) / 2.4 // _TILE_HEIGHT), 1), 3)
+        field = band(max(rest.height() - lines * _TILE_HEIGHT - _RESULTS_HEIGHT, 20)).adjusted(0, 0, 0, -8)
+        _paint_share(painter, field, *self.counts, palette)
+        latest = band(lines * _TILE_HEIGHT)
+        trials = [trial for trial in reversed(self.series.latest) if trial != self._under_way]
+        label = QRectF(latest.left(), latest.top(), _LABEL_WIDTH, CHIP_HEIGHT)
+        write(painter, label, "Latest trials" if trials else "", palette.muted)
+        latest.setLeft(label.right())
+        _paint_tiles(painter, latest, (_trial_tile(trial, die) for trial in trials), die, palette)
+        self._paint_accepted(painter, band(_RESULTS_HEIGHT), palette)
         if self.shows_dice:
             self._paint_tray(painter, tray, palette)
-        if (trial := self.newest) and LEAVING < self.progress < 1:
-            side = trial.result is None
-            end = heaps[side].place(min(round(counts[side] / each), heaps[side].capacity - 1))
+        if (trial := self._under_way) and self.progress > LEAVING:
             start = QPointF(tray.left() + 0.25 * tray.width(), tray.center().y())
             way = QEasingCurve(QEasingCurve.Type.InOutQuad).valueForProgress(
                 (self.progress - LEAVING) / (1 - LEAVING)
             )
-            self._paint_tile(painter, start + (end - start) * way, trial, heaps[side], palette)
+            row = QRectF(start + (label.topRight() - start) * way, QSizeF(latest.width(), CHIP_HEIGHT))
+            paint_chips(painter, row, trial_chips(trial, _MOST_CHIPS, die), chip_width(die.marks), palette)
 
-    def _paint_panel(
-        self, painter: QPainter, panel: QRectF, is_accepted: bool, total: int, palette: Palette
-    ) -> None:
-        fill_with(painter, palette.accent_wash if is_accepted else palette.window)
-        painter.drawRoundedRect(panel, 8, 8)
-        count, ink = self.piled(is_accepted)[0], palette.accent if is_accepted else palette.muted
-        line = QRectF(panel.left() + 12, panel.top() + 2, panel.width() - 24, _PILE_HEADER - 4)
-        words = f"{count:,} {'accepted' if is_accepted else 'discarded'}"
-        share = percent(Fraction(count, total)) if total else ""
-        longest, room = f"{total:,} discarded", line.width() - text_width("99.99%", font(LARGE))
-        sizes = [size for size in (28, 24, 20, 17) if text_width(longest, font(size, True)) < line.width()]
-        with_share = [size for size in sizes if text_width(longest, font(size, True)) < room and size >= 20]
-        write(painter, line, words, ink, font((with_share or sizes or [BODY])[0], bold=True), LEFT)
-        write(painter, line, share if with_share else "", ink, font(LARGE), RIGHT)
-
-    def _paint_tile(
-        self, painter: QPainter, at: QPointF, trial: Trial, heap: _PileLayout, palette: Palette
-    ) -> None:
-        painter.save()
-        painter.translate(at)
-        painter.scale(heap.zoom, heap.zoom)
-        row = QRectF(0, 0, heap.chips * (heap.chip + CHIP_GAP), _TILE_HEIGHT)
-        paint_chips(painter, row, trial_chips(trial, heap.chips, self.series.die), heap.chip, palette)
-        painter.restore()
-
-    def _paint_results(self, painter: QPainter, row: QRectF, each: float, palette: Palette) -> None:
-        die, (count, trials) = self.series.die, self.piled(True)
-        if each > 1.5:
-            scale = f"Each tile stands for about {approximate(round(each), 2)} trials"
-            write(painter, row, scale, palette.muted, align=RIGHT)
-            row.setRight(row.right() - text_width(scale, font(SMALL)) - 12)
-        words = "Results" if self.series.stickiness else "Fair results"
-        write(painter, row, words if count else f"No {words.lower()} yet", palette.muted)
-        row, width = row.adjusted(72, 0, 0, 0), round(chip_width(die.marks))
-        latest = trials[-max(int(row.width() // (width + CHIP_GAP)), 1) :]
-        paint_chips(
-            painter, row, [(die.mark_of(one.rolls[0]), Role.RESULT) for one in latest], width, palette
+    def _paint_counts(self, painter: QPainter, line: QRectF, palette: Palette) -> None:
+        """Write each count above its own end of the field, as large as both can be."""
+        total = sum(self.counts)
+        short = [f"{n:,} {fate}" for n, fate in zip(self.counts, ("accepted", "discarded"), strict=True)]
+        full = [
+            f"{words} ({percent(Fraction(count, total))})" if total else words
+            for words, count in zip(short, self.counts, strict=True)
+        ]
+        fitting = (
+            (texts, font(size, bold=True))
+            for texts in (full, short)
+            for size in (24, 20, 17, BODY)
+            if text_width("    ".join(texts), font(size, bold=True)) < line.width()
         )
+        (accepted, discarded), typeface = next(fitting, (short, font(SMALL)))
+        write(painter, line, accepted, palette.accent, typeface, LEFT)
+        write(painter, line, discarded, palette.muted, typeface, RIGHT)
+
+    def _paint_accepted(self, painter: QPainter, row: QRectF, palette: Palette) -> None:
+        """Paint the results. The last one's trial goes beside them, as a die's latest may all be discards."""
+        die = self.series.die
+        trials = [trial for trial in self.series.latest_accepted if trial != self._under_way]
+        if trials and die.sides > 2:
+            chips, width = trial_chips(trials[-1], _MOST_CHIPS, die), round(chip_width(die.marks))
+            last = row.adjusted(row.width() - len(chips) * (width + CHIP_GAP), 0, 0, 0)
+            paint_chips(painter, last, chips, width, palette)
+            row.setRight(last.left() - 6)
+            write(painter, row, "Last accepted", palette.muted, align=RIGHT)
+            row.setRight(row.right() - text_width("Last accepted", font(SMALL)) - _GAP)
+        marks = [die.mark_of(trial.rolls[0]) for trial in trials]
+        _paint_results(painter, row, marks, not self.series.stickiness, palette)
+
+    @property
+    def verdict(self) -> tuple[str, list[str]]:
+        """Return what becomes of the newest trial, and the wordings of why."""
+        die, trial = self.series.die, self.newest
+        if trial is None or self.is_rushing:
+            return "", ["Too fast to watch"] if self.is_rushing else ["Press +1 or Space"]
+        return "Discard" if trial.repeats else f"Accept: {die.mark_of(trial.rolls[0])}", reasons(trial, die)
 
     def _paint_tray(self, painter: QPainter, tray: QRectF, palette: Palette) -> None:
         paint_floor(painter, tray, palette)
         die, trial = self.series.die, self.newest
-        room = QRectF(tray.left() + 8, tray.top() + 6, 0.62 * tray.width(), tray.height() - 12)
+        room = QRectF(tray.left() + 8, tray.top() + 6, 0.68 * tray.width(), tray.height() - 12)
         painter.save()
         if self.progress < _LANDED:
             painter.setClipRect(tray)
@@ -455,11 +528,12 @@ class Piles:
             paint_dice(painter, room, self.toss, min(self.progress / _LANDED, 1), palette, in_a_row=True)
         painter.restore()
         if self.progress >= _LANDED:
-            verdict, reason = self.verdict
+            verdict, wordings = self.verdict
             left = tray.left() if self.is_rushing else room.right()
             line = QRectF(left, tray.center().y() - (30 if verdict else 48), tray.right() - left - 4, 38)
-            ink = palette.muted if trial and trial.repeat else palette.accent
-            write(painter, line, verdict, ink, font(30 if line.width() > 170 else 22, bold=True), CENTRE)
+            ink = palette.muted if trial and trial.repeats else palette.accent
+            write(painter, line, verdict, ink, font(30 if line.width() > 140 else 22, bold=True), CENTRE)
+            reason = _first_to_fit(wordings, line.width(), font(BODY))
             write(painter, line.translated(0, 29), reason, palette.muted, font(BODY), CENTRE)
 
 

@@ -104,6 +104,7 @@ def price_chart(series: RaceSeries) -> Chart:
 def acceptance_chart(series: TrialSeries) -> Chart:
     x, rate = np.log10(series.history_trials), series.history_rate
     exact_rate = float(series.cost.accept)
+    expected = "If it did not repeat" if series.stickiness else "Expected"
     right = max(float(x.max(initial=0)) * 1.02, 1)
     top = min(
         1.04, max(2.5 * exact_rate, 1.2 * float(rate[-len(rate) // 3 :].max(initial=0)), _SMALLEST_RATE_AXIS)
@@ -113,7 +114,7 @@ def acceptance_chart(series: TrialSeries) -> Chart:
         body = [
             (n, r, exact_rate) for n, r in zip(series.history_trials.tolist(), rate.tolist(), strict=True)
         ]
-        return [("trials", "share accepted", "exact share"), *body]
+        return [("trials", "share accepted", expected.lower() if series.stickiness else "exact share"), *body]
 
     return Chart(
         f"{die_title(series.die)}: the share of trials accepted",
@@ -122,7 +123,7 @@ def acceptance_chart(series: TrialSeries) -> Chart:
         Axis("Accepted", -0.02 * top, top, Scale.SHARE),
         (
             layer("Observed", Style(LayerForm.LINE, "accent"), x, rate),
-            layer("Expected", Style(LayerForm.LINE, "contrast"), (0, right), [exact_rate] * 2),
+            layer(expected, Style(LayerForm.LINE, "contrast"), (0, right), [exact_rate] * 2),
         ),
         rows,
     )

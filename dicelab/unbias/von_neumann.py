@@ -1,7 +1,7 @@
 """Von Neumann's method: roll an n-sided die n times, and if every value shows once, take the first."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -17,7 +17,7 @@ from dicelab.core.text import approximate, counted, percent
 from dicelab.unbias.cost import Cost, von_neumann_cost
 from dicelab.unbias.extraction import Extracted, Outputs, Rolls
 
-LATEST_KEPT = 60
+_LATEST_KEPT = 60
 
 
 def rule_for(die: Die) -> str:
@@ -39,13 +39,9 @@ class Trial:
     rolls: tuple[int, ...]
 
     @property
-    def repeat(self) -> tuple[int, int] | None:
-        """Return the two positions of the first value to show twice."""
-        seen: dict[int, int] = {}
-        for position, value in enumerate(self.rolls):
-            if seen.setdefault(value, position) != position:
-                return seen[value], position
-        return None
+    def repeats(self) -> dict[int, int]:
+        """Return how often each value that shows more than once does so, the commonest first."""
+        return {value: times for value, times in Counter(self.rolls).most_common() if times > 1}
 
     @property
     def is_complete(self) -> bool:
@@ -53,7 +49,7 @@ class Trial:
 
     @property
     def result(self) -> int | None:
-        return self.rolls[0] if self.is_complete and self.repeat is None else None
+        return self.rolls[0] if self.is_complete and not self.repeats else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +69,6 @@ class TrialSeries:
     latest_accepted: tuple[Trial, ...]
     history_trials: Counts
     history_rate: NDArray[np.float64]
-    latest_discarded: tuple[Trial, ...]
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -173,9 +168,8 @@ class VonNeumann:
         self._inputs = np.zeros(die.sides, dtype=np.int64)
         self._outputs = Outputs.none(die.sides)
         self._trials = WholeTrials(die.sides)
-        self._latest: deque[tuple[int, Rolls]] = deque(maxlen=LATEST_KEPT)
-        self._latest_accepted: deque[tuple[int, Rolls]] = deque(maxlen=LATEST_KEPT)
-        self._latest_discarded: deque[tuple[int, Rolls]] = deque(maxlen=LATEST_KEPT)
+        self._latest: deque[tuple[int, Rolls]] = deque(maxlen=_LATEST_KEPT)
+        self._latest_accepted: deque[tuple[int, Rolls]] = deque(maxlen=_LATEST_KEPT)
 
     def advance(self, rolls: int) -> None:
         for size in batches(limits.whole_number("The number of rolls", rolls, 0, limits.MAX_ROLLS)):
@@ -187,12 +181,8 @@ class VonNeumann:
         accepted = np.flatnonzero(verdicts)
         self._outputs = self._outputs.plus(trials[accepted, 0])
         first = self._verdicts.steps + 1
-        for kept, rows in (
-            (self._latest, np.arange(len(trials))),
-            (self._latest_accepted, accepted),
-            (self._latest_discarded, np.flatnonzero(~verdicts)),
-        ):
-            rows = rows[-LATEST_KEPT:]
+        for kept, rows in ((self._latest, np.arange(len(trials))), (self._latest_accepted, accepted)):
+            rows = rows[-_LATEST_KEPT:]
             kept.extend(zip((rows + first).tolist(), trials[rows], strict=True))
         self._verdicts.add(verdicts.view(np.uint8))
 
@@ -219,7 +209,6 @@ class VonNeumann:
             latest_accepted=tuple(map(as_trial, self._latest_accepted)),
             history_trials=trials,
             history_rate=shares[:, 1],
-            latest_discarded=tuple(map(as_trial, self._latest_discarded)),
         )
 
 

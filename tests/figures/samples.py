@@ -46,7 +46,7 @@ from dicelab.figures.throws import (
     tuning_chart,
     wanted_chart,
 )
-from dicelab.figures.trials import Lanes, Piles, Reorderings, TrialTable
+from dicelab.figures.trials import AcceptedOrders, Lanes, Reorderings, TrialShares, TrialTable
 from dicelab.figures.unbias import (
     CoinSquare,
     LookupCard,
@@ -149,7 +149,8 @@ SAMPLES = {
     ),
     "several questions": lambda: odds_picture([exact_odds("d20+5 >= 15"), exact_odds("5d6 > 3d4")]),
     "sweep": lambda: sweep_chart([Swept.of(sweep_odds("d20+5 >= ac", "ac", range(10, 21)))]),
-    "trials": lambda: Piles(trials()),
+    "trials": lambda: TrialShares(trials()),
+    "accepted orders": lambda: AcceptedOrders(get_die("d6")),
     "every trial": lambda: TrialTable(get_die("d3")),
     "input histogram": lambda: input_histogram(trials()),
     "output histogram": lambda: output_histogram(trials(), 0),

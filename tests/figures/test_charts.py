@@ -4,12 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from dicelab import Page, get_die, roll, roll_groups, simulate_von_neumann
+from dicelab import Page, get_die, roll, roll_groups
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.charts.layers import Axis, LayerForm, Style, clipped, layer
 from dicelab.figures.export import save_figure
 from dicelab.figures.rolls import convergence, dot_plot
-from dicelab.figures.trials import LEAVING, Piles
 from dicelab.figures.unbias import CoinSquare
 from tests.figures.samples import SAMPLES
 
@@ -72,12 +71,3 @@ def test_the_two_accepted_rectangles_are_equal_and_all_four_fill_the_square(head
     areas = {pair.name: pair.area.width() * pair.area.height() for pair in pairs}
     assert areas["HT"] == pytest.approx(areas["TH"]) == heads * (100 - heads) / 10_000
     assert (sum(areas.values()), areas["HH"]) == pytest.approx((1, (heads / 100) ** 2))
-
-
-@pytest.mark.parametrize("trials", range(1, 9))
-def test_an_acted_trial_joins_its_pile_only_at_the_end(trials):
-    before, after = (simulate_von_neumann("disc", 2 * n, seed=3) for n in (trials - 1, trials))
-    for series, progress in ((before, LEAVING), (after, 1)):
-        piles = Piles(after, progress)
-        assert (piles.piled(True)[0], piles.piled(False)[0]) == (series.accepted, series.discarded)
-        assert piles.toss.values == after.latest[-1].rolls

@@ -39,9 +39,9 @@ def test_a_shortened_trial_still_shows_its_repeat(rolls, room):
     trial = Trial(1, 40, tuple(rolls))
     chips = trial_chips(trial, room, get_die("d40"))
     assert len(chips) <= room
-    assert [text for text, role in chips if role is Role.REPEAT] == [
-        str(rolls[i]) for i in trial.repeat or ()
-    ]
+    marked = [int(text) for text, role in chips if role is Role.REPEAT]
+    assert all(rolls.count(value) > 1 for value in marked)
+    assert (len(set(marked)) < len(marked)) == (len(set(rolls)) < len(rolls))
 
 
 @pytest.mark.usefixtures("qapp")

@@ -36,9 +36,9 @@ def test_it_opens_on_a_weighted_d6(launch):
     die = get_die("d6").with_weights("1,1,1,1,1,2")
     window = launch(die, "Unbias")
     assert window.tab.series.die == die
-    count, trials = control(window, "Trials").view.figure.piled(is_accepted=True)
-    assert count == window.tab.series.accepted
-    assert {tuple(sorted(trial.rolls)) for trial in trials} == {(1, 2, 3, 4, 5, 6)}
+    series = window.tab.series
+    assert control(window, "Trials").view.figure.counts == (series.accepted, series.discarded)
+    assert {tuple(sorted(trial.rolls)) for trial in series.latest_accepted} == {(1, 2, 3, 4, 5, 6)}
 
 
 def test_one_click_examples(launch):
@@ -92,7 +92,7 @@ def test_a_trial_is_acted_out_and_then_counted(launch):
     assert (view.figure.toss.values, view.figure.progress < 1) == (trial.rolls, True)
     assert control(window, "Finding").text() == "No trials yet."
     wait_for_finding(window, "of 1 trial accepted")
-    assert view.figure.piled(is_accepted=trial.result is not None) == (1, (trial,))
+    assert view.figure.counts == ((0, 1) if trial.result is None else (1, 0))
     assert list(control(window, "In").view.figure.x.names.values()) == ["T", "H"]
 
 
@@ -130,6 +130,24 @@ def test_why_it_works_uses_the_current_die_where_it_can(launch):
     assert [row[1] for row in view.figure.table()[1:]] == ["9/16", "3/16", "3/16", "1/16"]
     click(window, "Three sides")
     assert [row[3] for row in view.figure.table()[1:] if row[4] == "accepted"] == ["1/36"] * 6
+
+
+def test_why_it_works_opens_on_each_new_die_that_it_can_show(launch):
+    window = launch("d20", "Unbias")
+    open_tab(window, "Why it works")
+    assert "This coin is an example" in control(window, "Aside").text()
+    click(window, "Loaded d3")
+    assert control(window, "Every possible trial").view.figure.die == window.workbench.die
+    click(window, "A coin")
+    assert control(window, "Every possible trial").view.figure.die.sides == 2
+    click(window, "Loaded d6")
+    assert "All 720 accepted trials" in control(window, "Finding").text()
+    rows = control(window, "Accepted trials").view.figure.table()[1:]
+    assert [row[-2:] for row in rows] == [("2/117649", result) for result in range(1, 7)]
+    click(window, "Three sides")
+    assert "This d3 is an example" in control(window, "Aside").text()
+    click(window, "This die")
+    assert control(window, "Accepted trials").view.figure.die == window.workbench.die
 
 
 def test_the_cost_table(launch):

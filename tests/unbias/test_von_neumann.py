@@ -73,8 +73,8 @@ def test_the_largest_die():
     assert (series.accepted, series.discarded, len(series.latest[-1].rolls)) == (0, 1000, 7)
 
 
-def test_the_repeat_that_sinks_a_trial_is_the_first():
-    assert Trial(1, 6, (3, 1, 4, 1, 3, 3)).repeat == (1, 3)
+def test_a_trial_counts_every_repeat_with_the_commonest_first():
+    assert list(Trial(1, 6, (1, 1, 4, 3, 3, 3)).repeats.items()) == [(3, 3), (1, 2)]
 
 
 def test_the_table_of_every_trial():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from dicelab.core.die import Die
 from dicelab.core.text import abridged, approximate, exact, listed, percent
-from dicelab.figures.trials import Reorderings, TrialTable
+from dicelab.figures.trials import AcceptedOrders, Reorderings, TrialTable
 from dicelab.figures.unbias import CARD_PAGE, CoinSquare, LookupCard, cost_chart
 from dicelab.gui.tabs.unbias.subject import BiasSlider, UnbiasedDie
 from dicelab.gui.widgets.basics import (
@@ -45,6 +45,7 @@ _ASSUMPTIONS = (
 _WHY_TRIALS_ARE_EQUAL = (
     "Each is the product of the same three chances, and each value comes first in two of them."
 )
+_MOST_SIDES_EXPLAINED, _EVERY_TRIAL = 8, "Every possible trial"
 _INDEPENDENCE = "This assumes that tosses do not affect each other."
 _WHY_ORDERS_WORK = {
     "Every order is equally likely": "The rolls 1, 1, 2, 3 have the same chance in any order, whatever the "
@@ -77,11 +78,15 @@ class WhyPage(TabPage):
     def __init__(self, workbench: Workbench, rolled: UnbiasedDie) -> None:
         super().__init__(workbench, rolled.changed)
         self._rolled, self._example_d3 = rolled, ready_dice()[LOADED_D3].named("Example d3")
-        self._trials = FigureCard("Every possible trial", FigureView(workbench))
+        self._trials = FigureCard(_EVERY_TRIAL, FigureView(workbench))
         self._trials.view.least_room = (480, 260)
         self._sides = self._trials.add_choice(
-            {"A coin": "Show two tosses as a square", "Three sides": "Show all 27 trials of a d3"},
-            self.refresh,
+            {
+                "This die": "Show an accepted trial of the current die for each result",
+                "A coin": "Show two tosses as a square",
+                "Three sides": "Show all 27 trials of a d3",
+            },
+            self._choose_example,
         )
         self._bias = BiasSlider()
         self._bias.moved.connect(self._bend)
@@ -99,10 +104,17 @@ class WhyPage(TabPage):
 
     @property
     def _die(self) -> Die:
-        """Return the die itself where it has the right number of sides, and otherwise an example."""
-        if self._sides.checkedId() == 0:
-            return self._rolled.coin
-        return self._rolled.die if self._rolled.die.sides == 3 else self._example_d3
+        """Return the die itself, unless it has too many sides or an example has been asked for."""
+        die, settings = self.workbench.die, self._rolled.settings.value
+        sides = settings.example_sides if settings.example_beside == die.sides else die.sides
+        if sides == die.sides and 2 <= sides <= _MOST_SIDES_EXPLAINED:
+            return die
+        return self._example_d3 if sides == 3 else self._rolled.example_coin
+
+    def _choose_example(self) -> None:
+        choice = self._sides.checkedId()
+        beside = self.workbench.die.sides if choice else 0
+        self._rolled.settings.change(example_sides=3 if choice == 2 else 2, example_beside=beside)
 
     def _bend(self, chance: Fraction, gesture: object) -> None:
         if self._die is self._example_d3:
@@ -124,19 +136,28 @@ class WhyPage(TabPage):
         example = (
             "" if die is self.workbench.die else f"This {'coin' if die.sides == 2 else 'd3'} is an example. "
         )
+        self._sides.button(0).setVisible(3 < self.workbench.die.sides <= _MOST_SIDES_EXPLAINED)
+        self._sides.button(die.sides - 1 if die.sides <= 3 else 0).setChecked(True)
+        each = percent(math.prod(die.probabilities, start=Fraction(1)))
+        if die.sides > 3:
+            self._trials.show_as("Accepted trials", orders := AcceptedOrders(die))
+            self.say(
+                f"All {math.factorial(die.sides):,} accepted trials are equally likely, whatever the bias: "
+                f"here {each} each.",
+                f"Each is the product of the same {die.sides} chances. {orders.caption}",
+            )
+            return
         if die.sides == 3:
-            self._trials.view.show_figure(TrialTable(die))
-            each = percent(math.prod(die.probabilities, start=Fraction(1)))
+            self._trials.show_as(_EVERY_TRIAL, TrialTable(die))
             self.say(
                 f"The six accepted trials are equally likely, whatever the bias: here {each} each.",
                 example + _WHY_TRIALS_ARE_EQUAL,
             )
             return
-        self._trials.view.show_figure(square := CoinSquare(die))
+        self._trials.show_as(_EVERY_TRIAL, square := CoinSquare(die))
         first, second = (pair for pair in square.pairs if pair.result)
         self.say(
-            f"{first.name} and {second.name} are equally likely, whatever the bias: "
-            f"here {percent(first.chance)} each.",
+            f"{first.name} and {second.name} are equally likely, whatever the bias: here {each} each.",
             f"{example}Move the slider, and the two blue areas stay equal. {_INDEPENDENCE}",
         )
 

@@ -59,17 +59,12 @@ class UnbiasedDie(QObject):
         )
 
     @property
-    def _example_coin(self) -> Die:
+    def example_coin(self) -> Die:
         return with_chance(ready_dice()[BENT_COIN], Fraction(self.settings.value.heads_percent, 100))
 
     @property
     def die(self) -> Die:
-        return self._example_coin if self.is_example else self._workbench.die
-
-    @property
-    def coin(self) -> Die:
-        """Return the die itself if it has two sides, and otherwise the example."""
-        return self.die if self.die.sides == 2 else self._example_coin
+        return self.example_coin if self.is_example else self._workbench.die
 
     def insist(self) -> None:
         """Roll the current die, however seldom it gives a result."""

@@ -11,7 +11,7 @@ from dicelab.core import limits
 from dicelab.core.text import approximate
 from dicelab.fairness.run_words import AWAITING_ODDS
 from dicelab.figures.die.tray import Toss, Tray
-from dicelab.figures.trials import Lanes, Piles
+from dicelab.figures.trials import Lanes, TrialShares
 from dicelab.figures.unbias import acceptance_chart, input_histogram, output_histogram, price_chart
 from dicelab.gui.runner import Moment, Runner
 from dicelab.gui.tabs.unbias.explaining_pages import CardPage, CostPage, WhyPage
@@ -48,7 +48,7 @@ from dicelab.unbias.methods import METHODS, QUICK, THRIFTY, VON_NEUMANN
 from dicelab.unbias.race import RaceSeries
 from dicelab.unbias.von_neumann import TrialSeries, rule_for
 
-_LANE_HEIGHT = 82
+_LANE_HEIGHT = 88
 _TRIAL_SECONDS = 1.7
 
 _RULES = {
@@ -75,7 +75,7 @@ class _TrialsPage(TabPage):
         self._landing: Moment | None = None
         self._is_stand_in = False
         self._clock = SceneClock(self, _TRIAL_SECONDS)
-        self._clock.moved.connect(self._show_piles)
+        self._clock.moved.connect(self._show_trials)
         self._clock.ended.connect(self._land)
         self._main = FigureCard("Trials", FigureView(workbench))
         self._main.view.least_room = (480, 280)
@@ -97,7 +97,7 @@ class _TrialsPage(TabPage):
         self.arrange(self._layouts)
 
     def show_moment(self, moment: Moment, is_stand_in: bool) -> None:
-        """A single trial is acted out, and joins the sentence and the charts once it is in its pile."""
+        """A single trial is acted out, and joins the sentence and the charts once it is over."""
         series, self._is_stand_in = moment.state, is_stand_in
         seconds = moment.seconds if self.isVisible() else 0
         is_animated = bool(seconds and moment.added == 1 and isinstance(series, TrialSeries))
@@ -118,13 +118,13 @@ class _TrialsPage(TabPage):
         if self._landing:
             self._charted, self._landing = self._landing, None
             self.refresh()
-        self._show_piles()
+        self._show_trials()
 
-    def _show_piles(self) -> None:
+    def _show_trials(self) -> None:
         if (moment := self._landing or self._charted) and isinstance(moment.state, TrialSeries):
             shows_dice = self.workbench.unbias_runs.value.shows_dice
             self._main.show_as(
-                "Trials", Piles(moment.state, self._clock.progress, shows_dice, moment.is_rushing)
+                "Trials", TrialShares(moment.state, self._clock.progress, shows_dice, moment.is_rushing)
             )
 
     def show_now(self) -> None:
