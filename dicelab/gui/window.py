@@ -281,7 +281,9 @@ class MainWindow(QMainWindow):
     def _session(self) -> Session:
         geometry, workbench = bytes(self.saveGeometry().toBase64().data()).decode(), self.workbench
         look = (self._theme, geometry, workbench.folder, self._presenter.size)
-        return Session(workbench.die.without_body_odds(), self._tab_title(), *look, workbench.tabs)
+        return Session(
+            workbench.die.without_body_odds(), self._tab_title(), *look, workbench.tabs, workbench.export
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._presenter.present(False)

@@ -143,7 +143,7 @@ class Workbench(QObject):
         self.palette = palette
         self.text_scale = self.control_scale = 1.0
         self.is_presenting = False
-        self.folder = session.folder
+        self.folder, self.export = session.folder, session.export
         tabs = session.tabs
         self.roller, self.roller_runs = Watched(self, tabs.roller), Watched(self, tabs.roller_runs)
         self.unbias, self.unbias_runs = Watched(self, tabs.unbias), Watched(self, tabs.unbias_runs)

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -238,7 +238,7 @@ def _rename_together(drafts: dict[Path, Path]) -> None:
             aside.unlink()
 
 
-def write_together(files: Sequence[tuple[PathLike, bytes]], private: bool = False) -> None:
+def write_together(files: Sequence[tuple[PathLike, bytes | Iterable[bytes]]], private: bool = False) -> None:
     """Write all the files, or none. Each is whole on the disk before the first takes its name."""
     check_all_writable([path for path, _ in files])
     drafts: dict[Path, Path] = {}
@@ -248,7 +248,7 @@ def write_together(files: Sequence[tuple[PathLike, bytes]], private: bool = Fals
             with _explaining_write(path):
                 draft = drafts[target] = cleaning.enter_context(draft_beside(target))
                 with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
-                    file.write(data)
+                    file.writelines([data] if isinstance(data, bytes) else data)
                     file.flush()
                     _sync(file.fileno())
             with suppress(OSError):
@@ -258,8 +258,8 @@ def write_together(files: Sequence[tuple[PathLike, bytes]], private: bool = Fals
         sync_folder(target)
 
 
-def write_atomically(path: PathLike, data: bytes, private: bool = False) -> None:
-    """Replace the file with `data` in one step. If anything fails, an older file stays whole."""
+def write_atomically(path: PathLike, data: bytes | Iterable[bytes], private: bool = False) -> None:
+    """Replace the file with `data`, or its pieces, at once. If anything fails, an older file stays whole."""
     write_together([(path, data)], private)
 
 

@@ -221,6 +221,27 @@ def merged_tabs(before: TabSettings, after: TabSettings, stored: TabSettings) ->
     return TabSettings(**{name: _merged_tab(old[name], new[name], kept[name]) for name in new})
 
 
+Pixels = Annotated[int, Meta(ge=limits.MIN_PIXELS, le=limits.MAX_PIXELS)]
+Dpi = Annotated[int, Meta(ge=limits.MIN_DPI, le=limits.MAX_DPI)]
+
+
+@dataclass(frozen=True)
+class ExportSettings:
+    """These are the choices of the last export, with which the next begins.
+
+    The `size` is a width, a height, a resolution and the scale of the text. Until the user chooses one, or
+    says whether there is a `caption`, each figure has its own.
+    """
+
+    format: Literal["png", "svg", "pdf", "csv"] = "png"
+    size: tuple[Pixels, Pixels, Dpi, Annotated[float, Meta(ge=0.5, le=4)]] | None = None
+    unit: Literal["mm", "inches", "pixels"] = "mm"
+    colours: Literal["light", "dark", "mono"] = "light"
+    caption: bool | None = None
+    clear: bool = False
+    hides_answer: bool = False
+
+
 @dataclass(frozen=True)
 class Session:
     """The window remembers this from one start to the next."""
@@ -232,11 +253,13 @@ class Session:
     folder: str = ""
     text_size: int = 100
     tabs: TabSettings = TabSettings()
+    export: ExportSettings = ExportSettings()
 
 
 def _merged_session(before: Session, after: Session, stored: Session) -> Session:
     tabs = merged_tabs(before.tabs, after.tabs, stored.tabs)
-    return replace(merged_fields(before, after, stored), tabs=tabs)
+    export = merged_fields(before.export, after.export, stored.export)
+    return replace(merged_fields(before, after, stored), tabs=tabs, export=export)
 
 
 @dataclass(frozen=True)
@@ -266,6 +289,7 @@ class SessionFields(Schema[Session]):
     die: Any = None
     text_size: Any = None
     tabs: TabSettings = TabSettings()
+    export: ExportSettings = ExportSettings()
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -275,12 +299,15 @@ class SessionFields(Schema[Session]):
             DieFields.of(session.die) if session.die else None,
             session.text_size,
             _in_full(session.tabs),
+            session.export,
         )
 
     def build(self) -> Session:
         die = value_in(self.die, DieFields) if self.die else None
         text_size = next((size for size in TEXT_SIZES if size == self.text_size), TEXT_SIZES[0])
-        return Session(die, self.tab, self.theme, self.geometry, self.folder, text_size, self.tabs)
+        return Session(
+            die, self.tab, self.theme, self.geometry, self.folder, text_size, self.tabs, self.export
+        )
 
 
 class LessonFields(Schema[Lesson]):

@@ -2,13 +2,27 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
 
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.errors import LimitError
+from dicelab.core.processes import UNWANTED
+from dicelab.core.sampling import StickySampler, batches
 from dicelab.fairness.record import Record
 from dicelab.store.files import PathLike, write_atomically
 
 Cell = str | int | float
 Table = Sequence[Sequence[Cell]]
+
+_ROWS_AT_A_TIME = 2000
+_LINE_BREAK = "\r\n"
+_NUMERAL = re.compile(r"[-−+]?\d+")
 
 
 def _as_text(cell: Cell) -> Cell:
@@ -23,10 +37,113 @@ def table_text(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def save_table(rows: Table, path: PathLike) -> None:
-    text = table_text(rows)
+@dataclass(frozen=True)
+class Thrown:
+    """A run of `n` throws of so many `dice`, whose rolls can be made again from the seed."""
+
+    name: str
+    die: Die
+    n: int
+    seed: int
+    dice: int = 1
+    stickiness: float = 0.0
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """Return the die's marks, unless they are numerals, which tell no more than the values."""
+        return () if all(_NUMERAL.fullmatch(mark) for mark in self.die.marks) else self.die.marks
+
+    def throws(self) -> Iterator[list[int]]:
+        """Yield each throw, as indices into the die's values."""
+        sampler = StickySampler(self.die.probabilities, self.seed, self.stickiness)
+        for size in batches(self.n, _ROWS_AT_A_TIME):
+            yield from sampler.take(size * self.dice).reshape(size, self.dice).tolist()
+
+
+class RollTable(Sequence[Sequence[Cell]]):
+    """Every roll of a run, a row each under a heading. The rows are made as they are read.
+
+    Dice that are compared have a row each for every throw, with their names in one column: that is how CODAP
+    and pivot tables tell groups apart, and it keeps `test` from pooling them.
+    """
+
+    def __init__(self, *runs: Thrown, group_size: int = 0) -> None:
+        self._runs, self._group_size = runs, group_size
+        self._most_dice, self._has_marks = max(run.dice for run in runs), any(run.marks for run in runs)
+        rolled = sum(run.n * run.dice for run in runs)
+        if sum(run.n for run in runs) > limits.MAX_CSV_ROWS or rolled > limits.MAX_CSV_DICE:
+            raise LimitError(
+                f"That is too many rolls for a spreadsheet. A file may have {limits.MAX_CSV_ROWS:,} rows, "
+                f"and {limits.MAX_CSV_DICE:,} dice in all. Make a shorter run."
+            )
+
+    @property
+    def is_ascii(self) -> bool:
+        return all(text.isascii() for run in self._runs for text in (*self._names, *run.die.marks))
+
+    @property
+    def _names(self) -> list[str]:
+        names = [run.name for run in self._runs]
+        are_distinct = len({name.casefold() for name in names}) == len(names)
+        names = names if are_distinct else [f"{name} ({at})" for at, name in enumerate(names, start=1)]
+        return names if len(names) > 1 else []
+
+    def _headings(self) -> list[str]:
+        # With the size in a heading, a short run is not taken for that of a smaller die.
+        values = {run.die.values for run in self._runs}
+        sides = self._runs[0].die.sides
+        size = f" (d{sides})" if values == {tuple(range(1, sides + 1))} else ""
+        each = [f"die {number}{size}" for number in range(1, self._most_dice + 1)]
+        return [
+            "roll" if self._most_dice == 1 else "throw",
+            *["group"] * bool(self._group_size),
+            *["name"] * bool(self._names),
+            *([f"result{size}"] if self._most_dice == 1 else [*each, "sum"]),
+            *["mark" if self._most_dice == 1 else "marks"] * self._has_marks,
+        ]
+
+    def _rows_of(self, run: Thrown, name: Sequence[str]) -> Iterator[list[Cell]]:
+        values, marks, gaps = run.die.values, run.die.marks, [""] * (self._most_dice - run.dice)
+        for number, throw in enumerate(run.throws()):
+            group = [number // self._group_size + 1] if self._group_size else []
+            rolled = [values[at] for at in throw]
+            row: list[Cell] = [number + 1, *group, *name, *rolled, *gaps]
+            if self._most_dice > 1:
+                row.append(sum(rolled))
+            if self._has_marks:
+                row.append(" ".join([marks[at] for at in throw]))
+            yield row
+
+    def __iter__(self) -> Iterator[Sequence[Cell]]:
+        yield self._headings()
+        each = [self._rows_of(run, self._names[at : at + 1]) for at, run in enumerate(self._runs)]
+        yield from chain.from_iterable(zip(*each, strict=True))
+
+    def __len__(self) -> int:
+        return 1 + sum(run.n for run in self._runs)
+
+    def __getitem__(self, at: Any) -> Any:
+        places = range(len(self))[at]
+        if isinstance(places, range):
+            return list(islice(self, places.start, places.stop, places.step))
+        return next(islice(self, places, None))
+
+
+def _pieces(rows: Table) -> Iterator[bytes]:
+    is_ascii = rows.is_ascii if isinstance(rows, RollTable) else table_text(rows).isascii()
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII is better without.
-    write_atomically(path, text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace"))
+    before = "" if is_ascii else "\N{BYTE ORDER MARK}"
+    unread, unwanted = iter(rows), UNWANTED.get()
+    while some := list(islice(unread, _ROWS_AT_A_TIME)):
+        if unwanted and unwanted.is_set():
+            raise CancelledError
+        # CODAP would take a line break after the last row for one more case, which is empty.
+        yield (before + table_text(some).removesuffix(_LINE_BREAK)).encode(errors="replace")
+        before = _LINE_BREAK
+
+
+def save_table(rows: Table, path: PathLike) -> None:
+    write_atomically(path, _pieces(rows))
 
 
 def save_rolls(record: Record, path: PathLike) -> None:

@@ -1,7 +1,10 @@
 """The dialog chooses an exported figure's format, size and words, with a preview of the result."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap, QTransform
@@ -13,6 +16,8 @@ from dicelab.figures.charts.chart import Chart
 from dicelab.figures.drawing import Figure
 from dicelab.figures.export import save_figure, to_image
 from dicelab.figures.page import SLIDE_PAGE, WORKSHEET_PAGE, Page
+from dicelab.figures.questions import without_answer
+from dicelab.gui.jobs import Job
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -35,9 +40,10 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.workbench import Workbench
 from dicelab.store.files import file_format
-from dicelab.store.tables import save_table
+from dicelab.store.settings import ExportSettings
+from dicelab.store.tables import Table, save_table
 
-_LONGEST_NAME = 60
+_LONGEST_NAME, _LONGEST_TITLE = 60, 160
 
 _PRESETS = {"Worksheet": WORKSHEET_PAGE, "Slide": SLIDE_PAGE}
 _OWN_SIZE = "Your own"
@@ -50,20 +56,33 @@ FORMATS = {
     "pdf": "PDF document",
     "csv": "CSV table of the numbers",
 }
+_COLOURS = {"light": "Light", "dark": "Dark", "mono": "Black and white"}
 _PREVIEW_SIZE = QSize(560, 490)
 _FIELDS_WIDTH = 360
+_MOST_ROWS_AT_ONCE = 5000
 _CHECK_COLOUR, _CHECK_PIXELS = QColor(128, 128, 128, 40), 10
+
+
+Wording = dict[str, str | bool]
+"""What the user has typed or ticked for a figure, by the name of the control."""
+
+
+def _worded_box(wording: Wording, name: str, tooltip: str, usual: str, longest: int) -> QLineEdit:
+    text = str(wording.get(name, usual))
+    box = described(QLineEdit(text, maxLength=max(longest, len(text))), name, tooltip)
+    box.setCursorPosition(0)
+    box.textEdited.connect(partial(wording.__setitem__, name))
+    return box
 
 
 class _ChartWords(QWidget):
     changed = Signal()
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, wording: Wording) -> None:
         super().__init__()
-        self._chart = chart
-        self._numbers = checkbox("Numbers on the bars", "Write each bar's height on it, where there is room")
-        self._numbers.setChecked(chart.labels_bars)
-        self._numbers.toggled.connect(self.changed)
+        self._chart, self._wording = chart, wording
+        numbers = checkbox("Numbers on the bars", "Write each bar's height on it, where there is room")
+        self._numbers = self._tick_box(numbers, chart.labels_bars)
         self._x, self._y = self._name_box("Across", chart.x.label), self._name_box("Up", chart.y.label)
         self._series: dict[str, tuple[QCheckBox, QLineEdit]] = {}
         layout = column(self._numbers, form(self._x, self._y), label("Series", "heading"))
@@ -73,14 +92,18 @@ class _ChartWords(QWidget):
         layout.addLayout(series)
         for name in chart.series:
             shown = described(QCheckBox(), f"Show {name}", "Draw this series")
-            shown.setChecked(name not in chart.hidden)
-            shown.toggled.connect(self.changed)
+            self._tick_box(shown, name not in chart.hidden)
             self._series[name] = shown, self._name_box(f"Name of {name}", name)
             series.addLayout(row(*self._series[name], spacing=0))
 
+    def _tick_box(self, box: QCheckBox, usual: bool) -> QCheckBox:
+        box.setChecked(bool(self._wording.get(box.accessibleName(), usual)))
+        box.toggled.connect(partial(self._wording.__setitem__, box.accessibleName()))
+        box.toggled.connect(self.changed)
+        return box
+
     def _name_box(self, name: str, text: str) -> QLineEdit:
-        box = described(QLineEdit(text, maxLength=max(_LONGEST_NAME, len(text))), name, "Type other words")
-        box.setCursorPosition(0)
+        box = _worded_box(self._wording, name, "Type other words", text, _LONGEST_NAME)
         box.textChanged.connect(self.changed)
         return box
 
@@ -95,7 +118,7 @@ class _ChartWords(QWidget):
 class _PageSize(QWidget):
     changed = Signal()
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, unit: str) -> None:
         super().__init__()
         self.page = page
         self._preset = described(QComboBox(), "Size", "The width of a printed page, or a whole 16:9 slide")
@@ -104,6 +127,7 @@ class _PageSize(QWidget):
         self._preset.textActivated.connect(self._take_preset)
         self._unit = described(QComboBox(), "Unit", "What the width and the height are given in")
         self._unit.addItems(list(_UNITS))
+        self._unit.setCurrentText(unit)
         self._unit.currentIndexChanged.connect(self._show)
         self._sides = {}
         for side in ("width", "height"):
@@ -122,8 +146,12 @@ class _PageSize(QWidget):
         self._show()
 
     @property
+    def unit(self) -> str:
+        return self._unit.currentText()
+
+    @property
     def _pixels_per_unit(self) -> float:
-        per_inch, _ = _UNITS[self._unit.currentText()]
+        per_inch, _ = _UNITS[self.unit]
         return self.page.dpi / per_inch if per_inch else 1.0
 
     def _set(self, page: Page) -> None:
@@ -141,7 +169,7 @@ class _PageSize(QWidget):
     def _take_dpi(self, dpi: int) -> None:
         """Take another resolution. The size stays the same in the unit that is shown."""
         page = self.page
-        finer = 1 if self._unit.currentText() == "pixels" else dpi / page.dpi
+        finer = 1 if self.unit == "pixels" else dpi / page.dpi
         self._set(
             replace(
                 page,
@@ -152,7 +180,7 @@ class _PageSize(QWidget):
         )
 
     def _show(self) -> None:
-        page, unit = self.page, self._unit.currentText()
+        page, unit = self.page, self.unit
         size = (page.width, page.height, page.dpi)
         named = (name for name, one in _PRESETS.items() if (one.width, one.height, one.dpi) == size)
         self._preset.setCurrentIndex(self._preset.findText(next(named, _OWN_SIZE)))
@@ -198,95 +226,149 @@ class Preview(QLabel):
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setPixmap(pixmap)
 
-    def show_numbers(self, figure: Figure) -> None:
-        rows = figure.table()
+    def show_numbers(self, rows: Table) -> None:
         lines = (", ".join(f"{c:.4g}" if isinstance(c, float) else str(c) for c in r) for r in rows[:14])
-        self.setText(displayed("\n".join(line[:80] for line in lines)) + ("\n…" if len(rows) > 14 else ""))
+        more = f"\n… {len(rows) - 1:,} rows in all" if len(rows) > 14 else ""
+        self.setText(displayed("\n".join(line[:80] for line in lines)) + more)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
 
+def _as_last_time(page: Page, last: ExportSettings) -> Page:
+    """Return the page at the size that was last chosen. A wide margin marks a sheet of paper, which stays."""
+    if last.size is None or page.margin > WORKSHEET_PAGE.margin:
+        return page
+    width, height, dpi, text_scale = last.size
+    return replace(page, width=width, height=height, dpi=dpi, text_scale=text_scale)
+
+
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, workbench: Workbench, figure: Figure, page: Page) -> None:
+    """The dialog opens with the choices of the last export, and with the `wording` given to this figure."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workbench: Workbench,
+        figure: Figure,
+        page: Page,
+        question: str,
+        wording: Wording,
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
-        self._workbench, self._whole, self._figure = workbench, figure, figure
+        self._workbench, self._wording = workbench, wording
+        self._whole, self._asked = figure, without_answer(figure, question)
+        self._choices = last = workbench.export
         self._format = drop_down("Format", "SVG and PDF stay sharp at any size", FORMATS)
-        self._size = _PageSize(page)
-        self._title = described(QLineEdit(figure.title, maxLength=160), "Title", "The heading of the picture")
+        self._format.setCurrentIndex(self._format.findData(last.format))
+        self._size = _PageSize(_as_last_time(page, last), last.unit)
+        self._colours = drop_down("Colours", "Dark suits dark slides, and hatching a photocopier", _COLOURS)
+        self._colours.setCurrentIndex(self._colours.findData(last.colours))
+        self._title = _worded_box(wording, "Title", "The heading of the picture", "", _LONGEST_TITLE)
         self._caption = checkbox("Caption", "The line under the title, with n, the seed and any weights")
-        self._dark = checkbox("Dark", "For dark slides; light suits paper")
+        self._caption.setChecked(page.caption if last.caption is None else last.caption)
         self._clear = checkbox("Clear background", "Let whatever lies behind the picture show through")
-        self._clear.setChecked(page.clear)
-        self._caption.setChecked(page.caption)
-        self._dark.setChecked(page.dark)
+        self._clear.setChecked(last.clear)
+        self._asking = checkbox("Hide the answer", "For a worksheet: nothing tells the true chances")
+        self._asking.setChecked(workbench.hides_answer or last.hides_answer)
         self._notice, self._preview = Notice(), Preview(_PREVIEW_SIZE)
-        self._picture_parts = [self._size, self._title, self._caption, self._dark, self._clear]
-        asking = checkbox("Hide the answer", "For a worksheet: nothing tells the die's weights", self._ask)
         self._words_place = column()
         self._words: _ChartWords | None = None
+        self._saving = Job(self)
+        self._save_button = button("Save…", "Choose where to save the file", self._save, "primary")
+        self._arrange()
+        self._connect()
+        self._follow_hiding()
+
+    def _arrange(self) -> None:
         fields = column(
-            form(self._format),
+            form(self._format, self._colours),
             self._size,
             form(self._title),
-            row(self._caption, self._dark, self._clear),
+            row(self._caption, self._clear, STRETCH),
             self._words_place,
         )
         fields.addStretch()
         area = scrolled(fields, "Options")
-        area.setMinimumWidth(round(_FIELDS_WIDTH * workbench.control_scale))
-        save = button("Save…", "Choose where to save the file", self._save, "primary")
-        buttons = row(asking, STRETCH, button("Cancel", "Close without saving", self.reject), save)
+        area.setMinimumWidth(round(_FIELDS_WIDTH * self._workbench.control_scale))
+        cancel = button("Cancel", "Close without saving", self.reject)
+        buttons = row(self._asking, STRETCH, cancel, self._save_button)
         self.setLayout(
             row(column((area, 1), self._notice, buttons), self._preview, spacing=WIDE, margin=WIDE)
         )
-        save.setDefault(True)
-        for changed in (self._format.currentIndexChanged, self._title.textChanged, self._size.changed):
+        self._save_button.setDefault(True)
+        self._asking.setVisible(self._asked is not self._whole)
+
+    def _connect(self) -> None:
+        # These three differ from figure to figure, so only a change by the user is a choice.
+        self._size.changed.connect(self._choose_size)
+        self._caption.toggled.connect(lambda is_on: self._choose(caption=is_on))
+        self._asking.toggled.connect(lambda is_on: self._choose(hides_answer=is_on))
+        self._asking.toggled.connect(self._follow_hiding)
+        for changed in (
+            self._format.currentIndexChanged,
+            self._colours.currentIndexChanged,
+            self._title.textEdited,
+            self._size.changed,
+            self._caption.toggled,
+            self._clear.toggled,
+        ):
             changed.connect(self._refresh)
-        for box in (self._caption, self._dark, self._clear):
-            box.toggled.connect(self._refresh)
-        asking.setVisible(isinstance(figure, Chart) and figure.worksheet is not None)
-        self._ask(False)
+        self._saving.progressed.connect(self._finish)
+        self._saving.refused.connect(self._notice.say)
+        self._saving.ended.connect(self._refresh)
+        self.finished.connect(self._saving.stop)
+
+    def _choose(self, **fields: Any) -> None:
+        self._choices = replace(self._choices, **fields)
+
+    def _choose_size(self) -> None:
+        page = self._size.page
+        self._choose(size=(page.width, page.height, page.dpi, page.text_scale))
 
     @property
     def page(self) -> Page:
-        dark, caption = self._dark.isChecked(), self._caption.isChecked()
         return replace(
             self._size.page,
-            dark=dark,
+            dark=self._colours.currentData() == "dark",
+            mono=self._colours.currentData() == "mono",
             title=self._title.text(),
-            caption=caption,
+            caption=self._caption.isChecked(),
             clear=self._clear.isChecked(),
         )
 
     @property
+    def _unworded(self) -> Figure:
+        return self._asked if self._asking.isChecked() else self._whole
+
+    @property
     def figure(self) -> Figure:
-        return self._words.chart if self._words else self._figure
+        return self._words.chart if self._words else self._unworded
 
-    def _ask(self, is_asking: bool) -> None:
-        """Hide the answer, or show it.
-
-        A worksheet is another chart, with its own title, series and numbers.
-        """
-        self._figure = whole = self._whole
-        if isinstance(whole, Chart):
-            chart = whole.worksheet() if is_asking and whole.worksheet else whole
-            self._figure = replace(chart, hidden=whole.hidden, labels_bars=whole.labels_bars)
-            clear(self._words_place)
-            self._words = _ChartWords(self._figure)
+    def _follow_hiding(self) -> None:
+        """Show the words of the whole figure or of its question, but for those that the user has typed."""
+        figure = self._unworded
+        clear(self._words_place)
+        self._words = _ChartWords(figure, self._wording) if isinstance(figure, Chart) else None
+        if self._words:
             self._words.changed.connect(self._refresh)
             self._words_place.addWidget(self._words)
-        self._title.setText(self._figure.title)
+        self._title.setText(str(self._wording.get("Title", figure.title)))
         self._title.setCursorPosition(0)
         self._refresh()
 
     def _refresh(self) -> None:
         is_picture = self._format.currentData() != "csv"
-        for part in filter(None, [*self._picture_parts, self._words]):
-            part.setEnabled(is_picture)
-        if is_picture:
-            self._preview.show_page(self.figure, self.page)
-        else:
-            self._preview.show_numbers(self._figure)
+        for part in (self._size, self._colours, self._title, self._caption, self._clear, self._words):
+            if part:
+                part.setEnabled(is_picture)
+        self._save_button.setEnabled(False)
+        with self._notice.catching():
+            if is_picture:
+                self._preview.show_page(self.figure, self.page)
+            else:
+                self._preview.clear()
+                self._preview.show_numbers(self._unworded.table())
+            self._save_button.setEnabled(not self._saving.is_running)
 
     def _save(self) -> None:
         ending = self._format.currentData()
@@ -296,9 +378,25 @@ class ExportDialog(QDialog):
         if path is None:
             return
         with self._notice.catching():
-            if file_format(path, list(FORMATS)) == "csv":
-                save_table(self._figure.table(), path)
-            else:
+            if file_format(path, list(FORMATS)) != "csv":
                 save_figure(self.figure, path, self.page)
-            self._workbench.saved.emit(path)
-            self.accept()
+                self._finish(path)
+            elif len(rows := self._unworded.table()) <= _MOST_ROWS_AT_ONCE:
+                save_table(rows, path)
+                self._finish(path)
+            else:
+                self._saving.start(_saved(rows, path))
+                self._save_button.setEnabled(False)
+                self._preview.setText(f"Saving {len(rows) - 1:,} rows…")
+
+    def _finish(self, path: Path) -> None:
+        self._choose(format=file_format(path, list(FORMATS)), unit=self._size.unit)
+        self._choose(colours=self._colours.currentData(), clear=self._clear.isChecked())
+        self._workbench.export = self._choices
+        self._workbench.saved.emit(path)
+        self.accept()
+
+
+def _saved(rows: Table, path: Path) -> Iterator[Path]:
+    save_table(rows, path)
+    yield path

@@ -166,7 +166,8 @@ class FigureCard(QFrame, Generic[View]):
         self.setObjectName("card")
         self.view = view
         self.heading = shrinkable(label(heading, "heading"))
-        self._page = page or Page()
+        self._page = self._copied_page = page or Page()
+        self._wordings: dict[str, dict[str, str | bool]] = {}
         self._copy = button("Copy", "Copy this figure to the clipboard as an image", self.copy, "quiet")
         self._export = button(
             "Export…", "Save this figure as PNG, SVG or PDF, or its numbers as CSV", self.export, "quiet"
@@ -258,7 +259,7 @@ class FigureCard(QFrame, Generic[View]):
         if figure := self.view.figure_to_export():
             if self.view.workbench.hides_answer:
                 figure = without_answer(figure, self.view.question)
-            QGuiApplication.clipboard().setImage(to_image(figure, self._page))
+            QGuiApplication.clipboard().setImage(to_image(figure, self._copied_page))
             self._copy.setText("Copied")
             QTimer.singleShot(_CONFIRMATION_MS, self, self._fit_buttons)
 
@@ -266,7 +267,9 @@ class FigureCard(QFrame, Generic[View]):
         from dicelab.gui.widgets.export_dialog import ExportDialog
 
         if figure := self.view.figure_to_export():
-            dialog = ExportDialog(self, self.view.workbench, figure, self._page)
+            # What was typed for one die's figure would be wrong on another's.
+            wording = self._wordings.setdefault(figure.title, {})
+            dialog = ExportDialog(self, self.view.workbench, figure, self._page, self.view.question, wording)
             if dialog.exec():
-                self._page = replace(dialog.page, title=None, caption=True)
+                self._copied_page = replace(dialog.page, title=None, caption=True)
             dialog.deleteLater()
