@@ -3,11 +3,13 @@
 `Roller` makes a run in constant memory, and `RollSeries` is its state at one moment.
 """
 
+import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +24,10 @@ from dicelab.core.text import approximate, counted
 
 _MOST_TOTALS = 1 << 18
 _LATEST_KEPT = 60
+OPENING_THROWS = 2000
+
+# A second die, and how many of it are thrown.
+Versus = tuple[Die, int]
 
 
 class Sums:
@@ -135,7 +141,8 @@ class RollSeries:
     """The outcome of `n` throws of `dice` dice, as `roll` gives it.
 
     `values` and `counts` are those of the sums, which for one die are its own. `face_counts` counts
-    every single die. `rolls` holds all the throws and `latest` the last 60, oldest first.
+    every single die. `rolls` holds all the throws and `latest` the last 60, oldest first. `versus` is
+    the run of a second die that was thrown as often, or None.
 
     >>> import dicelab
     >>> dicelab.roll("d2", 10, dice=2).values
@@ -155,11 +162,20 @@ class RollSeries:
     history_throws: Counts
     is_secret: bool = False
     history_counts: tuple[Counts, ...] = ()
+    versus: "RollSeries | None" = None
+    opening: tuple[int, ...] = ()
+    """The places among `values` of the first throws, for a line that shows every one."""
+
+    @property
+    def each(self) -> "tuple[RollSeries, ...]":
+        """Return the run of each die alone: this one's, and that of any die beside it."""
+        return (replace(self, versus=None), self.versus) if self.versus else (self,)
 
     def kept_secret(self) -> "RollSeries":
         """Return the same rolls, with nothing that gives the weights away."""
         even = self.die.made_fair().with_weights(self.die.fair_weights)
-        return replace(self, die=even, probabilities=self.fair_probabilities, is_secret=True)
+        versus = self.versus and self.versus.kept_secret()
+        return replace(self, die=even, probabilities=self.fair_probabilities, is_secret=True, versus=versus)
 
     @cached_property
     def rolls(self) -> NDArray[np.int64]:
@@ -236,14 +252,29 @@ def history_of(series: RollSeries, value: int | None) -> Floats:
     return np.asarray([counts @ scores for counts in series.history_counts] / series.history_throws)
 
 
-class Roller:
-    """A simulation that throws `dice` copies of a die at each step. The same seed gives the same rolls."""
+def _second_seed(seed: int) -> int:
+    """Return the seed of a second die. It is a hash, so that it is not the seed of any run nearby.
 
-    def __init__(self, die: Die, seed: int | None = None, dice: int = 1) -> None:
+    It has 48 bits, which every reader of JSON holds exactly.
+    """
+    return int.from_bytes(hashlib.sha256(f"versus {seed}".encode()).digest()[:6])
+
+
+class Roller:
+    """A simulation that throws `dice` copies of a die at each step. The same seed gives the same rolls.
+
+    A second die is thrown at each step too, from a stream of its own, and changes nothing for the first.
+    """
+
+    def __init__(
+        self, die: Die, seed: int | None = None, dice: int = 1, versus: Versus | None = None
+    ) -> None:
         self.die = die
         self.dice = limits.whole_number("The number of dice", dice, 1, limits.MAX_DICE)
-        self.batch = BATCH // self.dice
         self._sampler = Sampler(die.probabilities, seed)
+        self.versus: Roller | None = versus and Roller(versus[0], _second_seed(self._sampler.seed), versus[1])
+        self.batch: int = BATCH // (self.dice + (self.versus.dice if self.versus else 0))
+        self._opening: tuple[int, ...] = ()
         self._faces = CountHistory(die.sides)
         self._latest = np.empty((0, self.dice), dtype=np.uint8)
         self._sums = Sums(die.values, self.dice) if self.dice > 1 else None
@@ -264,8 +295,12 @@ class Roller:
             rolled = self._sampler.take(size * self.dice).reshape(size, self.dice)
             self._faces.add(rolled)
             self._latest = np.concatenate([self._latest, rolled[-_LATEST_KEPT:]])[-_LATEST_KEPT:]
+            outcomes = self._sums.positions(rolled) if self._sums else rolled[:, 0]
             if self._sums:
-                self._outcomes.add(self._sums.positions(rolled))
+                self._outcomes.add(outcomes)
+            self._opening += tuple(outcomes[: OPENING_THROWS - len(self._opening)].tolist())
+        if self.versus:
+            self.versus.advance(throws)
 
     def snapshot(self) -> RollSeries:
         past = self._outcomes.past()
@@ -282,6 +317,8 @@ class Roller:
             latest=tuple(map(tuple, np.array(self.die.values)[self._latest].tolist())),
             history_throws=np.array([throws for throws, _ in past], np.int64),
             history_counts=tuple(counts for _, counts in past),
+            versus=self.versus.snapshot() if self.versus else None,
+            opening=self._opening,
         )
 
 
@@ -290,7 +327,8 @@ class Groups:
     """The rolls of groups that each threw one die equally often, as `roll_groups` gives them.
 
     `counts` has a row for each group, and a column for each of `pooled.values`. Each group made `size`
-    throws, and `pooled` is the run of them all, one group after the other.
+    throws, and `pooled` is the run of them all, one group after the other. `versus` holds the same groups'
+    rolls of a second die, or None.
 
     >>> import dicelab
     >>> dicelab.roll_groups("d6", groups=30, n=60).counts.shape
@@ -300,15 +338,42 @@ class Groups:
     pooled: RollSeries
     size: int
     counts: Counts
+    versus: "Groups | None" = None
+
+    @property
+    def each(self) -> "tuple[Groups, ...]":
+        """Return the groups of each die alone: this one's, and those of any die beside it."""
+        alone = replace(self, pooled=self.pooled.each[0], versus=None)
+        return (alone, self.versus) if self.versus else (self,)
+
+    @cached_property
+    def sizes(self) -> Counts:
+        """Return each group's number of throws. Only a real class makes them differ from `size`."""
+        return np.asarray(self.counts.sum(axis=1))
+
+    @property
+    def are_uneven(self) -> bool:
+        return bool((self.sizes != self.size).any())
+
+    def run_of(self, group: int) -> RollSeries:
+        """Return one group's counts as a run, which has no order and no single throws."""
+        counts, versus = (
+            tuple(self.counts[group].tolist()),
+            self.versus.run_of(group) if self.versus else None,
+        )
+        return replace(self.pooled, n=sum(counts), counts=counts, versus=versus)
 
     def kept_secret(self) -> "Groups":
         """Return the same rolls, with nothing that gives the weights away."""
-        return replace(self, pooled=self.pooled.kept_secret())
+        return replace(
+            self, pooled=self.pooled.kept_secret(), versus=self.versus and self.versus.kept_secret()
+        )
 
     @property
     def amount(self) -> str:
         """Return the groups' size in words, such as `30 groups of 60 rolls`."""
-        return f"{counted(len(self.counts), 'group')} of {counted(self.size, self.pooled.unit)}"
+        least = f"{self.sizes.min():,} to " if self.are_uneven else ""
+        return f"{counted(len(self.counts), 'group')} of {least}{counted(self.size, self.pooled.unit)}"
 
     @property
     def caption(self) -> str:
@@ -318,26 +383,46 @@ class Groups:
 
 
 class GroupRoller:
-    """A simulation of groups, in steps of one throw. A group is counted once it has made all its throws."""
+    """A simulation of groups, in steps of one throw. A group is counted once it has made all its throws.
 
-    def __init__(self, die: Die, groups: int, size: int, seed: int | None = None, dice: int = 1) -> None:
-        self._roller = Roller(die, seed, dice)
+    `size` is the number of throws for every group, or a list with that of each.
+    """
+
+    def __init__(
+        self,
+        die: Die,
+        groups: int,
+        size: int | list[int],
+        seed: int | None = None,
+        dice: int = 1,
+        versus: Versus | None = None,
+    ) -> None:
+        self._roller = Roller(die, seed, dice, versus)
+        self._rollers = [self._roller, *filter(None, [self._roller.versus])]
         self.batch = self._roller.batch
         groups = limits.whole_number("The number of groups", groups, 1, limits.MAX_GROUPS)
-        self._size = limits.whole_number("The number of rolls for each group", size, 1, limits.MAX_ROLLS)
-        self.steps = limits.whole_number("The rolls of all groups", groups * self._size, 1, limits.MAX_ROLLS)
-        if groups * len(self._roller.counts) > limits.MAX_GROUP_COUNTS:
+        sizes = [
+            limits.whole_number("The number of rolls for each group", one, 1, limits.MAX_ROLLS)
+            for one in (size if isinstance(size, list) else [size] * groups)
+        ]
+        self._size, self._ends = max(sizes), list(accumulate(sizes))
+        self.steps = limits.whole_number("The rolls of all groups", self._ends[-1], 1, limits.MAX_ROLLS)
+        if groups * sum(len(roller.counts) for roller in self._rollers) > limits.MAX_GROUP_COUNTS:
             raise LimitError(f"That makes over {limits.MAX_GROUP_COUNTS:,} counts. Use fewer groups or dice.")
-        self._running_counts, self._done = [self._roller.counts], 0
+        self._running_counts, self._done = [[roller.counts] for roller in self._rollers], 0
 
     def advance(self, throws: int) -> None:
-        end = self._done + throws
+        end = min(self._done + throws, self.steps)
         while self._done < end:
-            part = min(end - self._done, self._size - self._done % self._size)
+            group_end = self._ends[len(self._running_counts[0]) - 1]
+            part = min(end, group_end) - self._done
             self._roller.advance(part)
             self._done += part
-            if self._done % self._size == 0:
-                self._running_counts.append(self._roller.counts)
+            if self._done == group_end:
+                for running, roller in zip(self._running_counts, self._rollers, strict=True):
+                    running.append(roller.counts)
 
     def snapshot(self) -> Groups:
-        return Groups(self._roller.snapshot(), self._size, np.diff(self._running_counts, axis=0))
+        pooled, counts = self._roller.snapshot(), [np.diff(one, axis=0) for one in self._running_counts]
+        versus = Groups(pooled.versus, self._size, counts[1]) if pooled.versus else None
+        return Groups(pooled, self._size, counts[0], versus)

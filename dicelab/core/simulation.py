@@ -141,6 +141,8 @@ class Subject:
     """The thing that a run rolls. `create` makes its simulation from a seed.
 
     Each `unit` takes so many `rolls`. The `die` may be renamed or marked afresh in the middle of a run.
+    A second die and its number are `versus`. They are no part of the key, so a run keeps its seed and its
+    length when they come or go.
     """
 
     key: str
@@ -148,6 +150,12 @@ class Subject:
     die: Die | None = None
     unit: str = "roll"
     rolls: int = 1
+    versus: tuple[Die, int] | None = None
+
+    @property
+    def awaits_odds(self) -> bool:
+        """Return whether a die has only estimated odds so far, under which nothing is counted."""
+        return bool((self.die and self.die.is_estimate) or (self.versus and self.versus[0].is_estimate))
 
 
 class LiveRun:
@@ -156,6 +164,7 @@ class LiveRun:
     def __init__(self, subject: Subject, record: Run, is_example: bool = False) -> None:
         self.simulation, self._rolls = subject.create(record.seed), subject.rolls
         self.batch = max(self.simulation.batch // subject.rolls, 1)
+        self.versus = subject.versus
         self.recorded, self.is_example, self.done = record, is_example, 0
 
     @property

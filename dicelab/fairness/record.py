@@ -159,21 +159,39 @@ class ClassOfDice(NamedTuple):
     remark: str
 
 
+def _records_like(die: Die, records: Sequence[Record]) -> list[Record]:
+    """Return the records that have rolls, of dice with the same values on as many faces."""
+    kind = (die.values, die.fair_probabilities)
+    return [one for one in records if one.n and (one.die.values, one.die.fair_probabilities) == kind]
+
+
+def _as_groups(die: Die, counts: NDArray[np.int64], size: int) -> Groups:
+    totals, even = tuple(counts.sum(axis=0).tolist()), die.made_fair().with_weights(die.fair_weights)
+    pooled = replace(Roller(even, 0).snapshot(), n=sum(totals), counts=totals, face_counts=totals)
+    return Groups(pooled, size, counts)
+
+
+def whole_class(die: Die, records: Sequence[Record]) -> ClassOfDice | None:
+    """Group the records of dice like this one, if there are several. None is scaled or left out."""
+    alike = [one for one in _records_like(die, records) if one.die.has_numbers == die.has_numbers]
+    if len(alike) < 2:
+        return None
+    groups = _as_groups(die, np.array([one.counts for one in alike]), max(one.n for one in alike))
+    return ClassOfDice(groups, tuple(one.die.name for one in alike), "")
+
+
 def class_of(like: Record, records: Sequence[Record]) -> ClassOfDice | None:
     """Group the records that have the values of `like`, if enough of them have about as many rolls."""
-    die = like.die.made_fair().with_weights(like.die.fair_weights)
-    alike = [one for one in records if one.n and one.die.with_weights(one.die.fair_weights).rolls_like(die)]
+    alike = _records_like(like.die, records)
     size = statistics.median_low([one.n for one in alike] or [0])
     members = [one for one in alike if abs(one.n - size) <= _MOST_UNEVEN * size]
     if len(members) < _FEWEST_DICE:
         return None
     counts = np.array([np.round(np.array(one.counts) * (size / one.n)) for one in members], dtype=np.int64)
-    totals = tuple(counts.sum(axis=0).tolist())
-    pooled = replace(Roller(die, 0).snapshot(), n=sum(totals), counts=totals, face_counts=totals)
     remarks = []
     if scaled := sum(one.n != size for one in members):
         remarks.append(f"The counts of {counted(scaled, 'die', 'dice')} are scaled to {size:,} rolls.")
     if others := len(alike) - len(members):
         remarks.append(f"Left out, for far more or fewer rolls: {counted(others, 'die', 'dice')}.")
     names = tuple(one.die.name for one in members)
-    return ClassOfDice(Groups(pooled, size, counts), names, " ".join(remarks))
+    return ClassOfDice(_as_groups(like.die, counts, size), names, " ".join(remarks))

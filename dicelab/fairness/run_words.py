@@ -1,10 +1,14 @@
 """Sentences that say what the charts of simulated rolls show. A `value` of None stands for the mean."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
+from dicelab.core.comparison import Followed, Lane, followed_in
 from dicelab.core.die import Source
-from dicelab.core.rolling import Groups, RollSeries, spread_of
-from dicelab.core.text import approximate, counted, plural_of
+from dicelab.core.rolling import Groups, RollSeries, ScoreDistribution, spread_of
+from dicelab.core.text import approximate, counted, listed, percent, plural_of
 from dicelab.fairness.verdict import judge
 
 _LEAST_ROUNDED = 9.95
@@ -29,13 +33,6 @@ def _about(expected: float) -> str:
     if expected >= _LEAST_ROUNDED:
         return f"about {round(expected):,}"
     return f"about {approximate(expected, 2)} of them"
-
-
-def most_shifted_value(series: RollSeries) -> int:
-    """Return the value that the weights shift most, or else the likeliest. It depends on no roll."""
-    shift = np.round(series.probabilities - series.fair_probabilities, 12)
-    standing = np.abs(shift) + 1e-10 * np.sign(shift) if shift.any() else np.round(series.probabilities, 12)
-    return series.values[len(standing) - 1 - int(standing[::-1].argmax())]
 
 
 def describe_run(series: RollSeries, value: int | None) -> str:
@@ -127,3 +124,112 @@ def describe_outliers(groups: Groups, value: int | None) -> str:
     by_chance = len(totals) * (1 - float(np.diff(fair.at_most(groups.size, (low - 1, high)))[0]))
     expected = f"about {round(by_chance):,}" if by_chance >= 0.5 else "usually none"
     return f"These rolls are simulated. {found} outside that range. By chance alone, {expected} would."
+
+
+def shared_unit(series: RollSeries) -> str:
+    """Return the word for one step of a run and of any die beside it."""
+    units = {one.unit for one in series.each}
+    return units.pop() if len(units) == 1 else "throw"
+
+
+def _amount_text(followed: Followed, amount: float) -> str:
+    return approximate(amount, 3) if followed.value is None else percent(amount)
+
+
+def describe_comparison(series: RollSeries, names: Sequence[str], value: int | None) -> str:
+    """Compare what two dice gave. Both were thrown equally often, so their counts can be compared."""
+    first, second = both = followed_in(series, value)
+    unit, n = shared_unit(series), series.n
+    if not n:
+        return f"No {plural_of(unit)} yet. Each press throws both {names[0]} and {names[1]}."
+    if n == 1:
+        marks = [one.marks[one.counts.index(1)] for one in series.each]
+        return f"{names[0]} gave {marks[0]}, and {names[1]} gave {marks[1]}. One {unit} tells nothing yet."
+    start, totals = f"In {counted(n, unit)} each,", [one.total for one in both]
+    if first.mark != second.mark:
+        shares = (
+            f"{name} gave {one.mark} in {percent(one.total / n)} of them"
+            for name, one in zip(names, both, strict=True)
+        )
+        return f"{start} {', and '.join(shares)}."
+    if not (first.is_possible and second.is_possible):
+        able = int(second.is_possible)
+        seen = f"{first.mark} came up {_times(totals[able])} with {names[able]}"
+        return f"{start} {seen}. {names[1 - able]} cannot give it."
+    ahead = int(totals[1] > totals[0])
+    more, fewer = totals[ahead], totals[1 - ahead]
+    if value is None:
+        if more == fewer:
+            return f"{start} both had the mean {approximate(more / n, 3)}."
+        digits = next((d for d in range(3, 15) if approximate(more / n, d) != approximate(fewer / n, d)), 15)
+        means = f"{approximate(more / n, digits)} against {approximate(fewer / n, digits)}"
+        return f"{start} {names[ahead]} had a higher mean than {names[1 - ahead]}: {means}."
+    if more == fewer:
+        return (
+            f"{start} {first.mark} came up {_times(more)} with both."
+            if more
+            else f"{start} neither gave {first.mark}."
+        )
+    return (
+        f"{start} {names[ahead]} gave {first.mark} more often than {names[1 - ahead]}: "
+        f"{_times(more)} against {fewer:,}."
+    )
+
+
+def usual_gap(throws: int, chance: float) -> int:
+    """Return the gap that the counts of two dice with this same chance keep within about 19 times in 20."""
+    apart = chance * (1 - chance)
+    gaps = ScoreDistribution(np.array([-1, 0, 1]), np.array([apart, 1 - 2 * apart, apart]))
+    return int(throws * gaps.funnel(throws)[1] + 1e-9)
+
+
+def describe_gap(series: RollSeries, names: Sequence[str], value: int | None) -> str:
+    """Say what two dice truly give, how large a gap luck alone makes, and that the rolls are simulated."""
+    if any(one.die.is_estimate for one in series.each):
+        return AWAITING_ODDS
+    first, second = both = followed_in(series, value)
+    sentences = [f"These rolls are simulated{', with hidden weights' if series.is_secret else ''}."]
+    true = [spread_of(one.series, one.value).mean for one in both]
+    kind = "mean" if value is None else "chance"
+    if not series.is_secret:
+        if first.mark == second.mark and math.isclose(true[0], true[1], rel_tol=1e-12):
+            return f"{sentences[0]} Both have the {kind} {_amount_text(first, true[0])}, so any gap is luck."
+        origin = (
+            "predicted"
+            if any(one.die.has_body_odds or one.die.source is Source.PREDICTED for one in series.each)
+            else "true"
+        )
+        amounts = (
+            f"{_amount_text(first, amount)} for {name}" for amount, name in zip(true, names, strict=True)
+        )
+        sentences.append(f"The {origin} {kind} is {' and '.join(amounts)}.")
+    is_shared = value is not None and first.mark == second.mark and first.is_possible and second.is_possible
+    if is_shared and series.n > 1 and (total := first.total + second.total):
+        gap = usual_gap(series.n, total / (2 * series.n))
+        sentences.append(f"With equal chances, the two counts would usually differ by {gap:,} at most.")
+    return " ".join(sentences)
+
+
+def lane_amount(lane: Lane, amount: float) -> str:
+    return percent(amount) if lane.is_share else approximate(amount, 3)
+
+
+def describe_lanes(lanes: Sequence[Lane]) -> tuple[str, str]:
+    """Return a sentence that compares the groups of several dice, and an aside on how they spread."""
+    first = lanes[0]
+    marks = {lane.followed.mark for lane in lanes}
+    averages = []
+    for lane in lanes:
+        mark = f" for {lane.followed.mark}" if len(marks) > 1 else ""
+        averages.append(f"{lane_amount(lane, lane.mean)}{mark} with {lane.name}")
+    what = "mean" if first.followed.value is None else "share" if first.is_share else "count"
+    what += f" of {first.followed.mark}" if len(marks) == 1 and first.followed.mark else ""
+    sentence = f"In {first.groups.amount}, the {what} averaged {listed(averages)}."
+    spreads = listed([lane_amount(lane, lane.spread) for lane in lanes])
+    aside = f"Their spreads (standard deviations) are {spreads}."
+    if not lanes[-1].group_names:
+        return sentence, f"These rolls are simulated. {aside}"
+    aside += " Each real group has a simulated one of the same size."
+    if first.groups.are_uneven:
+        aside += " Small groups stray further, and count for less in the average."
+    return sentence, aside

@@ -13,20 +13,30 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from dicelab.core.rolling import Groups, RollSeries, history_of, spread_of
+from dicelab.core.comparison import Followed, followed_in
+from dicelab.core.rolling import OPENING_THROWS, Groups, RollSeries, history_of, spread_of
 from dicelab.core.text import approximate, counted, percent, plural_of
 from dicelab.fairness.record import ClassOfDice
+from dicelab.fairness.run_words import shared_unit
 from dicelab.figures.charts.chart import FAIR, FAIR_RANGE, TRUE, Chart, count_chart
-from dicelab.figures.charts.layers import Axis, Layer, LayerForm, Scale, Style, layer
+from dicelab.figures.charts.layers import Axis, Floats, Layer, LayerForm, Scale, Style, layer
+from dicelab.figures.comparison import (
+    COLOURS,
+    as_open_question,
+    comparison_caption,
+    lanes_plot,
+    paired_histogram,
+)
 from dicelab.figures.drawing import CENTRE, SMALL, font, pen, text_width, write
 from dicelab.figures.palette import Palette
-from dicelab.shapes.dice import die_title
+from dicelab.shapes.dice import compared_names, die_title, unnamed
 from dicelab.store.tables import Table
 
 CHIP_HEIGHT = 20
 CHIP_GAP = 3
 
 _DECADES = 4
+_MOST_POINTS = 400
 _TRUE_RANGE = "Usual range"
 
 _MOST_STACKS = 36
@@ -115,6 +125,8 @@ def _histogram_of(
 
 
 def histogram(series: RollSeries, shares: bool = False) -> Chart:
+    if series.versus:
+        return paired_histogram(series, shares)
     title = "how often each value came up" if series.dice == 1 else f"sums of {series.dice} dice"
     return replace(
         _histogram_of(series, series.counts, title, _caption(series), shares),
@@ -122,66 +134,111 @@ def histogram(series: RollSeries, shares: bool = False) -> Chart:
     )
 
 
-def _average_name(series: RollSeries, value: int | None) -> str:
-    return "Mean" if value is None else f"Share of {series.marks[series.values.index(value)]}"
+def _averages(followed: Followed) -> tuple[Floats, Floats]:
+    """Return numbers of throws, and the average after each. On a linear axis they are evenly spaced."""
+    series = followed.series
+    if series.n > OPENING_THROWS:
+        return series.history_throws.astype(float), history_of(series, followed.value)
+    totals = spread_of(series, followed.value).scores[list(series.opening)].cumsum()
+    throws = np.linspace(1, series.n, min(series.n, _MOST_POINTS)).round()
+    return throws, totals[throws.astype(int) - 1] / throws
+
+
+def _throws_axis(series: RollSeries) -> Axis:
+    """Return an axis that is linear, as pupils expect, until the first throws would be lost in its corner."""
+    label = f"{plural_of(shared_unit(series)).capitalize()} so far"
+    if series.n <= OPENING_THROWS:
+        return Axis(label, 0, 1.03 * max(series.n, 10 if series.n else 100))
+    right = 1.03 * math.log10(series.n)
+    return Axis(label, max(math.ceil(right) - 1 - _DECADES, 0), right, Scale.LOG)
 
 
 def convergence(series: RollSeries, value: int | None) -> Chart:
-    """Chart the average so far, inside the funnel where it should stay. The axes hold the whole line."""
-    true, fair = spread_of(series, value), spread_of(series, value, fair=True)
-    throws, averages = series.history_throws, history_of(series, value)
-    right = 1.03 * math.log10(max(series.n, 10 if series.n else 100))
-    left = max(math.ceil(right) - 1 - _DECADES, 0)
-    seen = throws >= 10**left
-    x, y = np.log10(throws[seen]), averages[seen]
-    along = np.linspace(left, right, 120)
-    low, high = true.funnel(10**along)
-    name, is_fair = _average_name(series, value), series.die.is_fair
-    layers = [
-        layer(name, Style(LayerForm.LINE, "accent"), x, y),
-        layer(name, Style(LayerForm.POINTS, "accent", "o"), x[-1:], y[-1:]),
-        layer(FAIR, Style(LayerForm.DASHES, "text"), (left, right), [fair.mean] * 2),
-    ]
-    if not is_fair:
-        layers.append(layer(TRUE, Style(LayerForm.LINE, "contrast"), (left, right), [true.mean] * 2))
-    funnel = Style(LayerForm.AREA, "faint" if is_fair else "contrast")
-    layers.append(layer(FAIR_RANGE if is_fair else _TRUE_RANGE, funnel, along, high, low))
-    # The funnel's mouth is far wider than the rest, and may be cut off.
-    held = np.concatenate([y, low[30:], high[30:], [fair.mean]])
-    margin = 0.06 * float(np.ptp(held)) or 0.5
-    bottom, top = held.min() - margin, held.max() + margin
+    """Chart each die's average so far, inside the funnel where it should stay. The axes hold whole lines."""
+    dice, axis, unit = followed_in(series, value), _throws_axis(series), shared_unit(series)
+    marks = " and ".join(dict.fromkeys(one.mark for one in dice))
+    name = "Mean" if value is None else f"Share of {marks}"
+    labels = compared_names(series) if series.versus else [name]
+    if dice[0].mark != dice[-1].mark:
+        labels = [f"{label}: {one.mark}" for label, one in zip(labels, dice, strict=True)]
+    is_log, ends = axis.scale is Scale.LOG, (axis.low, axis.high)
+    along = np.linspace(*ends, 120) if is_log else np.geomspace(1, axis.high, 120)
+    lines, guides, held, funnels = [], [], [], set()
+    for one, label, colour, symbol in zip(dice, labels, COLOURS, "os", strict=False):
+        throws, y = _averages(one)
+        x = np.log10(throws) if is_log else throws
+        x, y = x[x >= axis.low], y[x >= axis.low]
+        lines += [
+            layer(label, Style(LayerForm.LINE, colour, symbol if series.versus else ""), x, y),
+            layer(label, Style(LayerForm.POINTS, colour, symbol), x[-1:], y[-1:]),
+        ]
+        true, fair = spread_of(one.series, one.value), spread_of(one.series, one.value, fair=True)
+        if not one.series.die.is_fair:
+            guides.append(layer(TRUE, Style(LayerForm.LINE, "contrast"), ends, [true.mean] * 2))
+        # Beside another die, a biased one is seen against the funnel of a fair one.
+        is_fair = one.series.die.is_fair or series.versus is not None
+        low, high = (fair if is_fair else true).funnel(10**along if is_log else along)
+        # The funnel's mouth is far wider than the rest, and may be cut off.
+        beyond = along > axis.low + (axis.high - axis.low) / 4
+        held += [y, low[beyond], high[beyond], np.array([fair.mean, true.mean])]
+        if (known := np.round([low, high], 9).tobytes()) not in funnels:
+            funnels.add(known)
+            funnel = Style(LayerForm.AREA, "faint" if is_fair else "contrast")
+            guides.insert(0, layer(FAIR, Style(LayerForm.DASHES, "text"), ends, [fair.mean] * 2))
+            guides.append(layer(FAIR_RANGE if is_fair else _TRUE_RANGE, funnel, along, high, low))
+    reached = np.concatenate(held)
+    margin = 0.06 * float(np.ptp(reached)) or 0.5
+    bottom, top = reached.min() - margin, reached.max() + margin
     if value is not None:
         bottom, top = max(bottom, -margin / 2), min(top, 1 + margin / 2)
 
     def rows() -> Table:
-        columns = (throws, averages, *true.funnel(throws))
-        headings = (plural_of(series.unit), name.lower(), "usually at least", "usually at most")
-        return [headings, *zip(*(column.tolist() for column in columns), strict=True)]
+        throws, averages = _averages(dice[0])
+        columns = {
+            plural_of(unit): throws.astype(np.int64),
+            labels[0] if series.versus else name.lower(): averages,
+        }
+        if series.versus:
+            columns[labels[1]] = _averages(dice[1])[1]
+        else:
+            columns["usually at least"], columns["usually at most"] = spread_of(series, value).funnel(throws)
+        return [tuple(columns), *zip(*(column.tolist() for column in columns.values()), strict=True)]
 
     def describe(position: float) -> str:
         if not len(x):
             return ""
         at = int(np.abs(x - position).argmin())
-        amount = approximate(y[at], 4) if value is None else percent(y[at])
-        return f"{name} after {counted(int(throws[seen][at]), series.unit)}: {amount}"
+        amounts = (
+            approximate(line.y[at], 4) if value is None else percent(line.y[at]) for line in lines[::2]
+        )
+        throws = round(10 ** x[at] if is_log else x[at])
+        return f"{name} after {counted(throws, unit)}: {' against '.join(amounts)}"
 
+    def worksheet() -> Chart:
+        if series.versus:
+            return as_open_question(convergence(unnamed(series), value), unnamed(series))
+        return as_question(convergence(series.kept_secret(), value), series, series.amount)
+
+    owner = " against ".join(compared_names(series)) if series.versus else die_title(series.die)
     return Chart(
-        f"{die_title(series.die)}: the {name[0].lower()}{name[1:]} as the {plural_of(series.unit)} add up",
-        _caption(series),
-        Axis(f"{plural_of(series.unit).capitalize()} so far", left, right, Scale.LOG),
+        f"{owner}: the {name[0].lower()}{name[1:]} as the {plural_of(unit)} add up",
+        comparison_caption(series) if series.versus else _caption(series),
+        axis,
         Axis(
             "Mean" if value is None else "Share", bottom, top, Scale.DECIMAL if value is None else Scale.SHARE
         ),
-        tuple(layers),
+        (*lines, *guides),
         rows,
         describe,
-        worksheet=lambda: as_question(convergence(series.kept_secret(), value), series, series.amount),
+        worksheet=worksheet,
     )
 
 
 def group_histogram(groups: Groups, group: int) -> Chart:
+    if groups.versus:
+        return replace(paired_histogram(groups.run_of(group)), title=f"Group {group + 1:,} with each die")
     counts = tuple(groups.counts[group].tolist())
-    pooled, amount = groups.pooled, counted(groups.size, groups.pooled.unit)
+    pooled, amount = groups.pooled, counted(sum(counts), groups.pooled.unit)
     return replace(
         _histogram_of(pooled, counts, f"group {group + 1:,}", groups.caption, shares=False),
         worksheet=lambda: as_question(group_histogram(groups.kept_secret(), group), pooled, amount),
@@ -190,6 +247,8 @@ def group_histogram(groups: Groups, group: int) -> Chart:
 
 def dot_plot(groups: Groups, value: int | None, picked: int | None = None, expected: int = 0) -> Chart:
     """Chart a dot for each group. While they are still rolling, the axes suit the `expected` number."""
+    if groups.versus:
+        return lanes_plot(groups, value, picked=picked)
     pooled, size, number = groups.pooled, groups.size, max(len(groups.counts), expected)
     true, fair = spread_of(pooled, value), spread_of(pooled, value, fair=True)
     totals, step, per_total = groups.counts @ fair.scores, fair.step, 1 / size if value is None else 1

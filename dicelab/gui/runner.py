@@ -76,7 +76,7 @@ class Runner(QObject):
 
     @property
     def _awaits_odds(self) -> bool:
-        return bool(self._subject.die and self._subject.die.is_estimate)
+        return self._subject.awaits_odds
 
     @property
     def seed(self) -> int:
@@ -93,14 +93,17 @@ class Runner(QObject):
 
     def open(self, subject: Subject, example: int = 0) -> None:
         """Turn to the subject's run. If it has none, show so many steps as an example, or else nothing."""
-        if subject.die and subject.die.is_estimate:
+        if subject.die and subject.awaits_odds:
             # No rolls are counted under an estimate, so it must find no run.
             subject = replace(subject, key=run_key(subject.die, subject.key))
-        if self._is_open and subject.key == self._subject.key:
+        is_same_run = self._is_open and subject.key == self._subject.key
+        if is_same_run and subject.versus == self._subject.versus:
             self._subject = subject
             self._live.follow(subject)
             self.show()
             return
+        if is_same_run and self._live.is_example:
+            example = self._example
         was_playing, self._is_to_play = self.is_playing, False
         is_same_wait = self._is_open and self._awaits_odds and self._owed_to is self.workbench.lineage
         owed, example = (self._owed, example or self._example) if is_same_wait else (0, example)
@@ -133,8 +136,8 @@ class Runner(QObject):
             record = (
                 replace(self._new_run(_EXAMPLE_SEED), steps=self._example) if is_example else self._new_run()
             )
-        is_kept = not is_example and record in self._in_memory
-        self._live = self._in_memory.pop(record) if is_kept else LiveRun(subject, record, is_example)
+        kept = None if is_example else self._in_memory.pop(record, None)
+        self._live = kept if kept and kept.versus == subject.versus else LiveRun(subject, record, is_example)
         self._live.follow(subject)
         self._is_open = True
         self._make(self._live.behind, 0)

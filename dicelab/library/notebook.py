@@ -30,9 +30,9 @@ Result = TypeVar("Result")
 
 
 def _figure(result: object) -> "Figure | None":
+    from dicelab.core.comparison import most_shifted_value
     from dicelab.core.rolling import Groups, RollSeries
     from dicelab.fairness.record import Record
-    from dicelab.fairness.run_words import most_shifted_value
     from dicelab.fairness.verdict import Judgement
     from dicelab.figures.die.picture import DiePicture
     from dicelab.figures.flat_die import WeightedDie

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dicelab.core import limits
+from dicelab.core.comparison import most_shifted_value, values_to_follow
 from dicelab.core.errors import DiceError
 from dicelab.core.limits import as_list, checked
 from dicelab.core.rolling import Groups, RollSeries
 from dicelab.fairness.record import Record
-from dicelab.fairness.run_words import most_shifted_value
 from dicelab.fairness.verdict import USUAL_TOLERANCE, parse_tolerance
 from dicelab.figures.page import SQUARE_PAGE, Page
 from dicelab.figures.qt_setup import qt_running
@@ -78,7 +78,7 @@ def save_die_picture(
 def save_histogram(
     series: RollSeries, path: PathLike, page: Page | None = None, *, shares: bool = False
 ) -> None:
-    """Draw the histogram of a run.
+    """Draw the histogram of a run, with that of any die beside it.
 
     series: from `roll`.
     path: ending in `.png`, `.svg` or `.pdf`.
@@ -97,7 +97,7 @@ def save_histogram(
 def save_dot_plot(
     groups: Groups, path: PathLike, page: Page | None = None, *, value: int | None = None
 ) -> None:
-    """Draw a dot for each group's count of one value, against what a fair die gives.
+    """Draw a dot for each group's count of one value, against what a fair die or a second die gives.
 
     groups: from `roll_groups`.
     path: ending in `.png`, `.svg` or `.pdf`.
@@ -110,7 +110,7 @@ def save_dot_plot(
     from dicelab.figures.rolls import dot_plot
 
     pooled = checked("The groups", groups, Groups).pooled
-    if value is not None and checked("The value", value, int) not in pooled.values:
+    if value is not None and checked("The value", value, int) not in values_to_follow(pooled)[0]:
         raise DiceError(f"The value {value} cannot come up in these rolls.")
     _save(dot_plot(groups, most_shifted_value(pooled) if value is None else value), path, page)
 

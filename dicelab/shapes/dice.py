@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
@@ -11,6 +12,7 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.die import Die, Label, Source
 from dicelab.core.errors import DiceError, LimitError, quoted
+from dicelab.core.rolling import RollSeries
 from dicelab.core.text import counted
 from dicelab.shapes.geometry import Points, orbit_count
 from dicelab.shapes.kinds import EDGE_PARAMETERS, ISOHEDRON, KINDS, ShapeKind, point_settings
@@ -248,6 +250,43 @@ def die_title(die: Die) -> str:
     if die.is_fair and (die.load or not _has_fair_shape(die)):
         return die.name
     return f"{'Fair' if die.is_fair else 'Weighted'} {die.name}"
+
+
+def fair_twin(die: Die) -> Die:
+    """Return a fair die of the same kind: the same without its bias, or else a fair shape with its values."""
+    twin = die.made_fair()
+    if rolls_as_it_lands(twin):
+        twin = twin.with_weights(twin.fair_weights)
+        with suppress(DiceError):
+            usual = standard_die(f"d{die.sides}")
+            if not rolls_as_it_lands(usual) and usual.marks == twin.marks and usual.rolls_like(twin):
+                twin = replace(usual, making=die.making)
+    return twin.named(f"Fair {_kind_of(die)}")
+
+
+def _kind_of(die: Die) -> str:
+    if die.is_coin or die.name == "d%":
+        return "coin" if die.is_coin else die.name
+    return f"d{die.sides if len(set(die.fair_weights)) == 1 else len(die.labels)}"
+
+
+def compared_names(series: RollSeries) -> list[str]:
+    """Return a name for each die of a run, such as `Fair 2d6`. No two are alike, and none tells a secret."""
+    names = []
+    for one in series.each:
+        name = one.die.name if one.is_secret else die_title(one.die)
+        if one.dice > 1:
+            name, found = re.subn(r"\b(?=d\d+$)", str(one.dice), name)
+            name = name if found else f"{one.dice} × {name}"
+        names.append(name)
+    return names if len(set(names)) == len(names) else [f"{names[0]} A", f"{names[1]} B"]
+
+
+def unnamed(series: RollSeries) -> RollSeries:
+    """Return the run `kept_secret`, with each die called only by its kind, as “Loaded d6” tells an answer."""
+    secret = series.kept_secret()
+    versus = secret.versus and unnamed(secret.versus)
+    return replace(secret, die=secret.die.named(_kind_of(secret.die)), versus=versus)
 
 
 def die_provenance(die: Die) -> str:

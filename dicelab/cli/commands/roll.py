@@ -15,20 +15,23 @@ from dicelab.cli.options import (
     weights_option,
 )
 from dicelab.cli.output import print_json, print_table, run_with_progress
+from dicelab.core.comparison import lanes_of, most_shifted_value
 from dicelab.core.die import Source
 from dicelab.core.rolling import GroupRoller, Groups, Roller, RollSeries
 from dicelab.core.text import exact, percent
 from dicelab.fairness.run_words import (
+    describe_comparison,
     describe_evidence,
+    describe_gap,
     describe_groups,
+    describe_lanes,
     describe_outliers,
     describe_run,
-    most_shifted_value,
 )
 from dicelab.fairness.verdict import verdict_on
 from dicelab.figures.page import Page
 from dicelab.library.pictures import save_dot_plot, save_histogram
-from dicelab.shapes.dice import die_title
+from dicelab.shapes.dice import compared_names, die_title
 
 _MOST_ROLLS_LISTED = 20
 
@@ -45,10 +48,27 @@ def _series_fields(series: RollSeries) -> dict[str, Any]:
         "chi2": series.test.chi2,
         "p_value": series.test.p_value,
         "verdict": verdict_on(series)[0],
-    }
+    } | ({"versus": _series_fields(series.versus)} if series.versus else {})
+
+
+def _groups_fields(groups: Groups) -> dict[str, Any]:
+    fields = _series_fields(groups.pooled) | {"groups": groups.counts.tolist()}
+    return fields | ({"versus": _groups_fields(groups.versus)} if groups.versus else {})
 
 
 def _print_series(series: RollSeries) -> None:
+    if series.versus:
+        names, value = compared_names(series), most_shifted_value(series)
+        for one in series.each:
+            _print_counts(one)
+            click.echo()
+        click.echo(f"{describe_comparison(series, names, value)}\n{describe_gap(series, names, value)}")
+    else:
+        _print_counts(series)
+        click.echo(f"{describe_run(series, most_shifted_value(series))}\n{describe_evidence(series)}")
+
+
+def _print_counts(series: RollSeries) -> None:
     rows = zip(series.marks, series.counts, series.probabilities.tolist(), strict=True)
     kind = "predicted" if series.die.has_body_odds or series.die.source is Source.PREDICTED else "true"
     print_table(
@@ -61,15 +81,20 @@ def _print_series(series: RollSeries) -> None:
         marks = dict(zip(series.values, series.marks, strict=True))
         click.echo(f"Rolled: {' '.join(marks[sum(throw)] for throw in series.latest)}")
     click.echo(f"{die_title(series.die)} · {series.caption}")
-    click.echo(f"{describe_run(series, most_shifted_value(series))}\n{describe_evidence(series)}")
 
 
 def _print_groups(groups: Groups) -> None:
-    marks, value = groups.pooled.marks, most_shifted_value(groups.pooled)
-    rows = ((number, *counts) for number, counts in enumerate(groups.counts.tolist(), start=1))
-    print_table(("group", *marks), rows, ">" * (1 + len(marks)))
-    click.echo(f"\n{die_title(groups.pooled.die)} · {groups.caption}")
-    click.echo(f"{describe_groups(groups, value)}\n{describe_outliers(groups, value)}")
+    for one in groups.each:
+        marks = one.pooled.marks
+        rows = ((number, *counts) for number, counts in enumerate(one.counts.tolist(), start=1))
+        print_table(("group", *marks), rows, ">" * (1 + len(marks)))
+        click.echo(f"\n{die_title(one.pooled.die)} · {one.caption}")
+        click.echo(nl=groups.versus is not None)
+    value = most_shifted_value(groups.pooled)
+    if groups.versus:
+        click.echo("\n".join(describe_lanes(lanes_of(groups, compared_names(groups.pooled), value))))
+    else:
+        click.echo(f"{describe_groups(groups, value)}\n{describe_outliers(groups, value)}")
 
 
 @click.command("roll")
@@ -80,6 +105,9 @@ def _print_groups(groups: Groups) -> None:
 @click.option(
     "--dice", default=1, show_default=True, help="Throw this many dice each time, and count their sums."
 )
+@click.option("--vs", metavar="DIE", help="Throw a second die as often, and compare the two.")
+@click.option("--vs-weights", metavar="W", help="The second die's weights.")
+@click.option("--vs-dice", type=int, metavar="K", help="Throw this many of the second die.  [default: 1]")
 @click.option("--groups", "group_count", type=int, metavar="G", help="Let so many groups roll N times each.")
 @click.option(
     "--plot", metavar="FILE", help="Draw the histogram, or the groups' dot plot: .png, .svg or .pdf."
@@ -93,6 +121,9 @@ def roll_command(
     weights: str | None,
     seed: int | None,
     dice: int,
+    vs: str | None,
+    vs_weights: str | None,
+    vs_dice: int | None,
     group_count: int | None,
     plot: str | None,
     shares: bool,
@@ -104,10 +135,13 @@ def roll_command(
     Example: dicelab roll d6 -n 1000 --weights 1,1,1,1,1,2 --plot rolls.png
     """
     die, page = weighted_die(name, weights), Page(**page_fields)
+    if vs is None and (vs_weights, vs_dice) != (None, None):
+        raise click.UsageError("--vs-weights and --vs-dice are about a second die. Name it with --vs DIE.")
+    versus = None if vs is None else (weighted_die(vs, vs_weights), 1 if vs_dice is None else vs_dice)
     if plot is not None:
         check_picture_path(plot)
     if group_count is None:
-        series = run_with_progress(Roller(die, seed, dice), rolls)
+        series = run_with_progress(Roller(die, seed, dice, versus), rolls)
         if plot is not None:
             save_histogram(series, plot, page, shares=shares)
         if as_json:
@@ -115,11 +149,11 @@ def roll_command(
         else:
             _print_series(series)
         return
-    roller = GroupRoller(die, group_count, rolls, seed, dice)
+    roller = GroupRoller(die, group_count, rolls, seed, dice, versus)
     groups = run_with_progress(roller, roller.steps)
     if plot is not None:
         save_dot_plot(groups, plot, page)
     if as_json:
-        print_json(_series_fields(groups.pooled) | {"groups": groups.counts.tolist()})
+        print_json(_groups_fields(groups))
     else:
         _print_groups(groups)

@@ -111,7 +111,7 @@ def whiskers(x: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
     return np.column_stack(across).ravel(), np.column_stack(up).ravel()
 
 
-def _worth_showing(counts: Floats, *chances: Floats) -> slice:
+def worth_showing(counts: Floats, *chances: Floats) -> slice:
     """Return the values to show, without the far tails of a sum, where nothing has landed or is likely to."""
     if len(counts) <= _MOST_UNCROPPED:
         return slice(None)
@@ -145,7 +145,7 @@ def count_chart(
     total, marks = sum(counts), marks or list(map(str, values))
     all_fair = np.asarray(fair, dtype=float)
     all_true = all_fair if true is None else np.asarray(true, dtype=float)
-    part = _worth_showing(np.array(counts, dtype=float), all_fair, all_true)
+    part = worth_showing(np.array(counts, dtype=float), all_fair, all_true)
     shares = shares or not total
     per_share, per_count = (1.0, 1 / max(total, 1)) if shares else (float(total), 1.0)
     x = np.arange(len(values), dtype=float)[part]

@@ -43,6 +43,8 @@ class Style:
     colour: str | int
     symbol: str = ""
     is_pale: bool = False
+    is_hollow: bool = False
+    """Hollow bars and dots are pale inside a rim of their colour."""
 
 
 @dataclass(frozen=True, eq=False)

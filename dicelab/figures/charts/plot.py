@@ -189,7 +189,7 @@ def _mono_fill(style: Style, palette: Palette) -> QColor:
     if style.form is LayerForm.BARS:
         # Grey would become dots, which mean a range.
         colour = palette.series[2] if style.colour in ("muted", "faint") else colour
-        return _mixed(colour, palette.surface, 0.22 if style.is_pale else 0.42)
+        return _mixed(colour, palette.surface, 0.22 if style.is_pale or style.is_hollow else 0.42)
     if style.form in FILLS:
         return with_alpha(colour, 0.7 if style.colour == "faint" else 0.2)
     return QColor(palette.text)
@@ -203,7 +203,7 @@ def _mixed(ink: str, paper: str, share: float) -> QColor:
 def _fill_of(style: Style, palette: Palette) -> QColor:
     if palette.is_mono:
         return _mono_fill(style, palette)
-    if style.is_pale:
+    if style.is_pale or style.is_hollow:
         return _mixed(palette.colour(style.colour), palette.surface, _PALE)
     if style.form not in (LayerForm.BAND, LayerForm.AREA):
         return QColor(palette.colour(style.colour))
@@ -212,6 +212,12 @@ def _fill_of(style: Style, palette: Palette) -> QColor:
 
 def _paint_dot(painter: QPainter, at: QPointF, radius: float, style: Style, palette: Palette) -> None:
     """Paint a dot. In black and white the first series' is solid, another's a ring, and a picked one both."""
+    if style.is_hollow and not palette.is_mono:
+        rim = min(1.5, radius / 2)
+        painter.setPen(pen(palette.colour(style.colour), rim))
+        painter.setBrush(_fill_of(style, palette))
+        painter.drawEllipse(at, radius - rim / 2, radius - rim / 2)
+        return
     is_ring = palette.is_mono and style.colour not in ("accent", 0)
     if is_ring:
         painter.setPen(pen(palette.text, 1.2))
@@ -256,6 +262,10 @@ def paint_legend(
             painter.fillRect(
                 QRectF(left + 2, middle - reach, swatch - 4, 2 * reach), _fill_of(style, palette)
             )
+            if style.is_hollow:
+                painter.setPen(pen(palette.colour(style.colour), 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(QRectF(left + 2, middle - reach, swatch - 4, 2 * reach))
             if style.form is LayerForm.BAND or (palette.is_mono and style.form is LayerForm.AREA):
                 painter.setPen(line)
                 painter.drawLines(
@@ -317,12 +327,13 @@ class _Overlay(QGraphicsObject):
         return float(np.clip(0.92 * (self._units * (dots.pitch, 1)).min(), _SMALLEST_DOT, _LARGEST_DOT))
 
     def dot_at(self, place: QPointF) -> int | None:
-        """Return which dot of the first such layer is at a place, or close to it."""
-        dots = next((layer for layer in self._layers if layer.style.form is LayerForm.DOTS), None)
-        if dots is None or not len(dots.x):
+        """Return which of all the dots with texts is at a place, or close to it."""
+        layers = [layer for layer in self._layers if layer.style.form is LayerForm.DOTS and layer.texts]
+        if not layers:
             return None
-        away = np.hypot(*(np.column_stack([dots.x - place.x(), dots.y - place.y()]) * self._units).T)
-        return int(away.argmin()) if away.min() <= max(self._dot_size(dots), 10) else None
+        ways = np.vstack([np.column_stack([dots.x - place.x(), dots.y - place.y()]) for dots in layers])
+        away = np.hypot(*(ways * self._units).T)
+        return int(away.argmin()) if away.min() <= max(self._dot_size(layers[0]), 10) else None
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -363,7 +374,8 @@ class _Overlay(QGraphicsObject):
         for (x, top), text in zip(self._pixels(bars.x, bars.y), bars.texts, strict=True):
             is_inside = floor - top > _NOTE_LINE + 4
             box = QRectF(x - room / 2, (floor - 2 if is_inside else top) - _NOTE_LINE, room, _NOTE_LINE)
-            ink = self._palette.on_accent if is_inside and not bars.style.is_pale else self._palette.text
+            is_pale = bars.style.is_pale or bars.style.is_hollow
+            ink = self._palette.on_accent if is_inside and not is_pale else self._palette.text
             write(painter, box, text, ink, typeface, CENTRE)
 
 
@@ -371,8 +383,9 @@ def _new_items(style: Style, palette: Palette, pixel_ratio: float, zoom: float) 
     items, bare = [], pg.mkPen(None)
     if style.form in (LayerForm.BARS, LayerForm.BAND):
         items.append(pg.BarGraphItem(x=[0], height=[0], width=1, pen=bare, brush=_fill_of(style, palette)))
-        if palette.is_mono and style.form is LayerForm.BARS:
-            edge = pen(palette.text, 1.2, cosmetic=True)
+        if style.is_hollow or (palette.is_mono and style.form is LayerForm.BARS):
+            ink = palette.text if palette.is_mono else palette.colour(style.colour)
+            edge = pen(ink, 1.2 * pixel_ratio * zoom, cosmetic=True)
             items.append(
                 pg.BarGraphItem(x=[0], height=[0], width=1, pen=edge, brush=pg.mkBrush(None), name="edge")
             )

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QToolTip
 
 from dicelab.figures.charts.chart import Chart
+from dicelab.figures.charts.layers import LayerForm
 from dicelab.figures.charts.plot import Entries, Plot, entry_places, legend_height, paint_legend
 from dicelab.figures.drawing import Figure, pen
 from dicelab.gui.widgets.basics import control_text, plain_tooltip
@@ -91,7 +92,12 @@ class ChartView(FigureView):
         if not isinstance(chart, Chart) or place is None:
             return None
         if (dot := self._plot.overlay.dot_at(place)) is not None:
-            return dot, next(layer.texts[dot] for layer in chart.layers if layer.texts)
+            dots = (
+                one
+                for one in chart.layers
+                if one.style.form is LayerForm.DOTS and one.label not in self.hidden
+            )
+            return dot, [text for one in dots for text in one.texts][dot]
         words = chart.describe(place.x()) if chart.describe else ""
         return (round(place.x()), words) if words else None
 

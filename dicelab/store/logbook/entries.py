@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -132,6 +133,20 @@ class Log:
             if entry.kind == Act.CORRECTION and entry.target in starts:
                 written[starts[entry.target] + (entry.position or 0)] = entry.data[0]
         return np.frombuffer(written, np.uint8), starts
+
+    def batches(self) -> list[Record]:
+        """Return each batch or tally as a record. Single rolls in a row make one batch."""
+        written, starts = self._as_written()
+        die, batches = self.record.die, []
+        for are_single, entries in groupby(self.counted, lambda e: e.kind == Act.ROLLS and len(e.data) == 1):
+            for batch in [list(entries)] if are_single else [[entry] for entry in entries]:
+                first, last = batch[0], batch[-1]
+                if first.kind == Act.TALLY:
+                    batches.append(Record(die, tally=np.frombuffer(first.data, TALLY_TYPE).tolist()))
+                else:
+                    rolls = written[starts[first.id] : starts[last.id] + len(last.data)]
+                    batches.append(Record(die, positions=rolls[rolls != STRUCK_OUT]))
+        return [batch for batch in batches if batch.n]
 
     def locate(self, *, position: int) -> tuple[int, int]:
         """Return the entry that holds the record's roll at a position, and the roll's position in it."""

@@ -10,11 +10,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QFrame
 
+from dicelab.core.comparison import most_shifted_value
 from dicelab.core.die import Die
 from dicelab.core.rolling import RollSeries
 from dicelab.core.simulation import run_key
 from dicelab.core.text import displayed
-from dicelab.fairness.run_words import most_shifted_value
 from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, button, described, label, row
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import Mystery
