@@ -1,25 +1,44 @@
 """The tables, charts and arrows of a set of dice."""
 
 import math
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
+from itertools import permutations
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from dicelab.core.text import exact, ordinal, percent, signed
-from dicelab.figures.charts.chart import Chart
-from dicelab.figures.charts.grid import Grid
-from dicelab.figures.charts.layers import SYMBOLS, Axis, Floats, LayerForm, Scale, Style, layer
+from dicelab.core import limits
+from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
+from dicelab.core.text import counted, exact, ordinal, percent, signed
+from dicelab.figures.charts.chart import Chart, level_steps
+from dicelab.figures.charts.grid import Grid, OutcomeGrid, Shading, Side
+from dicelab.figures.charts.layers import (
+    SYMBOLS,
+    Axis,
+    Floats,
+    Layer,
+    LayerForm,
+    Scale,
+    Style,
+    bar_axis,
+    layer,
+)
 from dicelab.figures.charts.plot import legend_height, paint_legend
-from dicelab.figures.drawing import BODY, CENTRE, SMALL, fill_with, fitted, font, pen, text_width, write
+from dicelab.figures.die.model import PRESETS
+from dicelab.figures.die.tray import Toss, Tray
+from dicelab.figures.drawing import BODY, CENTRE, LARGE, fill_with, fitted, font, pen, text_width, write
 from dicelab.figures.palette import Palette
-from dicelab.sets.balance import TIE_RULES, Balance
+from dicelab.sets.balance import TIE_RULES, WAY_HEADINGS, Balance, Way
 from dicelab.sets.dice_set import DiceSet, Faces
-from dicelab.sets.duels import Circle, Duels, arrows_of
+from dicelab.sets.duels import Circle, Duels, Hand, Rounds, arrows_of, ways_to_total
 from dicelab.sets.orders import Seating
+from dicelab.sets.sicherman import pair_name, standard_pair
+from dicelab.shapes.dice import standard_die
 from dicelab.store.tables import Table
 
 _LONGEST_FRACTION = 7
@@ -27,7 +46,11 @@ NO_TIE_DICE = "No-tie dice"
 # What the rules are called on show. The exported numbers keep the headings that scripts rely on.
 RULE_NAMES = (*TIE_RULES[:2], NO_TIE_DICE, *TIE_RULES[3:])
 
+# These follow the order of `ways_to_order`.
+_SHORT_WAYS = ("d6", "d20", "Sicherman", "The pair", "Pool", "Go First")
 _ARROWHEAD = 11
+
+NamedHands = Sequence[tuple[str, Sequence[Die | None]]]
 
 
 def _cell_text(share: Fraction, word: str = "", as_fraction: bool = True) -> str:
@@ -48,30 +71,79 @@ def _copies_note(duels: Duels) -> str:
     return ", with two of each die" if duels.copies == 2 else ""
 
 
+def _unfilled(grid: Grid, question: str) -> Grid:
+    """Return the grid with a form of it that is left for a class to fill in."""
+    empty = replace(
+        grid,
+        title=question,
+        caption="",
+        shades=grid.shades * 0,
+        texts=lambda _row, _column: ["?"],
+        numbers=lambda: [("die", *grid.columns), *((row, *[""] * len(grid.columns)) for row in grid.rows)],
+    )
+    return replace(grid, worksheet=lambda: empty)
+
+
 def duel_grid(duels: Duels) -> Grid:
+    """Return the table of wins, in which no die meets itself."""
     names, count = duels.dice_set.names, len(duels.wins)
+    pairs = list(permutations(range(count), 2))
 
     def chances(i: int, j: int) -> tuple[Fraction, ...]:
         return duels.wins[i][j], duels.tie(i, j), duels.wins[j][i]
 
     def numbers() -> Table:
-        rows = ((names[i], names[j], *map(exact, chances(i, j))) for i, j in np.ndindex(count, count))
+        rows = ((names[i], names[j], *map(exact, chances(i, j))) for i, j in pairs)
         return [("die", "against", "win", "tie", "loss"), *rows]
 
-    is_roomy = count <= 4 and all(len(exact(share)) <= 5 for row in duels.wins for share in row)
-    words = ("win", "tie", "loss") if is_roomy else ("",) * 3
+    # Fractions are hard to compare unless they are all simple.
+    are_short = all(len(exact(duels.wins[i][j])) <= 3 for i, j in pairs)
+
+    def texts(i: int, j: int) -> list[str]:
+        win, tie, _ = chances(i, j)
+        return [_cell_text(win, "", are_short)] + ([_cell_text(tie, "tie", are_short)] if tie else [])
+
     edges = np.array([[float(duels.edge(i, j)) for j in range(count)] for i in range(count)])
-    return Grid(
-        f"{duels.dice_set.name}: win, tie and loss{_copies_note(duels)}",
-        "How often the die on the left wins, ties and loses against the die above. Blue means it is ahead.",
+    grid = Grid(
+        f"{duels.dice_set.name}: the chance to win{_copies_note(duels)}",
+        "How often the die on the left beats the die above. It is ahead where the number is bold.",
         "against",
         names,
         names,
-        _shades(edges),
-        lambda i, j: [
-            _cell_text(share, word, is_roomy) for share, word in zip(chances(i, j), words, strict=True)
-        ],
+        np.where(np.eye(count), np.nan, _shades(edges)),
+        texts,
         numbers,
+    )
+    return _unfilled(grid, f"How often does the die on the left beat the die above{_copies_note(duels)}?")
+
+
+def duel_outcomes(duels: Duels, i: int, j: int) -> OutcomeGrid | None:
+    """Return every outcome of one duel, or None if they are too many to draw."""
+    dice, names = duels.dice_set.dice, duels.dice_set.names
+    sides, values = [], []
+    for die in (i, j):
+        ways = ways_to_total((dice[die],) * duels.copies)
+        if len(ways) > limits.MAX_SET_FACES:
+            return None
+        # A single die shows each of its faces, so that the cells can be counted.
+        values.append(sorted(dice[die]) if duels.copies == 1 else list(ways))
+        chances = () if duels.copies == 1 else list(ways.values())
+        sides.append(Side(" + ".join([names[die]] * duels.copies), list(map(str, values[-1])), chances))
+    leads = np.subtract.outer(values[0], values[1])
+    ends = {
+        Shading.SOLID: (names[i], f"{names[i]} wins", duels.wins[i][j]),
+        Shading.CORNERED: (names[j], f"{names[j]} wins", duels.wins[j][i]),
+        Shading.PLAIN: ("tie\t=", "Tie", duels.tie(i, j)),
+    }
+    shadings = np.select([leads > 0, leads < 0], [Shading.SOLID, Shading.CORNERED], Shading.PLAIN)
+    return OutcomeGrid(
+        f"{duels.dice_set.name}: every outcome of {names[i]} against {names[j]}{_copies_note(duels)}",
+        duels.pair_finding(i, j),
+        sides[0],
+        sides[1],
+        lambda row, column: ends[shadings[row, column]][0],
+        shadings,
+        {shading: f"{words} {percent(share)}" for shading, (_, words, share) in ends.items() if share},
     )
 
 
@@ -80,9 +152,9 @@ def place_grid(dice_set: DiceSet, seating: Seating) -> Grid:
     are_short = all(len(exact(chance)) <= _LONGEST_FRACTION for row in places for chance in row)
     headings = [ordinal(place + 1) for place in range(count)]
     excess = np.array([[float(chance * count - 1) for chance in row] for row in places])
-    return Grid(
+    grid = Grid(
         f"{dice_set.name}: the chance of each place",
-        f"Blue is above the fair 1/{count}, and orange below it. A shared place does not count.",
+        f"A bold number is above the fair 1/{count}. A shared place does not count.",
         "",
         headings,
         dice_set.names,
@@ -93,23 +165,148 @@ def place_grid(dice_set: DiceSet, seating: Seating) -> Grid:
             *((n, *map(exact, row)) for n, row in zip(dice_set.names, places, strict=True)),
         ],
     )
+    return _unfilled(grid, "How often does each die take each place?")
 
 
-def sum_grid(title: str, dice: tuple[Faces, Faces]) -> Grid:
-    first, second = dice
-    sums = np.add.outer(first, second)
-    ways = Counter(sums.ravel().tolist())
-    shades = np.vectorize(ways.get)(sums) / len(first)
-    return Grid(
-        title,
-        "The stronger the blue, the likelier the sum. Orange, with an equals sign, marks a tie.",
-        "",
-        list(map(str, second)),
-        list(map(str, first)),
-        np.where(np.equal.outer(first, second), -0.8, shades),
-        lambda i, j: [f"={sums[i, j]}\t{sums[i, j]}" if first[i] == second[j] else str(sums[i, j])],
-        lambda: [("plus", *second), *((face, *row) for face, row in zip(first, sums.tolist(), strict=True))],
+def sum_grid(name: str, pair: Hand, names: Sequence[str]) -> OutcomeGrid:
+    """Return every sum of two dice. It marks their ties, and the sum that standard dice make most often."""
+    first, second = map(sorted, pair)
+    sums, usual = np.add.outer(first, second), max(map(len, pair)) + 1
+    marked = {Shading.SOLID: (f"Sum {usual}", sums == usual)}
+    # A cell can bear only one mark.
+    if not ((ties := np.equal.outer(first, second)) & (sums == usual)).any():
+        marked[Shading.CORNERED] = ("Tie", ties)
+    return OutcomeGrid(
+        f"{name}: every sum",
+        "Each cell is as likely as any other.",
+        Side(names[0], list(map(str, first))),
+        Side(names[1], list(map(str, second))),
+        lambda i, j: str(sums[i, j]),
+        np.select([cells for _, cells in marked.values()], list(marked), Shading.PLAIN),
+        {one: f"{words}: {cells.sum():,} of {sums.size:,}" for one, (words, cells) in marked.items()},
     )
+
+
+@lru_cache(maxsize=16)
+def solid_of(dice_set: DiceSet, index: int, colour: str) -> Die | None:
+    """Return a die of the set to throw, or None if it has too many faces for any solid.
+
+    Some sets, such as Grime's, name their dice by their colours. Other dice take the preset `colour`.
+    """
+    name = dice_set.names[index]
+    body = QColor(name).name() if name.isalpha() and QColor.isValidColorName(name) else PRESETS[colour].body
+    try:
+        return dice_set.as_die(index).coloured(body)
+    except DiceError:
+        return None
+
+
+def hands_tray(hands: NamedHands, thrown: Sequence[Faces], variation: int) -> Tray:
+    """Return a tray with each named hand of dice, showing the faces that were `thrown`, if any."""
+    trays = []
+    for seat, (name, dice) in enumerate(hands):
+        faces = thrown[seat] if thrown else [die.values[-1] if die else 0 for die in dice]
+        first, *rest = (
+            Toss(die or standard_die("d6"), (face,) if die else (), variation + 7919 * seat + 104_729 * place)
+            for place, (die, face) in enumerate(zip(dice, faces, strict=True))
+        )
+        trays.append(Tray(first, str(sum(faces)) if thrown else "", name=name, added=tuple(rest)))
+    return replace(trays[0], beside=tuple(trays[1:]))
+
+
+def _tally_chart(
+    title: str, rounds: Rounds, x: Axis, layers: Sequence[Layer], table: Table, question: str
+) -> Chart:
+    """Return a chart of counts, of which the last layer and the table's last column are the answer."""
+
+    def chart(title: str, layers: Sequence[Layer], table: Table) -> Chart:
+        top = 1.15 * max(float(one.y.max()) for one in layers)
+        y = (
+            Axis("Rounds", 0, max(top, 2.2))
+            if rounds.n
+            else Axis("Share of rounds", 0, top or 1, Scale.SHARE)
+        )
+        caption = f"{counted(rounds.n, 'round')}, seed {rounds.seed}."
+        return Chart(title, caption, x, y, tuple(layers), lambda: table, labels_bars=len(x.names or ()) <= 6)
+
+    return replace(
+        chart(title, layers, table),
+        worksheet=lambda: chart(question, layers[:-1], [row[:-1] for row in table]),
+    )
+
+
+def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
+    """Return how the rounds of each player against the last have ended, and how they should."""
+    *rivals, mine = players
+    names, ends, chances = duels.dice_set.names, [], []
+    for rival in rivals:
+        first, second = (f"{names[i]} beats {names[j]}" for i, j in ((rival, mine), (mine, rival)))
+        ends += [first, "Tie", second]
+        chances += [duels.wins[rival][mine], duels.tie(rival, mine), duels.wins[mine][rival]]
+    counts, x = [count for score in rounds.scores for count in score], range(len(ends))
+    layers = (
+        layer("So far", Style(LayerForm.BARS, "accent"), x, counts),
+        layer(
+            "Expected",
+            Style(LayerForm.POINTS, "contrast", "d"),
+            x,
+            [float(c) * (rounds.n or 1) for c in chances],
+        ),
+    )
+    table: Table = [("result", "rounds", "chance"), *zip(ends, counts, map(exact, chances), strict=True)]
+    title = f"{duels.dice_set.name}: the score{_copies_note(duels)}"
+    return _tally_chart(title, rounds, bar_axis("Result", ends), layers, table, "Who will win more often?")
+
+
+def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
+    """Return the sums that a pair and standard dice have made, against what standard dice should."""
+    standard, usual = pair_name(pair), ways_to_total(standard_pair(pair))
+    totals = sorted(usual | ways_to_total(pair))
+    x, outcomes = np.arange(len(totals), dtype=float), sum(usual.values())
+    counts = [[tally[total] for total in totals] for tally in rounds.totals]
+    chances = [Fraction(usual.get(total, 0), outcomes) for total in totals]
+    expected = np.array(chances, dtype=float) * (rounds.n or 1)
+    layers = (
+        replace(layer(name, Style(LayerForm.BARS, "accent"), x - 0.21, counts[0]), pitch=0.5),
+        replace(
+            layer(f"Standard {standard}", Style(LayerForm.BARS, "contrast"), x + 0.21, counts[1]), pitch=0.5
+        ),
+        layer(f"Expected of {standard}", Style(LayerForm.DASHES, "text"), *level_steps(x, expected)),
+    )
+    table: Table = [
+        ("sum", name, standard, f"chance with {standard}"),
+        *zip(totals, *counts, map(exact, chances), strict=True),
+    ]
+    axis, question = (
+        bar_axis("Sum", list(map(str, totals))),
+        "Can you tell the two pairs apart by their sums?",
+    )
+    return _tally_chart(f"{name} against {standard}: the sums", rounds, axis, layers, table, question)
+
+
+def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
+    """Return each way's chance that some of the players tie."""
+    x = np.arange(len(ways))
+    ties = layer("", Style(LayerForm.BARS, "accent"), x, [float(way.tie) for way in ways])
+    chart = Chart(
+        f"How often some of {players} players tie",
+        "",
+        bar_axis("What each player rolls", _SHORT_WAYS[: len(ways)]),
+        Axis("Chance of a tie", 0, 1.08, Scale.SHARE),
+        (
+            ties,
+            replace(
+                ties, style=Style(LayerForm.NOTES, "text"), texts=tuple(percent(way.tie) for way in ways)
+            ),
+        ),
+        lambda: [
+            WAY_HEADINGS,
+            *((way.name, exact(way.tie), exact(way.rolls), way.texts[-1]) for way in ways),
+        ],
+    )
+    question = f"How often do some of {players} players tie?"
+    blank = replace(chart, title=question, layers=(), rows=lambda: [("Way",), *((way.name,) for way in ways)])
+    return replace(chart, worksheet=lambda: blank)
 
 
 def balance_chart(balance: Balance) -> Chart:
@@ -148,6 +345,12 @@ class Arrows:
     duels: Duels
     circle: Circle
     before: Duels | None = None
+    is_question: bool = False
+
+    def without_answer(self) -> "Arrows":
+        """Return the ring alone, for a class to draw the arrows in."""
+        undecided = replace(self.duels, wins=tuple((Fraction(),) * len(row) for row in self.duels.wins))
+        return Arrows(undecided, (), is_question=True)
 
     @property
     def title(self) -> str:
@@ -155,6 +358,8 @@ class Arrows:
 
     @property
     def caption(self) -> str:
+        if self.is_question:
+            return "Draw an arrow from each die to those that it beats."
         return f"An arrow points from the winner. {self.duels.finding(self.circle)}"
 
     def table(self) -> Table:
@@ -176,7 +381,7 @@ class Arrows:
         legend += [("Reversed by doubling", Style(LayerForm.DASHES, "contrast"))] if turned else []
         paint_legend(painter, box, legend, palette)
         box = box.adjusted(0, legend_height(legend, box.width()) + 4, 0, -2)
-        bold = font(BODY, bold=True)
+        bold = font(LARGE if max(map(len, names)) <= 3 else BODY, bold=True)
         node = min(
             max(max(text_width(name, bold) for name in names) / 2 + 5, 20),
             40,
@@ -196,9 +401,9 @@ class Arrows:
             if QLineF(at[i], at[j]).length() > 2 * node + 40:
                 middle = (at[i] + at[j]) / 2
                 outwards = QLineF(box.center(), middle).unitVector()
-                spot = middle + QPointF(26 * outwards.dx(), 14 * outwards.dy())
+                spot = middle + QPointF(34 * outwards.dx(), 16 * outwards.dy())
                 label = QRectF(spot.x() - 30, spot.y() - 9, 60, 18)
-                write(painter, label, percent(duels.wins[i][j]), palette.text, font(SMALL), CENTRE)
+                write(painter, label, percent(duels.wins[i][j]), palette.text, font(LARGE), CENTRE)
         for die, centre in at.items():
             painter.setPen(pen(palette.accent if die in self.circle else palette.faint, 1.5))
             painter.setBrush(QColor(palette.accent_wash if die in self.circle else palette.surface))

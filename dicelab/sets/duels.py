@@ -1,19 +1,20 @@
 """Who beats whom, and the circles that this makes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.core.text import chance, percent
 from dicelab.odds.distribution import Distribution
-from dicelab.sets.dice_set import DiceSet
+from dicelab.sets.dice_set import DiceSet, Faces
 
 Circle = tuple[int, ...]
 _MOST_COPIES = 1000
@@ -89,6 +90,22 @@ class Duels:
             raise DiceError("Pick at least one die, and leave at least one.")
         return max(others, key=lambda die: min(self.edge(die, rival) for rival in picked))
 
+    def pair_finding(self, i: int, j: int) -> str:
+        """Return a sentence that counts the outcomes of one duel, with the winner first."""
+        i, j = (j, i) if self.edge(i, j) < 0 else (i, j)
+        dice, names = self.dice_set.dice, self.dice_set.names
+        outcomes = (len(dice[i]) * len(dice[j])) ** self.copies
+        won, tied, lost = (int(outcomes * one) for one in (self.wins[i][j], self.tie(i, j), self.wins[j][i]))
+        counts = f"{won:,} of the {outcomes:,} outcomes"
+        words = (
+            f"{names[i]} beats {names[j]}: it wins {counts}, or {chance(self.wins[i][j])}, "
+            f"and loses {lost:,}."
+            if won > lost
+            else f"{names[i]} and {names[j]} are even: each wins {counts}."
+        )
+        each = f"With {self.copies} of each die, " if self.copies > 1 else ""
+        return each + words + (f" They tie in {tied:,}." if tied else "")
+
     def finding(self, circle: Circle | None = None) -> str:
         names, both = self.dice_set.names, f"With {'two' if self.copies == 2 else self.copies} of each die, "
         if circle := circle or next(iter(self.circles), None):
@@ -118,7 +135,56 @@ def duels(dice_set: DiceSet, copies: int = 1) -> Duels:
     return Duels(dice_set, copies, tuple(map(tuple, wins)))
 
 
-def play(dice_set: DiceSet, players: Sequence[int], copies: int, rounds: int) -> NDArray[np.int64]:
-    """Return the faces rolled, by player, round and copy, for the dice that `players` lists."""
-    generator = np.random.default_rng()
-    return np.array([generator.choice(dice_set.dice[die], (rounds, copies)) for die in players])
+Hand = tuple[Faces, ...]
+"""A hand is the dice that one player throws together, and adds."""
+
+
+class Rounds(NamedTuple):
+    """This is a match after `n` rounds, with each hand's `latest` faces and how often each total came up.
+
+    Each hand but the last has a score against the last: the rounds that it has won, tied and lost.
+    """
+
+    seed: int
+    n: int
+    latest: tuple[Faces, ...]
+    totals: tuple[Counter[int], ...]
+    scores: tuple[tuple[int, ...], ...]
+
+
+class Match:
+    """A match throws all its hands in each round. Its seed gives the same rounds in batches of any size."""
+
+    batch = 4096
+
+    def __init__(self, hands: Sequence[Hand], seed: int) -> None:
+        self._dice = [np.array(faces) for hand in hands for faces in hand]
+        self._starts = np.cumsum([len(hand) for hand in hands])[:-1]
+        self._random = np.random.default_rng(seed)
+        self._rounds = Rounds(seed, 0, (), (Counter(),) * len(hands), ((0, 0, 0),) * (len(hands) - 1))
+
+    def advance(self, steps: int, /) -> None:
+        if not steps:
+            return
+        draws = zip(self._dice, self._random.random((steps, len(self._dice))).T, strict=True)
+        rolled = np.array([faces[(draw * len(faces)).astype(int)] for faces, draw in draws])
+        hands, before = np.split(rolled, self._starts), self._rounds
+        totals = [hand.sum(axis=0) for hand in hands]
+        counted = (dict(np.transpose(np.unique(total, return_counts=True)).tolist()) for total in totals)
+        ends = [np.bincount(1 + np.sign(totals[-1] - total), minlength=3) for total in totals[:-1]]
+        self._rounds = Rounds(
+            before.seed,
+            before.n + steps,
+            tuple(tuple(hand[:, -1].tolist()) for hand in hands),
+            tuple(old + Counter(new) for old, new in zip(before.totals, counted, strict=True)),
+            tuple(map(tuple, np.add(before.scores, ends).tolist())),
+        )
+
+    def snapshot(self) -> Rounds:
+        return self._rounds
+
+
+def ways_to_total(hand: Hand) -> dict[int, int]:
+    """Return how many outcomes give each total of a hand of one or two dice, from the lowest up."""
+    totals = np.add.outer(*hand) if len(hand) > 1 else np.array(hand[0])
+    return dict(np.transpose(np.unique(totals, return_counts=True)).tolist())

@@ -13,6 +13,7 @@ from dicelab.core import limits
 from dicelab.core.text import chance, superscript
 from dicelab.odds.distribution import Distribution
 from dicelab.sets.dice_set import DiceSet, Faces
+from dicelab.sets.duels import Hand, ways_to_total
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -93,6 +94,38 @@ class Pair(NamedTuple):
         return (
             f"The same sums as two d{sides}. They still tie {chance(self.tie_chance)} of the time, {usual}."
         )
+
+
+def standard_pair(pair: Hand) -> Hand:
+    """Return the standard dice with as many faces."""
+    return tuple(tuple(range(1, len(faces) + 1)) for faces in pair)
+
+
+def pair_name(pair: Hand) -> str:
+    """Return the usual name for the standard dice with as many faces, such as `2d6`."""
+    first, second = map(len, pair)
+    return f"2d{first}" if first == second else f"d{first} + d{second}"
+
+
+def is_sicherman(dice: Hand) -> bool:
+    """Return whether these are two dice with the sums of standard ones, but with other numbers."""
+    if len(dice) != 2 or sorted(map(sorted, dice)) == sorted(map(list, standard_pair(dice))):
+        return False
+    return ways_to_total(dice) == ways_to_total(standard_pair(dice))
+
+
+def sums_finding(pair: Hand) -> str:
+    """Return whether two dice sum like standard ones, or else the sum at which they differ most."""
+    own, usual, name = ways_to_total(pair), ways_to_total(standard_pair(pair)), pair_name(pair)
+    if is_sicherman(pair):
+        return f"These dice have other numbers, yet every sum is exactly as likely as with {name}."
+    if own == usual:
+        return f"These are the standard {name}."
+    total = max(sorted(own | usual), key=lambda total: abs(own.get(total, 0) - usual.get(total, 0)))
+    return (
+        f"These dice do not sum like {name}: they make {total} in {own.get(total, 0):,} of the "
+        f"{sum(own.values()):,} outcomes, and {name} in {usual.get(total, 0):,}."
+    )
 
 
 def _times(polynomials: NDArray[np.int32], order: int) -> NDArray[np.int32]:

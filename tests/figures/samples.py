@@ -28,7 +28,7 @@ from dicelab.core.die import Load
 from dicelab.draws.announcements import Dealing
 from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
-from dicelab.figures.die.picture import DicePair, DiePicture, showing_value
+from dicelab.figures.die.picture import DicePair, DiePicture
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.draws import Board, PoolPicture, TeamBoard, seeding_grid
@@ -36,7 +36,17 @@ from dicelab.figures.flat_die import WeightedDie, bias_picture
 from dicelab.figures.making import KitPicture, NetSheet
 from dicelab.figures.odds import distribution_chart, odds_chart, odds_picture
 from dicelab.figures.rolls import as_question, class_plot, convergence, dot_plot, group_histogram, histogram
-from dicelab.figures.sets import Arrows, balance_chart, duel_grid, place_grid, sum_grid
+from dicelab.figures.sets import (
+    Arrows,
+    balance_chart,
+    duel_grid,
+    duel_outcomes,
+    place_grid,
+    score_chart,
+    sum_grid,
+    sums_chart,
+    ways_chart,
+)
 from dicelab.figures.sweeps import sweep_chart
 from dicelab.figures.throws import (
     comparison_chart,
@@ -64,6 +74,9 @@ from dicelab.physics.models import comparing, studies
 from dicelab.physics.surfaces import SURFACES
 from dicelab.physics.throwing import film_of
 from dicelab.physics.tuning import tuning
+from dicelab.sets.balance import ways_to_order
+from dicelab.sets.duels import Match
+from dicelab.sets.sicherman import standard_pair
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.kits import rpg_kit
 from dicelab.shapes.lessons import Proof, Scene, lessons_for
@@ -110,6 +123,12 @@ def worksheet():
     return as_question(histogram(series), series, "60 rolls")
 
 
+def rounds(hands):
+    match = Match(hands, 1)
+    match.advance(200)
+    return match.snapshot()
+
+
 def arrows(name):
     found = duels(get_set(name))
     return Arrows(found, found.circles[0])
@@ -120,7 +139,6 @@ SAMPLES = {
     "see-through die": lambda: DiePicture(get_die("d20"), zoom=2, see_through=True),
     "loaded die": lambda: DiePicture(D6.with_load(Load(6, 8)), see_through=True),
     "rounded die": lambda: DiePicture(get_die("d4:round=0.3")),
-    "die showing a value": lambda: showing_value(get_die("d12"), 9),
     "symmetry axes": lambda: lesson("d8", "Symmetry axes"),
     "mirror planes": lambda: lesson("d8", "3 mirror planes"),
     "two dice": lambda: DicePair(DiePicture(get_die("d10")), get_die("bipyramid:faces=10")),
@@ -181,7 +199,15 @@ SAMPLES = {
     "arrows": lambda: arrows("grime"),
     "duels": lambda: duel_grid(duels(get_set("efron"))),
     "places": lambda: place_grid(get_set("miwin"), seating(get_set("miwin"))),
-    "sums": lambda: sum_grid("Sicherman dice", get_set("sicherman").dice),
+    "sums": lambda: sum_grid("Sicherman dice", get_set("sicherman").dice, "AB"),
+    "outcomes of a duel": lambda: duel_outcomes(duels(get_set("miwin")), 0, 1),
+    "ways to order": lambda: ways_chart(4, ways_to_order(4)),
+    "score": lambda: score_chart(
+        duels(get_set("miwin")), [0, 2], rounds([(die,) for die in get_set("miwin").dice[::2]])
+    ),
+    "rolled sums": lambda: sums_chart(
+        "Sicherman dice", pair := get_set("sicherman").dice, rounds([pair, standard_pair(pair)])
+    ),
     "balance": lambda: balance_chart(tie_rules("2d6", "2d6")),
     "board": lambda: Board([("Zoë", 52), ("Bo", 31), ("Cy", 7)], "An example"),
     "pool": lambda: PoolPicture(20, [2, 3, 11, 17]),

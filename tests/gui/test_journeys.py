@@ -242,10 +242,10 @@ def test_a_designer_compares_tie_rules_and_exports_go_first_dice(launch, picture
     type_into(control(window, "Defender"), "d6")
     wait_for_finding(window, "from 41.7% to 58.3%")
     picture(window, "how-to-4")
-    open_tab(window, "Turn order")
+    for title in ("Sets", "Turn order", "Ways compared"):
+        open_tab(window, title)
     wait_for_jobs(window)
     assert control(window, "Ways to order").rows[-1] == ("Go First dice: 4 d12", "0%", "4", "✓ fair")
-    open_tab(window, "Sets")
     open_tab(window, "No ties")
     pick(control(window, "Set"), "Go First, 4 players")
     wait_for_finding(window, "every order is equally likely")

@@ -452,8 +452,5 @@ def test_game_balance_says_how_it_reads_and_is_remembered(window):
     chart = control(window, "The attacker's chance").view.figure
     assert "no ties: one pool" in chart.table()[0]
     assert "No-tie dice" in [layer.label for layer in chart.layers]
-    open_tab(window, "Turn order")
-    type_into(control(window, "Players"), "2")
-    wait_for_finding(window, "16.7% of the time with a d6 each")
     open_tab(window, "By modifier")
     wait_for_finding(window, "from 47.5% to 52.5%")

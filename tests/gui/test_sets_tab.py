@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -76,27 +78,119 @@ def test_a_die_goes_to_shapes(window):
     assert control(window, "Die in 3D").picture.die == window.workbench.die
 
 
-def test_the_game(window):
+def on_top(tray):
+    """The values of the marks that lie uppermost on each hand's dice."""
+
+    def top(toss):
+        (tumble,) = toss.tumbles
+        mark = max(toss.model.placements, key=lambda mark: (tumble.rest @ mark.normal)[2])
+        return toss.die.labels[mark.label].value
+
+    return [[top(toss) for toss in (hand.toss, *hand.added)] for hand in (tray, *tray.beside)]
+
+
+def score(window):
+    return [row[1] for row in control(window, "Score").view.figure.table()[1:]]
+
+
+def test_the_game_is_won_by_the_faces_on_top(window):
     open_tab(window, "Play")
     wait_for_finding(window, "I take D")
     pick(control(window, "Your die"), "C")
     wait_for_finding(window, "I take B, which beats C 2/3")
-    click(window, "Roll 100 times")
-    assert sum(map(int, control(window, "Score").rows[0][2:5])) == 100
-
-    def colours():
-        return [
-            view.figure.die.making.body for view in window.tab.findChildren(FigureView) if view.isVisible()
-        ]
-
-    assert len(set(colours())) == 2
+    won = 0
+    for _ in range(12):
+        click(window, "+1")
+        tray = control(window, "Tray").view.tray
+        (yours,), (mine,) = on_top(tray)
+        assert (tray.result, tray.beside[0].result, mine) == (str(yours), "3", 3)
+        won += yours > mine
+    wait_for_finding(window, f"After 12 rounds, you have won {won} and I have won {12 - won}.")
     pick(control(window, "Set"), "Grime dice")
     wait_for_finding(window, "which beats blue")
-    assert colours()[0] == "#0000ff"
+    assert control(window, "Tray").view.tray.toss.die.making.body == "#0000ff"
+
+
+def test_the_game_comes_back_after_undo_and_on_the_next_start(window, launch):
+    pick(control(window, "Set"), "Van Deventer's dice")
+    open_tab(window, "Play")
+    pick(control(window, "Your die"), "C")
+    pick(control(window, "A friend's die"), "F")
+    click(window, "Two of each")
+    click(window, "+100")
+    played = score(window)
+    assert (sum(played[:3]), sum(played[3:])) == (100, 100)
+    click(window, "Reset")
+    assert not any(score(window))
+    pick(control(window, "Set"), "Miwin's dice")
+    for _ in range(2):
+        click(window, "Undo")
+    assert score(window) == played
+    window.close()
+    window = launch(tab="Sets")
+    open_tab(window, "Play")
+    assert score(window) == played
+
+
+def test_a_die_without_a_solid_is_played_all_the_same(window):
+    window.tab.draft.choose(DiceSet((tuple(range(400)), (500,))))
+    open_tab(window, "Play")
+    wait_for_finding(window, "I take B")
+    click(window, "+10")
+    assert score(window) == [0, 0, 10]
+
+
+def test_a_cell_opens_its_outcomes_by_mouse_and_by_keys(window):
+    wins = control(window, "Pairs of dice")
+    assert set(wins.cells) == set(permutations(range(4), 2))
+    assert [row[:2] for row in wins.figure.table()[1:]] == list(permutations("ABCD", 2))
+    click_at(wins, wins.cells[2, 0].center().toPoint())
+    wait_for_finding(window, "C beats A: it wins 20 of the 36 outcomes, or 5/9")
+    assert [row[2] for row in control(window, "C against A").view.figure.table()].count("C") == 20
+    press(wins, Key.Key_Right, Key.Key_Right)
+    wait_for_finding(window, "C beats D")
+    press(wins, Key.Key_Up)
+    wait_for_finding(window, "B and D are even: each wins 18 of the 36")
+    click(window, "Two of each")
+    cells = control(window, "B against D").view.figure.table()[1:]
+    assert [row[1:] for row in cells] == [("2", "B", 0.25), ("6", "tie", 0.5), ("10", "D", 0.25)]
+    press(wins, Key.Key_Return)
+    assert control(window, "Arrows from the winner").isVisible()
+
+
+def test_places_that_the_set_lacks_are_passed_over(window):
+    settings = SetsSettings("sicherman", circle=9, pair=(0, 7), yours=5, friend=1)
+    window.workbench.take_over(window.workbench.die, TabSettings(sets=settings), "step")
+    wait_for_finding(window, "nothing beats B")
+    open_tab(window, "Play")
+    wait_for_finding(window, "I take B")
+
+
+def test_hiding_the_answer_leaves_the_dice_and_the_questions(window):
+    window.workbench.hide_answer()
+    assert "2/3" not in " ".join(texts(window))
+    assert control(window, "Arrows from the winner").view.shown.table() == [("die", "beats", "chance")]
+    assert control(window, "Pairs of dice").shown.table()[1] == ("A", "", "", "", "")
+    open_tab(window, "Play")
+    click(window, "+100")
+    wait_for_finding(window, "Who will win more often?")
+    assert "2/3" not in " ".join(texts(window))
+    chart = control(window, "Score").view.shown
+    assert (list(chart.series), chart.table()[0]) == (["So far"], ("result", "rounds"))
+    window.workbench.hide_answer(False)
+    assert "2/3" in control(window, "Aside").text()
+
+
+def test_ways_of_ordering_are_compared(window):
+    open_tab(window, "Turn order")
+    open_tab(window, "Ways compared")
+    type_into(control(window, "Players"), "2")
+    wait_for_finding(window, "16.7% of the time with a d6 each")
+    assert window.workbench.tabs.sets.players == 2
 
 
 def test_seating(window):
-    open_tab(window, "No ties")
+    open_tab(window, "Turn order")
     wait_for_finding(window, "going first runs from")
     assert "choose a Go First set" in control(window, "Aside").text()
     pick(control(window, "Set"), "Go First, 5 players")
@@ -108,6 +202,7 @@ def test_seating(window):
 
 
 def test_finding_and_cancelling(window):
+    open_tab(window, "Turn order")
     open_tab(window, "Find a set")
     wait_for_finding(window, "There are 11 fair sets")
     click(window, "Use this set")
@@ -121,10 +216,29 @@ def test_finding_and_cancelling(window):
     assert "does not rule one out" in control(window, "Finding").text()
 
 
+def test_sicherman_dice_open_on_their_sums_and_roll_against_2d6(window):
+    pick(control(window, "Set"), "Sicherman dice")
+    wait_for_finding(window, "every sum is exactly as likely as with 2d6")
+    open_tab(window, "Roll them")
+    click(window, "+1,000")
+    tray = control(window, "Tray").view.tray
+    assert [str(sum(hand)) for hand in on_top(tray)] == [tray.result, tray.beside[0].result]
+    _, own, standard, _ = zip(*control(window, "Sums").view.figure.table()[1:], strict=True)
+    assert (len(own), sum(own), sum(standard)) == (11, 1000, 1000)
+    QTest.keyClicks(select(window, 6, 1), "7")
+    wait_for_finding(window, "do not sum like 2d6")
+
+
 def test_same_sums(window):
-    open_tab(window, "Find a set")
     open_tab(window, "Same sums")
-    wait_for_finding(window, "They still tie 1/9")
+    wait_for_finding(window, "as likely as with 2d6")
+    assert "example" in control(window, "Aside").text()
+    type_into(control(window, "Sides"), "4")
+    wait_for_finding(window, "as likely as with 2d4")
+    assert window.tab.draft.dice_set.dice == ((1, 2, 2, 3), (1, 3, 3, 5))
+    type_into(control(window, "Sides"), "6")
+    wait_for_finding(window, "as likely as with 2d6")
+    assert control(window, "Aside").text().startswith("They can still tie: 1 in 9,")
     assert not any("Φ" in text for text in texts(window))
     click(window, "The algebra")
     assert "x Φ₂ Φ₃ Φ₆²" in control(window, "Factors").text()
@@ -157,11 +271,11 @@ def test_no_results_stand_beside_a_table_that_is_no_set(window):
     press(table.findChild(QLineEdit), Key.Key_Return)
     shortcut(table, "Ctrl+Z")
     wait_for_finding(window, "winning 2/3")
-    assert control(window, "Win, tie and loss").view.isVisible()
+    assert control(window, "Chance to win").view.isVisible()
 
 
 def test_seating_reads_a_pasted_list_of_names(window):
-    open_tab(window, "No ties")
+    open_tab(window, "Turn order")
     wait_for_finding(window, "going first runs from")
     paste_into(control(window, "Players"), "# Source: the club\nname,club\nAnn,North\nBo,South")
     click(window, "Roll for order")

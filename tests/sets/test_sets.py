@@ -19,8 +19,10 @@ from dicelab import (
     tie_rules,
     ways_to_order,
 )
+from dicelab.sets.duels import Match
 from dicelab.sets.orders import order_counts, seat, subset_rows
 from dicelab.sets.search import search
+from dicelab.sets.sicherman import sums_finding
 
 small_sets = st.lists(st.lists(st.integers(0, 9), min_size=1, max_size=4), min_size=2, max_size=4)
 # OEIS A111588.
@@ -159,3 +161,31 @@ def test_a_sets_dice_fit_solids(name):
     for index, faces in enumerate(dice_set.dice):
         die = dice_set.as_die(index)
         assert die.probabilities == tuple(Fraction(faces.count(v), len(faces)) for v in sorted(set(faces)))
+
+
+def test_a_match_is_the_same_in_any_batches_and_near_the_enumerated_chances():
+    hands = [get_set("sicherman").dice, ((1, 5, 9),), ((3, 3, 4, 8),) * 2]
+    whole, pieces = Match(hands, 5), Match(hands, 5)
+    whole.advance(20_000)
+    for steps in (1, 0, 7, 19_992):
+        pieces.advance(steps)
+    rounds = whole.snapshot()
+    assert rounds == pieces.snapshot()
+    totals = [list(map(sum, product(*hand))) for hand in hands]
+    for own, score in zip(totals, rounds.scores, strict=False):
+        ends = Counter((a > b) - (a < b) for a, b in product(own, totals[-1]))
+        assert score == pytest.approx([20_000 * ends[end] / ends.total() for end in (1, 0, -1)], abs=300)
+    for own, tally in zip(totals, rounds.totals, strict=True):
+        assert tally == pytest.approx({total: 20_000 * own.count(total) / len(own) for total in own}, abs=300)
+
+
+@pytest.mark.parametrize(
+    ("pair", "words"),
+    [
+        (((5, 3, 3, 1), (1, 2, 2, 3)), "other numbers, yet every sum is exactly as likely as with 2d4"),
+        (((2, 1), (1, 2, 3)), "the standard d2 + d3"),
+        (((1, 4), (2, 3)), "they make 2 in 0 of the 4 outcomes, and 2d2 in 1"),
+    ],
+)
+def test_a_pair_is_told_whether_it_sums_like_standard_dice(pair, words):
+    assert words in sums_finding(pair)

@@ -68,7 +68,13 @@ def check(name: str, read_as: tuple[str, ...], as_json: bool) -> None:
         click.echo(f"{die}: {' '.join(map(str, faces))}")
     click.echo()
     rows = (
-        (die, *(f"{wins[i][j]}, {exact(single.tie(i, j))}, {wins[j][i]}" for j in range(len(wins))))
+        (
+            die,
+            *(
+                "" if i == j else f"{wins[i][j]}, {exact(single.tie(i, j))}, {wins[j][i]}"
+                for j in range(len(wins))
+            ),
+        )
         for i, die in enumerate(dice_set.names)
     )
     print_table(("win, tie, loss", *dice_set.names), rows, "<" * (1 + len(wins)))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from dicelab.figures.drawing import (
     BODY,
     CENTRE,
+    LARGE,
     RIGHT,
     SMALL,
     fill_with,
@@ -27,7 +28,7 @@ from dicelab.figures.drawing import (
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
 
-_LINE, _LARGEST_CELL, _WIDEST_LABEL = 15, (130, 76), 130
+_LINE, _LARGEST_CELL, _WIDEST_LABEL = 15, (130, 96), 130
 _TINY = 11
 _DEEPEST_SHADE = 0.5
 _KEY_ROW, _HEADING, _LARGEST_TEXT, _LEAST_RULED = 22, 20, 26, 5
@@ -35,8 +36,9 @@ _KEY_ROW, _HEADING, _LARGEST_TEXT, _LEAST_RULED = 22, 20, 26, 5
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A table whose `shades` run from −1 (orange) to 1 (blue). `texts` gives a cell's lines, the first bold.
+    """A table whose `shades` run from −1 (orange) to 1 (blue). With NaN there is no cell.
 
+    `texts` gives a cell's lines, of which the first is large, and bold where the shade is above 0.
     A line may offer a shorter form after a tab. What does not fit is left out.
     """
 
@@ -56,32 +58,51 @@ class Grid:
     def table(self) -> Table:
         return self.numbers()
 
-    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
-        bold = font(SMALL, bold=True)
-        stub = min(max(text_width(row, bold) for row in self.rows) + 8, _WIDEST_LABEL, box.width() / 4)
-        cells = box.adjusted(stub, 20 + (18 if self.across else 0), 0, 0)
+    def _layout(self, box: QRectF) -> tuple[QRectF, float]:
+        """Return the first cell, and the room for the names of the rows."""
+        stub = min(max(text_width(row, self._bold) for row in self.rows) + 10, _WIDEST_LABEL, box.width() / 4)
+        cells = box.adjusted(stub, _HEADING + 2 + (18 if self.across else 0), 0, 0)
         width = min(cells.width() / len(self.columns), _LARGEST_CELL[0])
         height = min(cells.height() / len(self.rows), _LARGEST_CELL[1])
-        cells.translate((cells.width() - width * len(self.columns)) / 2, 0)
-        top = QRectF(cells.left(), box.top(), width * len(self.columns), 18)
+        return QRectF(cells.center().x() - width * len(self.columns) / 2, cells.top(), width, height), stub
+
+    @property
+    def _bold(self) -> QFont:
+        names = (*self.rows, *self.columns)
+        return font(LARGE if len(names) <= 14 and max(map(len, names)) <= 3 else SMALL, bold=True)
+
+    def cells(self, box: QRectF) -> dict[tuple[int, int], QRectF]:
+        """Return where each cell lies, by its row and column."""
+        first, _ = self._layout(box)
+        gap = 1.0 if min(first.width(), first.height()) > 10 else 0.0
+        return {
+            (row, column): first.translated(column * first.width(), row * first.height()).adjusted(
+                0, 0, -gap, -gap
+            )
+            for row, column in np.argwhere(~np.isnan(self.shades)).tolist()
+        }
+
+    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        (first, stub), bold = self._layout(box), self._bold
+        width, height = first.width(), first.height()
+        top = QRectF(first.left(), box.top(), width * len(self.columns), 18)
         write(painter, top, self.across, palette.muted, align=CENTRE)
         widest = min(max(text_width(column, bold) for column in self.columns), 24) + 2
         stride = int(np.ceil(widest / width))
         for column in range(0, len(self.columns), stride):
-            place = QRectF(
-                cells.left() + (column - (stride - 1) / 2) * width, cells.top() - 20, stride * width, 18
-            )
+            left = first.left() + (column - (stride - 1) / 2) * width
+            place = QRectF(left, first.top() - _HEADING - 2, stride * width, _HEADING)
             write(
                 painter, place, fitted(self.columns[column], place.width(), bold), palette.text, bold, CENTRE
             )
         for row in range(0, len(self.rows), int(np.ceil(12 / height))):
-            place = QRectF(cells.left() - stub, cells.top() + row * height, stub - 6, height)
+            place = QRectF(first.left() - stub, first.top() + row * height, stub - 8, height)
             write(painter, place, fitted(self.rows[row], place.width(), bold), palette.text, bold, RIGHT)
-        gap = 1.0 if min(width, height) > 10 else 0.0
-        for (row, column), shade in np.ndenumerate(self.shades):
-            cell = QRectF(
-                cells.left() + column * width, cells.top() + row * height, width - gap, height - gap
-            )
+        cells = self.cells(box)
+        texts = {at: self.texts(*at) for at in cells} if min(width, height) >= _TINY + 3 else {}
+        size = _size_for(first, list(texts.values()))
+        for at, cell in cells.items():
+            shade = self.shades[at]
             colour = palette.accent if shade > 0 else palette.contrast
             painter.fillRect(
                 cell,
@@ -89,27 +110,30 @@ class Grid:
                 if shade
                 else with_alpha(palette.grid, 1),
             )
-            if min(width, height) >= _TINY + 2:
-                _paint_texts(painter, cell, self.texts(row, column), palette)
+            if texts:
+                _paint_texts(painter, cell, texts[at], font(size, bold=bool(shade > 0)), palette)
 
 
-def _paint_texts(painter: QPainter, cell: QRectF, lines: Sequence[str], palette: Palette) -> None:
-    lines = lines if len(lines) * (_TINY + 0.5) <= cell.height() else lines[:1]
-    pitch = min(cell.height() / len(lines), _LINE)
-    size = BODY if cell.width() >= 64 else SMALL if min(cell.width(), cell.height() + 8) >= 26 else _TINY
-    size = _TINY + 1 if pitch < _LINE and len(lines) > 1 else size
-    for index, line in enumerate(lines):
-        typeface = font(size, bold=len(lines) > 1) if not index else font(min(size, SMALL) - 1)
+def _size_for(cell: QRectF, texts: Sequence[Sequence[str]]) -> int:
+    """Return the largest type in which the first line of every cell fits."""
+    longest = max((lines[0].split("\t")[0] for lines in texts), key=len, default="")
+    by_width = 100 * (cell.width() - 8) / max(text_width(longest, font(100, bold=True)), 1)
+    by_height = min(0.55 * cell.height(), cell.height() - 4 - _LINE * (max(map(len, texts), default=1) - 1))
+    return int(np.clip(min(by_width, by_height), _TINY, _LARGEST_TEXT))
+
+
+def _paint_texts(
+    painter: QPainter, cell: QRectF, lines: Sequence[str], first: QFont, palette: Palette
+) -> None:
+    typefaces = [first] + [font(min(first.pixelSize(), BODY) - 1)] * (len(lines) - 1)
+    if sum(typeface.pixelSize() + 1 for typeface in typefaces) > cell.height():
+        typefaces = [first]
+    top = cell.center().y() - sum(typeface.pixelSize() + 1 for typeface in typefaces) / 2
+    for line, typeface in zip(lines, typefaces, strict=False):
         fitting = (text for text in line.split("\t") if text_width(text, typeface) <= cell.width() - 1)
-        top = cell.center().y() + (index - len(lines) / 2) * pitch
-        write(
-            painter,
-            QRectF(cell.left(), top, cell.width(), pitch),
-            next(fitting, ""),
-            palette.text,
-            typeface,
-            CENTRE,
-        )
+        place = QRectF(cell.left(), top, cell.width(), typeface.pixelSize() + 1)
+        write(painter, place, next(fitting, ""), palette.text, typeface, CENTRE)
+        top = place.bottom()
 
 
 class Shading(IntEnum):
@@ -149,6 +173,12 @@ class OutcomeGrid:
     shadings: NDArray[np.int64]
     key: Mapping[Shading, str]
     colour: str | int = "accent"
+
+    def without_answer(self) -> "OutcomeGrid":
+        """Return the grid with empty cells of one size, for a class to fill in."""
+        down, across = (Side(side.name, side.marks) for side in (self.down, self.across))
+        title = f"{down.name} and {across.name}: what belongs in each cell?"
+        return OutcomeGrid(title, "", down, across, lambda _i, _j: "", self.shadings * 0, {})
 
     def table(self) -> Table:
         chances = np.outer(self.down.shares, self.across.shares)

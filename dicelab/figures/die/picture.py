@@ -370,12 +370,6 @@ def _probability_notes(die: Die) -> tuple[str, ...]:
     return tuple(short_percent(die.probability_of(label.value)) for label in die.labels)
 
 
-def showing_value(die: Die, value: int) -> DiePicture:
-    """Return the die with a face of this value turned to the front."""
-    face = [label.value for label in die.labels].index(value)
-    return DiePicture(die, rotation=DiePicture(die).showing(face), selected=face)
-
-
 def _names(first: Die, second: Die) -> tuple[str, str]:
     """Return two names that differ, though solids of other proportions can share one."""
     one, other = entry_for(first).title, entry_for(second).title

@@ -185,6 +185,16 @@ def paint_dice(
             frame.highlight(tumble.mark.label, min(max(pixels / 22, 1.5), 3.5))
 
 
+def _shared(room: QRectF, count: int) -> list[QRectF]:
+    """Return so many equal parts of the room, along its longer side."""
+    part = QRectF(room)
+    if room.width() >= room.height():
+        part.setWidth(room.width() / max(count, 1))
+        return [part.translated(at * part.width(), 0) for at in range(count)]
+    part.setHeight(room.height() / max(count, 1))
+    return [part.translated(0, at * part.height()) for at in range(count)]
+
+
 def _write_large(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
     size = min(box.height(), box.width() * 100 / max(text_width(text, font(100, bold=True)), 1))
     write(painter, box, text, colour, font(max(4 * int(size / 4.2), 8), bold=True), CENTRE)
@@ -196,6 +206,7 @@ class Tray:
 
     The trays `beside` it are thrown with it onto the same floor. Each then shows its `name` and its result,
     and the `key` that stands for it in the charts. A toss without values leaves its place empty.
+    The tosses that are `added` are of other dice in the same hand, and count towards its result.
     """
 
     toss: Toss
@@ -206,6 +217,11 @@ class Tray:
     name: str = ""
     key: Style | None = None
     beside: tuple["Tray", ...] = ()
+    added: tuple[Toss, ...] = ()
+
+    @property
+    def _values(self) -> list[int]:
+        return [value for toss in (self.toss, *self.added) for value in toss.values]
 
     @property
     def title(self) -> str:
@@ -224,7 +240,7 @@ class Tray:
         return ", ".join(f"{one.name}: {one.result}" for one in (self, *self.beside))
 
     def table(self) -> Table:
-        return [("die", "value"), *enumerate(self.toss.values, start=1)]
+        return [("die", "value"), *enumerate(self._values, start=1)]
 
     @property
     def _explanation(self) -> str:
@@ -235,6 +251,8 @@ class Tray:
             return "read underneath"
         if not toss.die.has_numbers:
             return ""
+        if self.added:
+            return " + ".join(map(str, self._values))
         if len(toss.values) == 1:
             return (
                 ""
@@ -264,8 +282,9 @@ class Tray:
             painter.setClipRect(box)
         painter.setOpacity(1 if self.result else 0.55)
         for tray, (room, _) in zip(trays, parts, strict=True):
-            if tray.toss.values:
-                paint_dice(painter, room, tray.toss, self.progress, palette)
+            tosses = [toss for toss in (tray.toss, *tray.added) if toss.values]
+            for toss, part in zip(tosses, _shared(room, len(tosses)), strict=True):
+                paint_dice(painter, part, toss, self.progress, palette)
         painter.restore()
         if not self.result:
             side = parts[-1][1]

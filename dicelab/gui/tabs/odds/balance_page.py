@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from dicelab.core import limits
 from dicelab.core.die import Die
-from dicelab.core.text import percent
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.odds import distribution_chart
 from dicelab.figures.sets import NO_TIE_DICE, RULE_NAMES, balance_chart
-from dicelab.gui.jobs import LatestJob, once
+from dicelab.gui.jobs import LatestJob
 from dicelab.gui.tabs.odds.rule_list import TYPING_MS
 from dicelab.gui.widgets.basics import STRETCH, TIGHT, Notice, card, column, described, form, label, whole_box
 from dicelab.gui.widgets.chart_view import ChartView
@@ -25,11 +24,7 @@ from dicelab.gui.workbench import Workbench
 from dicelab.odds.worksheet.answers import Answer, read
 from dicelab.sets.balance import (
     CONTEST_HEADINGS,
-    MOST_PLAYERS_COMPARED,
-    WAY_HEADINGS,
-    Way,
     tie_rules,
-    ways_to_order,
 )
 
 _NO_TIES = (
@@ -37,7 +32,6 @@ _NO_TIES = (
     "the side with the higher bonus wins, so nothing is rerolled."
 )
 _HEADINGS = (CONTEST_HEADINGS[0], *RULE_NAMES, *CONTEST_HEADINGS[1 + len(RULE_NAMES) :])
-_REROLLS = "Players who tie roll again among themselves. “Dice rolled” is the average, with those rerolls."
 
 
 class _Contest(NamedTuple):
@@ -87,42 +81,20 @@ class BalancePage(TabPage):
             box.textEdited.connect(partial(self._take_side, role))
             fields.insertRow(2 * place + 1, column(self._readings[place], self._offers[place], spacing=TIGHT))
         self._settings.changed.connect(self._follow_settings)
-        self._players = whole_box("Players", "How many must be put in order", 2, MOST_PLAYERS_COMPARED, 4)
-        self._players.valueChanged.connect(self.refresh)
         self._notice = Notice()
-        self._contest_card = card(
+        contest = card(
             label("A contest", "heading"), self._notice, fields, label(_NO_TIES, "muted", wrap=True)
         )
-        self._order_card = card(
-            label("Putting players in order", "heading"),
-            form(self._players),
-            label(_REROLLS, "muted", wrap=True),
-        )
-        self.set_controls(self._contest_card, self._order_card, STRETCH)
-        self._contest_finding = self._order_finding = ""
+        self.set_controls(contest, STRETCH)
         self._chart = FigureCard("The attacker's chance", ChartView(workbench))
         self._contests = TextTable(workbench, "Contests", text_columns=())
-        self._ways = TextTable(workbench, "Ways to order", text_columns=(0, 3))
-        self._order_page = card(self._ways)
-        pages = Pages(
-            workbench,
-            "Balance pages",
-            {"Contest": self._chart, "By modifier": card(self._contests), "Turn order": self._order_page},
+        self.arrange(
+            Pages(workbench, "Balance pages", {"Contest": self._chart, "By modifier": card(self._contests)})
         )
-        pages.turned.connect(self._follow_page)
-        self.arrange(pages)
-        self._follow_page()
-        self._contest_job, self._ways_job = LatestJob(self), LatestJob(self)
+        self._contest_job = LatestJob(self)
         self._contest_job.answered.connect(self._show_balance)
         self._contest_job.refused.connect(self._show_refusal)
-        self._ways_job.answered.connect(self._show_ways)
         self._follow_settings()
-
-    def _follow_page(self) -> None:
-        is_order = not self._order_page.isHidden()
-        self._contest_card.setVisible(not is_order)
-        self._order_card.setVisible(is_order)
-        self.say(self._order_finding if is_order else self._contest_finding)
 
     def _take_side(self, role: str, text: str) -> None:
         self._typing.start()
@@ -148,8 +120,7 @@ class BalancePage(TabPage):
     def _show_refusal(self, cause: str) -> None:
         # The lines after the first spell out what the buttons offer.
         self._notice.say(cause.partition("\n")[0])
-        self._contest_finding = "No answer yet. The note beside the expressions says why."
-        self._follow_page()
+        self.say("No answer yet. The note beside the expressions says why.")
         self._chart.view.show_figure(distribution_chart([]))
         self._contests.show_rows(_HEADINGS, [])
 
@@ -157,7 +128,6 @@ class BalancePage(TabPage):
         settings, die = self._settings.value, self.workbench.die
         key = settings.attacker, settings.defender, settings.modifiers, die
         self._contest_job.request(key, _work_out(*key))
-        self._ways_job.request(self._players.value(), once(partial(ways_to_order, self._players.value())))
 
     def _show_balance(self, answer: tuple[list[Answer], _Contest | None]) -> None:
         sides, contest = answer
@@ -165,17 +135,8 @@ class BalancePage(TabPage):
         if contest is None:
             return
         self._notice.say()
-        self._contest_finding = contest.finding
-        self._follow_page()
+        self.say(contest.finding)
         self._chart.view.show_figure(contest.chart)
         level = len(contest.rows) // 2
         self._contests.show_rows(_HEADINGS, contest.rows, [level], wide=range(1, 5))
         self._contests.centre_on(level)
-
-    def _show_ways(self, ways: list[Way]) -> None:
-        self._ways.show_rows(WAY_HEADINGS, [way.texts for way in ways], wide=[0])
-        with_d6, with_d20 = (percent(way.tie) for way in ways[:2])
-        self._order_finding = (
-            f"Some players tie {with_d6} of the time with a d6 each, and {with_d20} with a d20 each."
-        )
-        self._follow_page()

@@ -1,24 +1,38 @@
 """The draft is the set in hand: its cells as they were typed, and the last set that they made.
 
-A page about it is worked out off the window's thread.
+A page about it is either worked out off the window's thread, or rolls it.
 """
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
 
 from dicelab.core.errors import DiceError
+from dicelab.core.simulation import Subject
+from dicelab.figures.sets import NamedHands, hands_tray
 from dicelab.gui.autosave import Recents
 from dicelab.gui.jobs import LatestJob, once
+from dicelab.gui.runner import Moment, Runner
 from dicelab.gui.widgets.basics import Part, column, panel
+from dicelab.gui.widgets.chart_view import ChartView
+from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.tab import TabPage
-from dicelab.gui.workbench import Workbench
+from dicelab.gui.widgets.transport import NOT_YET_ROLLED, Transport, TrayView
+from dicelab.gui.workbench import Watched, Workbench
 from dicelab.sets.dice_set import OWN_SET, DiceSet, SetCells, preset_sets
+from dicelab.sets.duels import Hand, Match, Rounds
 from dicelab.store.set_file import LAST_SET, RECENT_SETS
+from dicelab.store.settings import Playing
 
 Answer = TypeVar("Answer")
+
+_NO_SET = "The table on the left is not a set yet."
 
 
 class Draft(QObject):
@@ -27,7 +41,7 @@ class Draft(QObject):
     typed = Signal()
     changed = Signal()
     picked = Signal()
-    """The user has just chosen a set."""
+    """The user has just chosen other dice."""
 
     def __init__(self, parent: QObject, workbench: Workbench) -> None:
         super().__init__(parent)
@@ -43,10 +57,12 @@ class Draft(QObject):
         self.recent_sets.note(self.dice_set, is_edit=False)
 
     def choose(self, dice_set: DiceSet, gesture: object = None) -> None:
+        earlier = self.dice_set
         if SetCells.of(dice_set) != self.cells:
             after = {"chosen": _as_setting(dice_set), "circle": 0, "pair": None, "yours": 0, "friend": None}
             self._step("change of set", after, gesture, is_edit=False)
-        self.picked.emit()
+        if dice_set.dice != earlier.dice:
+            self.picked.emit()
 
     def edit(self, dice: tuple[tuple[str, ...], ...], gesture: object = None) -> None:
         """Take the edited dice, as a step for Undo. A published set that is edited is no longer that set."""
@@ -95,9 +111,12 @@ def _cells_of(chosen: str | SetCells) -> SetCells:
 
 
 class SetPage(TabPage, Generic[Answer]):
+    """A page works its answer out once for each set, and shows it afresh when a setting changes."""
+
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
-        super().__init__(workbench, draft.changed)
-        self.draft = draft
+        super().__init__(workbench, draft.changed, draft.settings.changed)
+        self.draft, self.settings = draft, draft.settings
+        self._answered: tuple[DiceSet, Answer] | None = None
         self._latest_job = LatestJob(self)
         self._latest_job.answered.connect(self._take_answer)
 
@@ -111,15 +130,78 @@ class SetPage(TabPage, Generic[Answer]):
     def show_answer(self, answer: Answer) -> None:
         raise NotImplementedError
 
-    def _take_answer(self, answer: Answer) -> None:
-        self.show_answer(answer)
-        self._results.show()
+    def _take_answer(self, answered: tuple[DiceSet, Answer]) -> None:
+        self._answered = answered
+        self.refresh()
 
     def show_now(self) -> None:
+        dice_set = self.draft.dice_set
         if self.draft.problem:
             # The last results are those of other dice than the table shows.
-            self._latest_job.forget()
             self._results.hide()
-            self.say("The table on the left is not a set yet.")
-            return
-        self._latest_job.request(self.draft.dice_set, once(partial(self.work_out, self.draft.dice_set)))
+            self.say(_NO_SET)
+            self.ask(_NO_SET)
+        elif self._answered and self._answered[0] == dice_set:
+            self._latest_job.forget()
+            self.show_answer(self._answered[1])
+            self._results.show()
+        else:
+            self._latest_job.request(dice_set, once(lambda: (dice_set, self.work_out(dice_set))))
+
+
+class MatchPage(TabPage):
+    """A page throws hands of dice against each other, in a tray and into a chart, in a run that is kept."""
+
+    def __init__(self, workbench: Workbench, draft: Draft, runs: Watched[Playing], heading: str) -> None:
+        super().__init__(workbench, draft.changed, draft.settings.changed)
+        self.draft, self.settings = draft, draft.settings
+        self._runner = Runner(self, workbench, runs)
+        self._runner.moved.connect(self._show_moment)
+        self.footer = self.transport = Transport(self._runner)
+        self._hands: NamedHands = ()
+        self._landing: Rounds | None = None
+        self.tray = FigureCard("Tray", TrayView(workbench))
+        self.tray.view.clock.ended.connect(self._land)
+        self.chart = FigureCard(heading, ChartView(workbench))
+
+    def has_set(self, results: QWidget) -> bool:
+        """Return whether the table makes a set. If not, say so, and put the results away."""
+        problem = bool(self.draft.problem)
+        results.setHidden(problem)
+        self.transport.setEnabled(not problem)
+        if problem:
+            self._runner.leave()
+            self._landing = None
+            self.say(_NO_SET)
+            self.ask(_NO_SET)
+        return not problem
+
+    def open(self, faces: Sequence[Hand], hands: NamedHands) -> None:
+        """Turn to the run of the hands with these faces."""
+        self._hands, self._landing = hands, None
+        key = hashlib.sha256(ascii(faces).encode()).hexdigest()[:16]
+        self._runner.open(Subject(key, partial(Match, faces), unit="round"))
+
+    def show_rounds(self, rounds: Rounds) -> None:
+        raise NotImplementedError
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self._runner.leave()
+
+    def _show_moment(self, moment: Moment) -> None:
+        """A single round joins the chart when its dice have landed, or when the next is thrown."""
+        rounds: Rounds = moment.state
+        self._land()
+        self._landing = rounds
+        if not (moment.seconds and moment.added == 1):
+            self._land()
+        tray = hands_tray(self._hands, rounds.latest, rounds.seed + rounds.n)
+        if moment.is_rushing:
+            self.tray.view.rush(tray)
+        else:
+            self.tray.view.show_tray(replace(tray, note=NOT_YET_ROLLED), moment.seconds)
+
+    def _land(self) -> None:
+        if rounds := self._landing:
+            self._landing = None
+            self.show_rounds(rounds)

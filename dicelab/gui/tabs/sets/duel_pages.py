@@ -1,27 +1,23 @@
 """Two pages show who beats whom: one as a table, and one as a game to play."""
 
-from collections import Counter
-from contextlib import suppress
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
 
-from dicelab.core.errors import DiceError
 from dicelab.core.text import chance, counted, displayed, listed
-from dicelab.figures.die.model import PRESETS
-from dicelab.figures.die.picture import showing_value
+from dicelab.figures.charts.grid import Grid
+from dicelab.figures.drawing import pen
 from dicelab.figures.page import SQUARE_PAGE
-from dicelab.figures.sets import Arrows, duel_grid
-from dicelab.gui.tabs.sets.draft import Draft, SetPage
+from dicelab.figures.sets import Arrows, duel_grid, duel_outcomes, score_chart, solid_of
+from dicelab.gui.jobs import LatestJob, once
+from dicelab.gui.tabs.sets.draft import Draft, MatchPage, SetPage
 from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
     WIDE,
     button,
-    card,
     choice_of,
     column,
     described,
@@ -31,106 +27,157 @@ from dicelab.gui.widgets.basics import (
     shrinkable,
 )
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
-from dicelab.gui.widgets.text_table import TextTable
-from dicelab.gui.workbench import Workbench
+from dicelab.gui.workbench import Watched, Workbench
 from dicelab.sets.dice_set import DiceSet
-from dicelab.sets.duels import Duels, duels, play
+from dicelab.sets.duels import Duels, Rounds, duels
+from dicelab.store.settings import SetsSettings
 
 _COPIES = {
     "One die each": "Each player rolls one die",
     "Two of each": "Each player rolls two copies, and adds them",
 }
+_SEAT_COLOURS = {"You": "Blue", "Your friend": "Slate", "Me": "Gold"}
+_STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
+_RULES = "You pick a die first, and then I pick one. The higher roll wins the round."
+_MOST_FACES_AT_ONCE = 300
+_CHOOSE_A_CELL = "Choose a cell of the table to see every outcome of those two dice."
 
-_RIVALS = ("You", "Your friend")
-_HEADINGS = ("Against me", "Die", "Rounds won", "Tied", "Lost", "Chance to win", "Chance to lose")
-_SEAT_COLOURS = ("Blue", "Gold", "Slate")
+
+def _copies_choice(page: QWidget, settings: Watched[SetsSettings]) -> QButtonGroup:
+    choice = choice_of(page, _COPIES, lambda: settings.change(copies=choice.checkedId() + 1))
+    return choice
 
 
-def _single_and_double(dice_set: DiceSet) -> list[Duels]:
-    both = [duels(dice_set, copies) for copies in (1, 2)]
-    for one in both:
-        one.finding()
-    return both
+class _WinsView(FigureView):
+    """A click or an arrow key picks a cell of the table of wins. Enter opens one, or closes it again."""
+
+    picked = Signal(object)
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench)
+        described(self, "Pairs of dice", "Click a cell, or use the arrow keys, to see its outcomes")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.pair: tuple[int, int] | None = None
+
+    @property
+    def cells(self) -> dict[tuple[int, int], QRectF]:
+        """Return where each cell lies in the view."""
+        if not isinstance(self.figure, Grid):
+            return {}
+        zoom = self.zoom
+        cells = self.figure.cells(QRectF(QPointF(), self.size().toSizeF() / zoom))
+        return {pair: QRectF(cell.topLeft() * zoom, cell.size() * zoom) for pair, cell in cells.items()}
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pair = next((pair for pair, cell in self.cells.items() if cell.contains(event.position())), None)
+        self.picked.emit(None if pair == self.pair else pair)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = _STEPS.get(Qt.Key(event.key()))
+        if step and self.pair:
+            # The second try steps over the place where a die would meet itself.
+            ahead = ((self.pair[0] + far * step[0], self.pair[1] + far * step[1]) for far in (1, 2))
+            self.picked.emit(next((pair for pair in ahead if pair in self.cells), self.pair))
+        elif step or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.picked.emit(None if self.pair else (0, 1))
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if (self.pair or self.hasFocus()) and (cell := self.cells.get(self.pair or (0, 1))):
+            with QPainter(self) as painter:
+                painter.setPen(pen(self.workbench.palette.text, 3 if self.pair else 1, dashed=not self.pair))
+                painter.drawRect(cell.adjusted(1, 1, -1, -1))
 
 
 class DuelsPage(SetPage[list[Duels]]):
+    question = "Which die beats which? Is one of them the best?"
+
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(workbench, draft)
-        self._both: list[Duels] = []
-        self._copies = choice_of(self, _COPIES, self._list_circles)
+        self._copies = _copies_choice(self, self.settings)
         self._circle = shrinkable(
             described(QComboBox(maxVisibleItems=20), "Circle", "The circle to pick out")
         )
-        self._circle.setPlaceholderText("None")
-        self._circle.activated.connect(self._draw)
-        self._arrows = FigureCard("Arrows from the winner", FigureView(workbench), page=SQUARE_PAGE)
+        self._circle.activated.connect(lambda index: self.settings.change(circle=index))
+        self._circles = panel(row(label("Circle"), (self._circle, 1)))
+        self._back = button("Back to the arrows", "Close this pair's outcomes", self._close_pair, "quiet")
+        self._picture = FigureCard("Arrows from the winner", FigureView(workbench), page=SQUARE_PAGE)
         self._key = label(style="muted", wrap=True)
-        self._grid = FigureCard("Win, tie and loss", FigureView(workbench), below=(self._key,))
-        header = row(
-            (row(*self._copies.buttons(), spacing=TIGHT), 0), label("Circle"), (self._circle, 1), spacing=WIDE
-        )
-        self.arrange(header, (row((self._arrows, 1), (self._grid, 1)), 1))
+        self._wins = FigureCard("Chance to win", _WinsView(workbench), below=(self._key,))
+        self._wins.view.picked.connect(lambda pair: self.settings.change(pair=pair))
+        copies = row(*self._copies.buttons(), spacing=TIGHT)
+        header = row(copies, self._back, (self._circles, 100), STRETCH, spacing=WIDE)
+        self.arrange(header, (row((self._picture, 1), (self._wins, 1)), 1))
 
     def work_out(self, dice_set: DiceSet) -> list[Duels]:
-        return _single_and_double(dice_set)
+        both = [duels(dice_set, copies) for copies in (1, 2)]
+        for one in both:
+            # The search for circles is slow, and is done here so that it is off the window's thread.
+            one.finding()
+        return both
+
+    def _close_pair(self) -> None:
+        self._wins.view.setFocus()
+        self.settings.change(pair=None)
 
     def show_answer(self, answer: list[Duels]) -> None:
-        self._both = answer
-        self._list_circles()
+        settings = self.settings.value
+        shown, pair = answer[settings.copies - 1], settings.pair
+        names = shown.dice_set.names
+        if pair and (max(pair) >= len(names) or pair[0] == pair[1]):
+            pair = None
+        self._copies.button(settings.copies - 1).setChecked(True)
+        self._wins.view.pair = pair
+        self._wins.view.show_figure(grid := duel_grid(shown))
+        is_hidden = self.workbench.hides_answer
+        self._key.setText(
+            "How often does the die on the left beat the die above?" if is_hidden else grid.caption
+        )
+        outcomes = duel_outcomes(shown, *pair) if pair else None
+        self._back.setVisible(outcomes is not None)
+        self._circles.setVisible(len(shown.circles) > 1 and not (outcomes or is_hidden))
+        if pair and outcomes:
+            first, second = (names[die] for die in pair)
+            self._picture.show_as(f"{first} against {second}", outcomes)
+            self._wins.view.setAccessibleDescription(f"{first} against {second}")
+            self.say(outcomes.caption, "Each cell's area is its chance.")
+            each = ", with two of each die" if shown.copies > 1 else ""
+            self.ask(f"Which wins more often{each}: {first} or {second}?")
+            return
+        chosen = settings.circle if settings.circle < len(shown.circles) else 0
+        circle = shown.circles[chosen] if shown.circles else ()
+        self._circle.clear()
+        self._circle.addItems([displayed(shown.circle_text(one)) for one in shown.circles])
+        self._circle.setCurrentIndex(chosen)
+        self._picture.show_as("Arrows from the winner", Arrows(shown, circle, answer[0]))
+        if pair:
+            self.say(shown.pair_finding(*pair), "These outcomes are too many to draw.")
+        else:
+            self.say(shown.finding(circle), _CHOOSE_A_CELL)
+        self.ask(DuelsPage.question if shown.copies == 1 else "With two of each die, which beats which?")
 
-    def _list_circles(self) -> None:
-        if self._both:
-            shown = self._both[self._copies.checkedId()]
-            self._circle.clear()
-            self._circle.addItems([displayed(shown.circle_text(circle)) for circle in shown.circles])
-            self._circle.setCurrentIndex(0)
-            self._circle.setEnabled(bool(shown.circles))
-            self._draw()
 
-    def _draw(self) -> None:
-        shown = self._both[self._copies.checkedId()]
-        circle = shown.circles[self._circle.currentIndex()] if shown.circles else ()
-        self._arrows.view.show_figure(Arrows(shown, circle, self._both[0]))
-        self._grid.view.show_figure(grid := duel_grid(shown))
-        self._key.setText(grid.caption)
-        self.say(shown.finding(circle))
+class GamePage(MatchPage):
+    question = "Who will win more often?"
+    _seated: tuple[Duels, list[int]]
 
-
-def _colour(name: str, seat: int) -> str:
-    """Return the colour of a die in the game.
-
-    Some sets, such as Grime's, name their dice by their colours.
-    """
-    is_a_colour = name.isalpha() and QColor.isValidColorName(name)
-    return QColor(name).name() if is_a_colour else PRESETS[_SEAT_COLOURS[seat]].body
-
-
-class GamePage(SetPage[list[Duels]]):
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
-        super().__init__(workbench, draft)
-        self._both: list[Duels] = []
-        self._picked: list[int] = []
-        self._mine = 0
-        self._scores: list[Counter[int]] = []
-        self._yours = shrinkable(described(QComboBox(), "Your die", "Pick any die of the set"))
+        super().__init__(workbench, draft, workbench.sets_runs, "Score")
+        self._duels: Duels | None = None
+        self._yours = shrinkable(
+            described(QComboBox(), "Your die", "Pick any die, and I will try to beat it")
+        )
+        self._yours.activated.connect(lambda index: self.settings.change(yours=index))
         self._friends = shrinkable(
             described(QComboBox(), "A friend's die", "Some sets can beat two players at once")
         )
-        for box in (self._yours, self._friends):
-            box.activated.connect(self._begin)
-        self._copies = choice_of(self, _COPIES, self._begin)
-        self._captions = [label(style="figure") for _ in range(len(_RIVALS) + 1)]
-        self._views = [[FigureView(workbench) for _ in _COPIES] for _ in self._captions]
-        self._seats = []
-        for caption, views in zip(self._captions, self._views, strict=True):
-            shrinkable(caption).setAlignment(Qt.AlignmentFlag.AlignCenter)
-            self._seats.append(panel(column((row(*views, spacing=0), 1), caption)))
-        self._rolls = [
-            button("Roll", "Play one round", partial(self._play, 1), "primary"),
-            button("Roll 100 times", "Play a hundred rounds", partial(self._play, 100)),
-            button("Start again", "Clear the score", self._begin),
-        ]
-        self._table = TextTable(workbench, "Score", text_columns=(0, 1))
+        self._friends.activated.connect(
+            lambda index: self.settings.change(friend=index - 1 if index else None)
+        )
+        self._copies = _copies_choice(self, self.settings)
         picks = row(
             label("Your die"),
             (self._yours, 1),
@@ -139,89 +186,70 @@ class GamePage(SetPage[list[Duels]]):
             row(*self._copies.buttons(), spacing=TIGHT),
             spacing=WIDE,
         )
-        self.arrange(
-            card(label("Pick a die, and I will beat it", "heading"), picks),
-            (card((row(*((seat, 1) for seat in self._seats)), 1), row(STRETCH, *self._rolls, STRETCH)), 1),
-            card(self._table),
+        self._results = panel(column(picks, (row((self.tray, 4), (self.chart, 3)), 1)))
+        self.arrange(self._results)
+        self._job = LatestJob(self)
+        self._job.answered.connect(self._take)
+
+    def _take(self, found: Duels) -> None:
+        self._duels = found
+        self.refresh()
+
+    def show_now(self) -> None:
+        dice_set, settings, found = self.draft.dice_set, self.settings.value, self._duels
+        if not self.has_set(self._results):
+            return
+        if found and (found.dice_set, found.copies) == (dice_set, settings.copies):
+            self._job.forget()
+            self._seat(found)
+        elif sum(map(len, dice_set.dice)) <= _MOST_FACES_AT_ONCE:
+            # A clicker's next press must already roll these dice.
+            self._take(duels(dice_set, settings.copies))
+        else:
+            self.transport.setEnabled(False)
+            self._job.request((dice_set, settings.copies), once(partial(duels, dice_set, settings.copies)))
+
+    def _seat(self, found: Duels) -> None:
+        dice_set, settings = found.dice_set, self.settings.value
+        names = dice_set.names
+        seats = {"You": settings.yours if settings.yours < len(names) else 0}
+        if settings.friend is not None and max(settings.friend, 2) < len(names):
+            seats["Your friend"] = settings.friend
+        seats["Me"] = found.best_answer(list(seats.values()))
+        for box, entries, index in (
+            (self._yours, names, seats["You"]),
+            (self._friends, ("No friend", *names), seats.get("Your friend", -1) + 1),
+        ):
+            box.clear()
+            box.addItems(list(map(displayed, entries)))
+            box.setCurrentIndex(index)
+        self._friends.setEnabled(len(names) > 2)
+        self._copies.button(found.copies - 1).setChecked(True)
+        self._seated = found, list(seats.values())
+        self.open(
+            [(dice_set.dice[die],) * found.copies for die in seats.values()],
+            [
+                (f"{who}: {names[die]}", [solid_of(dice_set, die, _SEAT_COLOURS[who])] * found.copies)
+                for who, die in seats.items()
+            ],
         )
 
-    def work_out(self, dice_set: DiceSet) -> list[Duels]:
-        return _single_and_double(dice_set)
-
-    def show_answer(self, answer: list[Duels]) -> None:
-        self._both, names = answer, answer[0].dice_set.names
-        for box, entries in ((self._yours, names), (self._friends, ("No friend", *names))):
-            box.clear()
-            box.addItems(entries)
-        self._friends.setEnabled(len(names) > 2)
-        self._begin()
-
-    @property
-    def _players(self) -> list[int]:
-        return [*self._picked, self._mine]
-
-    def _show_dice(self, faces: list[list[int]], were_rolled: bool) -> None:
-        dice_set, who = self._both[0].dice_set, [*_RIVALS[: len(self._picked)], "Me"]
-        for seat, (frame, caption, views) in enumerate(
-            zip(self._seats, self._captions, self._views, strict=True)
-        ):
-            frame.setVisible(seat < len(faces))
-            if seat < len(faces):
-                die = self._players[seat]
-                caption.setText(
-                    f"{who[seat]}: {sum(faces[seat]) if were_rolled else 'die ' + dice_set.names[die]}"
-                )
-                views[-1].setVisible(len(faces[seat]) > 1)
-                # A die with too many faces for any solid is played all the same.
-                for view, value in zip(views, faces[seat], strict=False):
-                    view.figure = None
-                    with suppress(DiceError):
-                        solid = dice_set.as_die(die).coloured(_colour(dice_set.names[die], seat))
-                        view.figure = showing_value(solid, value)
-                    view.redraw()
-
-    def _begin(self) -> None:
-        if not self._both:
-            return
-        duels = self._both[self._copies.checkedId()]
-        self._picked = [
-            die for die in (self._yours.currentIndex(), self._friends.currentIndex() - 1) if die >= 0
-        ]
-        self._mine, names = duels.best_answer(self._picked), duels.dice_set.names
-        self._scores = [Counter() for _ in self._picked]
-        self._show_dice([[max(duels.dice_set.dice[die])] * duels.copies for die in self._players], False)
-        if all(duels.edge(self._mine, die) > 0 for die in self._picked):
-            odds = listed([f"{names[die]} {chance(duels.wins[self._mine][die])}" for die in self._picked])
-            self.say(f"I take {names[self._mine]}, which beats {odds} of the time.")
+    def show_rounds(self, rounds: Rounds) -> None:
+        found, players = self._seated
+        (*picked, mine), names = players, found.dice_set.names
+        if all(found.edge(mine, die) > 0 for die in picked):
+            odds = listed([f"{names[die]} {chance(found.wins[mine][die])}" for die in dict.fromkeys(picked)])
+            claim = f"I take {names[mine]}, which beats {odds} of the time."
         else:
-            rivals = "both" if len(set(self._picked)) > 1 else names[self._picked[0]]
-            self.say(f"Well picked: no die beats {rivals}. I take {names[self._mine]}, the best there is.")
-        self._show_score()
-
-    def _play(self, rounds: int) -> None:
-        if self._both:
-            duels = self._both[self._copies.checkedId()]
-            faces = play(duels.dice_set, self._players, duels.copies, rounds)
-            *theirs, mine = faces.sum(axis=2)
-            for score, totals in zip(self._scores, theirs, strict=True):
-                score.update(np.sign(totals - mine).tolist())
-            self._show_dice(faces[:, -1].tolist(), True)
-            yours = self._scores[0]
-            played = counted(yours.total(), "round")
-            self.say(f"After {played}, you have won {yours[1]:,} and I have won {yours[-1]:,}.")
-            self._show_score()
-
-    def _show_score(self) -> None:
-        duels = self._both[self._copies.checkedId()]
-        rows = [
-            (
-                who,
-                duels.dice_set.names[die],
-                *(f"{score[end]:,}" for end in (1, 0, -1)),
-                chance(duels.wins[die][self._mine]),
-                chance(duels.wins[self._mine][die]),
-            )
-            for who, die, score in zip(_RIVALS, self._picked, self._scores, strict=False)
-        ]
-        self._table.show_rows(_HEADINGS, rows, wide=[1])
-        self._table.fit_height()
+            rivals = "both" if len(set(picked)) > 1 else names[picked[0]]
+            claim = f"Well picked: no die beats {rivals}. I take {names[mine]}, the best of the rest."
+        (won, tied, lost), *friend = rounds.scores
+        score = f"After {counted(rounds.n, 'round')}, you have won {won:,} and I have won {lost:,}"
+        score += f", with {counted(tied, 'tie')}." if tied else "."
+        score += "".join(
+            f" Against your friend I have won {me:,} and lost {they:,}." for they, _, me in friend
+        )
+        self.say(*((score, claim) if rounds.n else (claim, _RULES)))
+        question = f"You have {names[picked[0]]}, and I take {names[mine]}. Who will win more often?"
+        self.ask(question, score if rounds.n else _RULES)
+        self.chart.view.show_figure(score_chart(found, players, rounds))

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from dicelab.core import limits
 from dicelab.core.text import abridged, displayed
-from dicelab.figures.drawing import SMALL, font, text_width
+from dicelab.figures.drawing import LARGE, SMALL, font, text_width
 from dicelab.gui.kit import open_kit
 from dicelab.gui.tabs.sets.draft import Draft
 from dicelab.gui.widgets.basics import (
@@ -33,6 +33,7 @@ from dicelab.gui.widgets.basics import (
     described,
     label,
     menu_button,
+    panel,
     plain_tooltip,
     row,
     shrinkable,
@@ -58,6 +59,7 @@ class _Faces(QAbstractTableModel):
         super().__init__(parent)
         self._draft, self._size = draft, (0, 0)
         self.gesture: object = None
+        self.face_size = self.name_size = SMALL
         draft.typed.connect(self._follow)
         self._follow()
 
@@ -95,7 +97,7 @@ class _Faces(QAbstractTableModel):
         if role == _Role.ToolTipRole:
             return plain_tooltip(self._draft.cells.dice[index.column()][0])
         if role == _Role.FontRole:
-            return font(SMALL, bold=not index.row())
+            return font(self.face_size) if index.row() else font(self.name_size, bold=True)
         return Qt.AlignmentFlag.AlignCenter if role == _Role.TextAlignmentRole else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
@@ -126,8 +128,9 @@ class _AsTyped(QStyledItemDelegate):
 
 
 class _FaceTable(QTableView):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(wordWrap=False)
+        self._workbench = workbench
         described(self, "Faces", "A column for each die. Type over a face, or below the last to add one")
         self._draft, self._faces = draft, _Faces(self, draft)
         self.setModel(self._faces)
@@ -139,19 +142,24 @@ class _FaceTable(QTableView):
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(24)
         self.verticalHeader().setHighlightSections(False)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         draft.changed.connect(self._fit_columns)
+        workbench.look_changed.connect(self._fit_columns)
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        longest = max(
-            (text for die in self._draft.cells.dice for text in (die[0][:_LETTERS_OF_A_NAME], *die[1:])),
-            key=len,
-            default="",
-        )
-        self.horizontalHeader().setMinimumSectionSize(max(round(text_width(longest, font(SMALL))) + 10, 30))
+        """Fit the cells to their type, which for a class is as large as any number on the screen."""
+        bench, faces, dice = self._workbench, self._faces, self._draft.cells.dice
+        faces.name_size = round(SMALL * bench.control_scale)
+        faces.face_size = round(LARGE * bench.text_scale) if bench.is_presenting else faces.name_size
+        name = max((die[0][:_LETTERS_OF_A_NAME] for die in dice), key=len)
+        face = max((text for die in dice for text in die[1:]), key=len, default="")
+        widest = max(text_width(name, font(faces.name_size)), text_width(face, font(faces.face_size)))
+        self.horizontalHeader().setMinimumSectionSize(max(round(widest) + 10, 30))
+        self.verticalHeader().setDefaultSectionSize(faces.face_size + 11)
+        self.verticalHeader().setHidden(bench.is_presenting)
+        self.viewport().update()
 
     @property
     def die(self) -> int:
@@ -198,7 +206,7 @@ class SetEditor(QFrame):
         self._source: Callable[[list[str]], DiceSet] = lambda _answers: draft.dice_set
         self._question = ReadingButtons()
         self._question.answered.connect(self._read_on)
-        self._table = _FaceTable(draft)
+        self._table = _FaceTable(workbench, draft)
         self._add = button("Add die", "Add a copy of the selected die", self._add_die)
         self._remove = button("Remove die", "Remove the selected die", self._remove_die)
         menu = QMenu(self)
@@ -211,6 +219,9 @@ class SetEditor(QFrame):
         menu.addAction("Make and print it as a &kit…", self._open_as_kit)
         files = menu_button("File", "Open, save, paste or export the set", menu)
         use = button("Show in Shapes", "Make the selected die the current die, and look at it", self._use)
+        tools = panel(column(row((self._add, 1), (self._remove, 1)), row((use, 1), (files, 1))))
+        tools.setHidden(workbench.is_presenting)
+        workbench.look_changed.connect(lambda: tools.setHidden(workbench.is_presenting))
         self.setLayout(
             column(
                 self._sets,
@@ -218,8 +229,7 @@ class SetEditor(QFrame):
                 (self._table, 1),
                 self._notice,
                 self._question,
-                row((self._add, 1), (self._remove, 1)),
-                row((use, 1), (files, 1)),
+                tools,
                 margin=WIDE,
             )
         )

@@ -1,0 +1,137 @@
+"""Two pages set a pair of dice against standard ones: one shows every sum, and one rolls them.
+
+They are about the set in hand if that is a pair, and otherwise about Sicherman's.
+"""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox
+
+from dicelab.core import limits
+from dicelab.core.text import abridged, counted, one_in
+from dicelab.figures.page import SQUARE_PAGE
+from dicelab.figures.sets import solid_of, sum_grid, sums_chart
+from dicelab.gui.jobs import LatestJob, once
+from dicelab.gui.tabs.sets.draft import Draft, MatchPage, SetPage
+from dicelab.gui.widgets.basics import described, disclosure, label, panel, row, shrinkable, whole_box
+from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.workbench import Workbench
+from dicelab.sets.dice_set import DiceSet, preset_sets
+from dicelab.sets.duels import Rounds, duels
+from dicelab.sets.sicherman import Pair, pair_name, sicherman_pairs, standard_pair, sums_finding
+
+_EXAMPLE = "This example shows Sicherman's dice, as the set on the left is no pair to compare."
+
+
+def is_pair(dice_set: DiceSet) -> bool:
+    """Return whether the set is two dice whose sums these pages can show."""
+    return len(dice_set.dice) == 2 and max(map(len, dice_set.dice)) <= limits.MAX_SICHERMAN_SIDES
+
+
+def _pair_for(dice_set: DiceSet) -> DiceSet:
+    return dice_set if is_pair(dice_set) else preset_sets()["sicherman"]
+
+
+class SumsPage(SetPage[tuple[Pair, ...]]):
+    question = "Do these two dice make each sum as often as standard dice do?"
+
+    def __init__(self, workbench: Workbench, draft: Draft) -> None:
+        super().__init__(workbench, draft)
+        self._pairs: tuple[Pair, ...] = ()
+        self._sides = whole_box("Sides", "The faces of each die", 2, limits.MAX_SICHERMAN_SIDES, 6, "d")
+        self._sides.valueChanged.connect(self._seek)
+        self._choice = shrinkable(
+            described(QComboBox(maxVisibleItems=20), "Pair", "All pairs with these sums")
+        )
+        self._choice.setPlaceholderText("Choose one")
+        self._choice.activated.connect(lambda index: self._choose(self._pairs[index]))
+        self._count, self._factors = label(), described(label(wrap=True), "Factors", "")
+        self._meaning = label(style="muted", wrap=True)
+        self._algebra = panel(
+            disclosure("The algebra", "Why the sums are the same", self._factors, self._meaning)
+        )
+        self._choosing = panel(row(label("Sides"), self._sides, self._count, (self._choice, 1)))
+        self._tables = [
+            FigureCard(heading, FigureView(workbench), page=SQUARE_PAGE)
+            for heading in ("This pair", "Standard dice")
+        ]
+        self.arrange(self._choosing, (row(*((table, 1) for table in self._tables)), 1), self._algebra)
+        self._seeking = LatestJob(self)
+        self._seeking.answered.connect(lambda pairs: self._choose(pairs[0]))
+        # Pairs that are found late must not replace a set that was chosen meanwhile.
+        draft.changed.connect(self._seeking.forget)
+        workbench.look_changed.connect(self.refresh)
+
+    def _seek(self, sides: int) -> None:
+        self._seeking.request(sides, once(partial(sicherman_pairs, sides)))
+
+    def _choose(self, pair: Pair) -> None:
+        published = preset_sets()["sicherman"]
+        self.draft.choose(published if pair.dice == published.dice else pair.as_set())
+
+    def work_out(self, dice_set: DiceSet) -> tuple[Pair, ...]:
+        return sicherman_pairs(max(len(_pair_for(dice_set).dice[0]), 2))
+
+    def show_answer(self, answer: tuple[Pair, ...]) -> None:
+        shown, self._pairs = _pair_for(self.draft.dice_set), answer
+        faces = sorted(tuple(sorted(die)) for die in shown.dice)
+        place = next((at for at, pair in enumerate(answer) if sorted(pair.dice) == faces), -1)
+        with QSignalBlocker(self._sides):
+            self._sides.setValue(len(answer[0].dice[0]))
+        self._count.setText(f"{counted(len(answer), 'pair')} with the sums of {pair_name(answer[0].dice)}")
+        self._choice.clear()
+        for pair in answer:
+            text = "  and  ".join(abridged(" ".join(map(str, die)), 36) for die in pair.dice)
+            self._choice.addItem("The standard pair" if pair.is_standard else text)
+        self._choice.setCurrentIndex(place)
+        self._factors.setText(answer[place].factorisation)
+        self._meaning.setText(abridged(answer[place].factor_meanings, 280))
+        is_plain = self.workbench.hides_answer or self.workbench.is_presenting
+        self._choosing.setHidden(is_plain)
+        self._algebra.setHidden(is_plain or place < 0)
+        standard = standard_pair(shown.dice)
+        self._tables[0].view.show_figure(sum_grid(shown.name, shown.dice, shown.names))
+        self._tables[1].view.show_figure(
+            sum_grid(f"Standard {pair_name(standard)}", standard, [f"d{len(die)}" for die in standard])
+        )
+        tie, usual = (duels(DiceSet(dice)).tie(0, 1) for dice in (shown.dice, standard))
+        ties = f"They can still tie: {one_in(tie)}, against {one_in(usual)} for standard dice."
+        example = "" if is_pair(self.draft.dice_set) else _EXAMPLE
+        self.say(sums_finding(shown.dice), f"{example} {ties if tie else 'They never tie.'}".strip())
+        self.ask(SumsPage.question, example)
+
+
+class RolledSumsPage(MatchPage):
+    question = "Can you tell the two pairs apart by their sums?"
+
+    def __init__(self, workbench: Workbench, draft: Draft) -> None:
+        super().__init__(workbench, draft, workbench.sums_runs, "Sums")
+        self._shown = _pair_for(draft.dice_set)
+        self._results = panel(row((self.tray, 1), (self.chart, 1)))
+        self.arrange(self._results)
+
+    def show_now(self) -> None:
+        if not self.has_set(self._results):
+            return
+        shown = self._shown = _pair_for(self.draft.dice_set)
+        standard = DiceSet(standard_pair(shown.dice))
+        hands = ((shown.name, shown, "Blue"), (f"Standard {pair_name(shown.dice)}", standard, "Gold"))
+        self.open(
+            [shown.dice, standard.dice],
+            [(name, [solid_of(pair, die, colour) for die in (0, 1)]) for name, pair, colour in hands],
+        )
+
+    def show_rounds(self, rounds: Rounds) -> None:
+        shown, seen = self._shown, "" if is_pair(self.draft.dice_set) else _EXAMPLE
+        if rounds.n:
+            total = max(map(len, shown.dice)) + 1
+            own, usual = (tally[total] for tally in rounds.totals)
+            seen = (
+                f"In {counted(rounds.n, 'round')}, the sum {total} has come {counted(own, 'time')} "
+                f"with this pair, and {counted(usual, 'time')} with standard dice."
+            )
+        seen = seen or "Each round throws both pairs, and adds each one's dice."
+        self.say(sums_finding(shown.dice), seen)
+        self.ask(RolledSumsPage.question, seen)
+        self.chart.view.show_figure(sums_chart(shown.name, shown.dice, rounds))
