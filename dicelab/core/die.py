@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from dicelab.core import limits
@@ -409,6 +409,13 @@ class Die:
 
     def named(self, name: str) -> "Die":
         return replace(self, name=checked("A name", name, str).strip())
+
+
+@lru_cache(maxsize=16)
+def disguised(die: Die) -> Die:
+    """Return the die as it looks from outside, without the weights, load and name that tell its odds."""
+    name = "Mystery coin" if die.is_coin else f"Mystery d{die.sides}"
+    return replace(die.made_fair(), name=name, tuned_for="").with_weights(die.fair_weights)
 
 
 def _checked_labels(labels: Iterable[Label]) -> tuple[Label, ...]:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.errors import DiceError, LimitError
 from dicelab.core.sampling import BATCH, Sampler, batches
 from dicelab.core.simulation import CountHistory, Counts
@@ -173,8 +173,7 @@ class RollSeries:
 
     def kept_secret(self) -> "RollSeries":
         """Return the same rolls, with nothing that gives the weights away."""
-        even = self.die.made_fair().with_weights(self.die.fair_weights)
-        versus = self.versus and self.versus.kept_secret()
+        even, versus = disguised(self.die), self.versus and self.versus.kept_secret()
         return replace(self, die=even, probabilities=self.fair_probabilities, is_secret=True, versus=versus)
 
     @cached_property

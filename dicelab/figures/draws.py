@@ -33,6 +33,9 @@ class Board:
     caption: str = ""
     title: str = "The order of the draw"
 
+    def without_answer(self) -> "Board":
+        return self
+
     def table(self) -> Table:
         return [("place", "name", "number"), *((n, *pair) for n, pair in enumerate(self.ranking, start=1))]
 
@@ -84,6 +87,9 @@ class PoolPicture:
     @property
     def caption(self) -> str:
         return pool_remark(self.sides, self.used)
+
+    def without_answer(self) -> "PoolPicture":
+        return self
 
     def table(self) -> Table:
         gone = set(self.used)
@@ -148,6 +154,9 @@ class TeamBoard:
     teams: Mapping[str, Sequence[str]]
     caption: str = ""
     title: str = "The teams of the draw"
+
+    def without_answer(self) -> "TeamBoard":
+        return self
 
     def table(self) -> Table:
         return [("team", "name"), *((team, name) for team, names in self.teams.items() for name in names)]

@@ -38,6 +38,9 @@ class KitPicture:
     def caption(self) -> str:
         return f"{counted(len(self.kit.dice), 'die', 'dice')}, to one scale"
 
+    def without_answer(self) -> "KitPicture":
+        return self
+
     def table(self) -> Table:
         return [("die", "shape", "size in mm"), *((d.name, d.shape, d.making.size) for d in self.kit.styled)]
 

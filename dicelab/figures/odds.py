@@ -26,8 +26,10 @@ from dicelab.figures.charts.layers import (
 from dicelab.figures.charts.plot import round_step
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, LEFT, RIGHT, Figure, font, pen, text_width, write
 from dicelab.figures.palette import Palette
+from dicelab.figures.questions import Cover
 from dicelab.odds.exact import Odds
 from dicelab.odds.simulate import Sample
+from dicelab.odds.worksheet.findings import chance_question
 from dicelab.odds.worksheet.shares import ResultKind, Shares, View, number_text, one_line, share_text
 from dicelab.store.tables import Cell, Table
 
@@ -43,6 +45,8 @@ _MOST_BARS, _MOST_WITH_POINTS, _MOST_NAMED, _MOST_NUMBERED = 240, 45, 60, 10
 _FEWEST_SIMULATED_BARS = 40
 _LONGEST_WORD = 18
 _TICKS_BESIDE_WORDS = 6
+# So many times the chance that each bar would have if all were equal.
+_ROOM_TO_GUESS = 3
 
 
 def colour_of(shares: Shares) -> str | int:
@@ -125,6 +129,12 @@ class YesChances:
         return " · ".join(
             one_line(s.caption if isinstance(s, Sample) else s.expression, 200) for s in sources
         )
+
+    def without_answer(self) -> Figure:
+        """Return the simulated rolls alone, or without any a cover."""
+        if self.rolled:
+            return YesChances((self.rolled,), None, self.lead)
+        return Cover(chance_question([one.shares for one in self.verdicts]))
 
     def table(self) -> Table:
         return odds_table(self._series)
@@ -385,6 +395,28 @@ def distribution_chart(
         lambda: odds_table([*series, *filter(None, [rolled])]),
         describe,
         labels_bars=len(bins.x) <= _MOST_NUMBERED and (len(series) == 1 or bool(bins.words)),
+        worksheet=lambda: _to_guess(series, rolled, view, target),
+    )
+
+
+def _to_guess(series: Sequence[Shares], rolled: Shares | None, view: View, target: int | None) -> Chart:
+    """Chart the simulated rolls alone. Without any, the axes stand empty, for a prediction to be drawn."""
+    if rolled:
+        seen = distribution_chart([rolled], None, view)
+        return replace(seen, title=chance_question(series, view, target), describe=None)
+    empty = distribution_chart([], None, view)
+    if not series:
+        return empty
+    # The usual axis leaves out unlikely results, and so tells where the likely ones are.
+    bins = Bins.of([replace(one, likely=one.values) for one in series])
+    top = min(1.0, _ROOM_TO_GUESS / len(bins.x)) if view is View.EXACTLY else 1.0
+    results = [bins.name_of(bar, view) for bar in range(len(bins.x))]
+    return replace(
+        empty,
+        title=chance_question(series, view, target),
+        x=bins.axis,
+        y=replace(empty.y, high=top),
+        rows=lambda: [("result", "your prediction"), *((result, "") for result in results)],
     )
 
 

@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from dicelab.core.die import Die
 from dicelab.figures.drawing import BODY, CENTRE, Figure, font, pen, write
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
 
 ANY_QUESTION = "What do you predict?"
+IS_IT_FAIR = "Is this die fair?"
 _MARK_SIZE, _LINE = 44, 22
+
+
+def is_it_fair(die: Die) -> str:
+    return "Is this coin fair?" if die.is_coin else IS_IT_FAIR
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A mean or a chance, against a number that is swept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -97,7 +97,7 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
     names = (
         {float(value): number_text(value) for value in values} if len(values) <= _MOST_WITH_POINTS else None
     )
-    return Chart(
+    chart = Chart(
         f"{listed([swept.first.name for swept in sweeps])}, by {over}",
         " · ".join(caption(swept.first) for swept in sweeps),
         Axis(over, values[0] - margin, values[-1] + margin, names=names),
@@ -106,6 +106,17 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
         rows,
         describe,
     )
+    named = listed([f"“{swept.first.name}”" for swept in sweeps], most=4)
+    blank = replace(
+        chart,
+        title=f"How does the {what.lower()} of {named} change with {over}?",
+        # Numbers on the axis of a mean would tell how large it is.
+        y=Axis(what, 0, 1, Scale.SHARE, None if is_chance else {0.0: "low", 1.0: "high"}),
+        layers=(),
+        rows=lambda: [(over, "your prediction"), *((value, "") for value in values)],
+        describe=None,
+    )
+    return replace(chart, worksheet=lambda: blank)
 
 
 def _lead(first: Curve, second: Curve, over: str) -> str:

@@ -21,6 +21,7 @@ from dicelab.figures.charts.layers import (
 )
 from dicelab.physics.design.designs import Design, Target
 from dicelab.physics.models import MODELS, Study, StudyComparison, gibbs, solid_angles, study_of
+from dicelab.physics.rigid import RigidBody
 from dicelab.physics.surfaces import SURFACES, surface_in_words
 from dicelab.physics.throwing import ThrowSeries
 from dicelab.physics.tuning import Tuning, length_name, side_width
@@ -33,6 +34,9 @@ _POINT_STYLES: dict[str, tuple[str | int, str]] = {
     MODELS[2]: (5, "t"),
     "Before": ("muted", "o"),
 }
+
+HOW_IT_LANDS = "How often will this die land on each value?"
+HOW_CLOSE = "How close will simulated throws come to these real ones?"
 
 _HALF_TICK, _HEADROOM = 0.46, 1.2
 
@@ -106,7 +110,22 @@ def _share_chart(
 
     top = 1.08 * max(float(y.max()) for y in (high if series.n else low, body.fair_shares, *others.values()))
     axes = bar_axis("Value", body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
-    return Chart(title, series.caption, *axes, tuple(layers), rows, describe)
+    return Chart(
+        title, series.caption, *axes, tuple(layers), rows, describe, worksheet=lambda: _to_guess(body)
+    )
+
+
+def _to_guess(body: RigidBody) -> Chart:
+    """Chart only what a fair die would give, with room to draw a prediction."""
+    x, fair = np.arange(len(body.values), dtype=float), body.fair_shares
+    return Chart(
+        HOW_IT_LANDS,
+        "",
+        bar_axis("Value", body.marks),
+        Axis("Share of throws", 0, min(1.0, 2.5 * float(fair.max())), Scale.SHARE),
+        (layer("Fair", Style(LayerForm.DASHES, "muted"), *level_steps(x, fair)),),
+        lambda: [("value", "fair probability"), *zip(body.values, fair.tolist(), strict=True)],
+    )
 
 
 def odds_of_throws(series: ThrowSeries, with_models: bool = True) -> Chart:
@@ -213,7 +232,7 @@ def comparison_chart(comparison: StudyComparison, with_models: bool = True) -> C
         if len(shares)
     ]
     body = [(*point, *row) for point, row in zip(study.points, shares.tolist(), strict=False)]
-    return _length_chart(
+    chart = _length_chart(
         f"{study.name}: predictions against real throws",
         f"Simulated on {comparison.surface.in_words}. Errors are root mean squares. {study.credit}",
         "length ÷ width of a side",
@@ -221,6 +240,14 @@ def comparison_chart(comparison: StudyComparison, with_models: bool = True) -> C
         lengths,
         [("length", "throws", "on the ends", *map(str.lower, MODELS)), *body],
     )
+    measured = replace(
+        chart,
+        title=HOW_CLOSE,
+        caption=f"{study.name}. {study.credit}",
+        layers=tuple(_measured_layers(study, scale)),
+        rows=lambda: [("length", "throws", "on the ends"), *study.points],
+    )
+    return replace(chart, worksheet=lambda: measured)
 
 
 def _ticks(shares: Floats) -> tuple[Floats, Floats]:

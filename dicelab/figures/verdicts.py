@@ -12,18 +12,27 @@ from PySide6.QtGui import QPainter
 
 from dicelab.core.resources import VERSION
 from dicelab.core.statistics import Floats
-from dicelab.core.text import percent, signed_percent
+from dicelab.core.text import counted, percent, signed_percent
 from dicelab.fairness.evidence import THRESHOLD
 from dicelab.fairness.order import by_the_counts
 from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure, table_effects
 from dicelab.fairness.record import Progress, Record
 from dicelab.fairness.verdict import Judgement, Verdict
-from dicelab.figures.charts.chart import FAIR, MOST_WITH_CAPS, MOST_WITH_POINTS, Chart, level_steps, whiskers
+from dicelab.figures.charts.chart import (
+    FAIR,
+    MOST_WITH_CAPS,
+    MOST_WITH_POINTS,
+    Chart,
+    count_chart,
+    level_steps,
+    whiskers,
+)
 from dicelab.figures.charts.layers import Axis, LayerForm, Scale, Style, bar_axis, layer
 from dicelab.figures.drawing import BODY, LEFT, RIGHT, SMALL, font, pen, write, write_wrapped
 from dicelab.figures.flat_die import axis_note, bias_picture
 from dicelab.figures.page import Page
 from dicelab.figures.palette import Palette
+from dicelab.figures.questions import IS_IT_FAIR
 from dicelab.store.tables import Table
 
 _LEAST_REACH = 6
@@ -84,6 +93,22 @@ def face_chart(judged: Judgement, name: str) -> Chart:
         tuple(layers),
         lambda: _face_rows(judged),
         describe,
+        worksheet=None if judged.is_of_prediction else lambda: _counts_alone(judged),
+    )
+
+
+def _counts_alone(judged: Judgement) -> Chart:
+    """Chart what was rolled beside a fair die, with nothing that passes judgement."""
+    return count_chart(
+        IS_IT_FAIR,
+        counted(judged.n, "roll"),
+        values=judged.values,
+        counts=judged.counts,
+        marks=judged.marks,
+        fair=judged.shares,
+        shares=True,
+        secret=True,
+        has_range=False,
     )
 
 
@@ -182,6 +207,7 @@ def play_chart(play: InPlay, name: str) -> Chart:
         tuple(layers),
         rows,
         describe,
+        worksheet=lambda: _counts_alone(judged),
     )
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPixmap, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.text import displayed
 from dicelab.gui.undo import undo_buttons
 from dicelab.gui.widgets.basics import (
@@ -122,18 +122,22 @@ class DieBar(QWidget):
     def follow_die(self) -> None:
         self._show_die()
         self._workbench.die_edited.connect(self._show_die)
+        self._workbench.hiding_changed.connect(self._show_die)
         self._workbench.die_edited.connect(self.notice.say)
         self._workbench.die_changed.connect(self._show_summary)
 
+    @property
+    def _die(self) -> Die:
+        return disguised(self._workbench.die) if self._workbench.hides_answer else self._workbench.die
+
     def _show_summary(self) -> None:
-        die, (_, words) = self._workbench.die, self._stand_in
-        self._summary.setText(
-            f"Under test. The other tabs have {die.name}" if self._tested else words or summary(die)
-        )
+        die, (_, words) = self._die, self._stand_in
+        words = words or ("Its chances are hidden" if self._workbench.hides_answer else summary(die))
+        self._summary.setText(f"Under test. The other tabs have {die.name}" if self._tested else words)
 
     def _show_die(self) -> None:
-        die = self._tested or self._workbench.die
-        name = die.name if self._tested else self._stand_in[0]
+        die = self._tested or self._die
+        name = die.name if self._tested or self._workbench.hides_answer else self._stand_in[0]
         self._picture.setPixmap(
             QPixmap.fromImage(thumbnail(die.made_fair(), _THUMBNAIL_SIZE, self.devicePixelRatio()))
         )

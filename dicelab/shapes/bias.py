@@ -8,19 +8,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, lru_cache
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
 
-from dicelab.core.die import Die, Load
+from dicelab.core.die import Die, Load, disguised
 from dicelab.core.errors import DiceError
 from dicelab.core.resources import resource
-from dicelab.core.text import approximate
+from dicelab.core.text import approximate, listed, percent
 from dicelab.shapes.dice import rolls_as_it_lands, shape_of, standard_die
 from dicelab.shapes.kinds import EDGE_PARAMETERS
 from dicelab.shapes.loading import face_pairs, largest_ball, own_spans, seat_of, shaved, with_spans
 
 _FLAW_PERCENT = 8
+_MOST_VALUES_TOLD = 3
 _MOST_SHAVE_SHARE, _LEAST_AREA_LEFT = 0.2, 0.5
 FAIR_COIN, FAIR_D6 = "Fair coin", "Fair d6"
 BENT_COIN, LOADED_D3, LOADED_D6, SHAVED_D20 = "Bent coin", "Loaded d3", "Loaded d6", "Shaved d20"
@@ -201,40 +203,57 @@ def with_chance(die: Die, chance: Fraction) -> Die:
 
 @dataclass(frozen=True)
 class Mystery:
-    """A die whose `value` has `strength` times its fair weight. At strength 1 it is fair."""
+    """A class is to guess which values of this die are heavy or light, if any are."""
 
-    plain: Die
-    value: int
-    strength: Fraction
+    die: Die
 
     @classmethod
     def hidden_in(cls, secret: int, die: Die, strength: Fraction) -> "Mystery":
         """Return a die that is fair, or has one heavy or one light value, each as likely, by a hash."""
         lean, face = divmod(int.from_bytes(hashlib.sha256(str(secret).encode()).digest()), die.sides)
-        name = "Mystery coin" if die.is_coin else f"Mystery d{die.sides}"
-        strengths = (Fraction(1), strength, 1 / strength)
-        plain = die.made_fair().named(name)
-        # The game is about the hidden weights, so an unfair shape must add no bias of its own.
-        plain = plain.with_weights(plain.fair_weights) if rolls_as_it_lands(plain) else plain
-        return cls(plain, die.values[face], strengths[lean % 3])
+        # The game is about the hidden weights, so a load or an unfair shape must add no bias of its own.
+        return cls(favouring(disguised(die), [die.values[face]], strength ** (0, 1, -1)[lean % 3]))
 
     @property
-    def die(self) -> Die:
-        return self.plain if self.strength == 1 else favouring(self.plain, (self.value,), self.strength)
+    def odd_values(self) -> dict[int, Fraction]:
+        """Return each value that stands out, the heaviest first, with how many times as likely it is.
+
+        The measure is the weight that most values share, or if there is none, a fair die.
+        """
+        die = self.die
+        ratios = [own / fair for own, fair in zip(die.probabilities, die.fair_probabilities, strict=True)]
+        usual = mode(ratios)
+        if not usual or 2 * ratios.count(usual) <= die.sides:
+            usual = Fraction(1)
+        ranked = sorted(zip(die.values, ratios, strict=True), key=lambda pair: -pair[1])
+        return {value: ratio / usual for value, ratio in ranked if ratio != usual}
 
     @property
     def answer(self) -> str:
-        if self.strength == 1:
+        die, odd = self.die, self.odd_values
+        if not odd:
             return "It was fair."
-        words = {2: "twice", Fraction(1, 2): "half"}
-        times = words.get(self.strength, f"{approximate(self.strength, 2)} times")
-        others = "the other side" if self.plain.sides == 2 else "each other face"
-        return f"It was biased: {self.plain.mark_of(self.value)} was {times} as likely as {others}."
+        cause = f"loaded with {die.load.in_words}" if die.load else "biased"
+        (first, strength), *others = odd.items()
+        if die.sides == 2 and others[0][1]:
+            strength, others = strength / others[0][1], []
+        if strength and not others and len(set(die.fair_weights)) == 1:
+            words = {2: "twice", Fraction(1, 2): "half"}
+            times = words.get(strength, f"{approximate(strength, 2)} times")
+            rest = "the other side" if die.sides == 2 else "each other face"
+            return f"It was {cause}: {die.mark_of(first)} was {times} as likely as {rest}."
+        leans = {
+            "likely": [value for value in odd if odd[value] > 1],
+            "unlikely": [value for value in reversed(odd) if odd[value] < 1],
+        }
+        parts = (f"Too {lean}: {self._with_chances(values)}." for lean, values in leans.items() if values)
+        return " ".join([f"It was {cause}.", *parts])
+
+    def _with_chances(self, values: list[int]) -> str:
+        named = [f"{self.die.mark_of(value)} ({percent(self.die.probability_of(value))})" for value in values]
+        return listed(named, most=_MOST_VALUES_TOLD)
 
     def is_solved_by(self, lean: int, value: int) -> bool:
         """Return whether a guess is right: `lean` is 1 for a heavy `value`, −1 for light, 0 for fair."""
-        true_lean = (self.strength > 1) - (self.strength < 1)
-        if value != self.value and self.plain.sides == 2:
-            # A coin's heavy side is its other side's lightness.
-            return lean == -true_lean
-        return lean == true_lean and (lean == 0 or value == self.value)
+        odd = self.odd_values
+        return lean * (odd.get(value, 1) - 1) > 0 if lean else not odd

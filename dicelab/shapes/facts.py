@@ -201,11 +201,13 @@ def describe_form(form: Form) -> str:
     return f"{faces} Its proportions are not the Catalan solid's."
 
 
-def describe_face(die: Die, face: int) -> str:
+def describe_face(die: Die, face: int, with_chance: bool = True) -> str:
     value, opposite = die.labels[face].value, shape_of(die).sharp.body.opposites[face]
     across = "no number opposite" if opposite is None else f"opposite {die.labels[opposite].value}"
     copies = sum(label.value == value for label in die.labels)
     shared = f" (on {copies} faces)" if copies > 1 else ""
+    if not with_chance:
+        return f"Value {value}{shared} · {across}"
     kind = "estimated " if die.is_estimate else "predicted " if rolls_as_it_lands(die) else ""
     return f"Value {value}{shared} · {across} · {kind}probability {chance(die.probability_of(value))}"
 

@@ -161,14 +161,16 @@ def test_many_groups(window):
 
 def hide(monkeypatch, value, strength):
     games = ((secret, Mystery.hidden_in(secret, get_die("d6"), Fraction(2))) for secret in count())
-    secret = next(secret for secret, game in games if (game.value, game.strength) == (value, strength))
+    secret = next(
+        secret for secret, game in games if game.odd_values == ({value: strength} if strength != 1 else {})
+    )
     monkeypatch.setattr("dicelab.gui.tabs.roller.subject.secrets", SimpleNamespace(randbits=lambda _: secret))
 
 
 def all_that_shows(window):
-    charts = [view(window, name).figure for name in ("Histogram", "Long run")]
+    charts = [view(window, name).shown for name in ("Histogram", "Long run")]
     words = [(chart.title, chart.legend, chart.caption, chart.describe(1)) for chart in charts]
-    return str([words, texts(window), control(window, "Name").text(), view(window, "Tray").figure.caption])
+    return str([words, texts(window), control(window, "Name").text(), view(window, "Tray").shown.caption])
 
 
 @pytest.mark.parametrize(("guess", "verdict"), [("Too many of", "Right!"), ("Too few of", "Not quite.")])
@@ -180,11 +182,11 @@ def test_the_mystery_die_keeps_its_secret(launch, monkeypatch, guess, verdict):
     click(window, "Mystery die")
     assert (window.tab.series.n, window.tab.series.seed != earlier_seed) == (0, True)
     click(window, "+1,000")
-    assert finding(window).startswith("6 came up")
+    assert (finding(window), control(window, "Aside").text()[:9]) == ("Is this die fair?", "6 came up")
     assert control(window, "Name").text() == "Mystery d6"
     for clue in ("With its bias", "weights 1", "this die,", "with this die", "biased", "· fair", "2 came up"):
         assert clue not in all_that_shows(window)
-    assert {row[3] for row in view(window, "Histogram").figure.table()[1:]} == {""}
+    assert {row[3] for row in view(window, "Histogram").shown.table()[1:]} == {""}
     open_tab(window, "Unbias")
     assert "Cube · fair" not in texts(window)
     open_tab(window, "Roller")

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.text import exact_decimal, percent, short_percent
 from dicelab.figures.die.ball import Ball, ball_of
 from dicelab.figures.die.frame import SELECTION, DieFrame, Look, selection_on
@@ -23,6 +23,7 @@ from dicelab.figures.die.model import (
 )
 from dicelab.figures.drawing import BODY, CENTRE, SMALL, fill_with, font, pen, text_width, with_alpha, write
 from dicelab.figures.palette import Palette
+from dicelab.figures.questions import is_it_fair
 from dicelab.shapes.body import Body
 from dicelab.shapes.dice import Fairness, die_title, entry_for, fairness_of
 from dicelab.shapes.facts import die_facts, fact_rows, summary
@@ -40,6 +41,7 @@ _SHADOW = QColor(0, 0, 0, 7)
 _LAST_ANGLE_IN_VIEW = np.radians(79)
 
 _NAME_HEIGHT = 24
+WHICH_IS_FAIR = "Which of these two dice are fair, and why?"
 
 
 def _axis_colour(rank: int, palette: Palette) -> str:
@@ -202,16 +204,24 @@ class DiePicture:
     """The least difference in weight that gets the full colour."""
     sketch_of: Die | None = None
     """The die that this one roughly stands for while its shape is dragged. A sketch has no notes."""
+    is_secret: bool = False
+
+    def without_answer(self) -> "DiePicture":
+        """Return the die as it looks from outside, with no proof, no shares and nothing said of its odds."""
+        scene = replace(self.scene, move=None, shares=None)
+        return replace(self, die=disguised(self.die), show_weights=False, scene=scene, is_secret=True)
 
     @property
     def title(self) -> str:
-        return die_title(self.die)
+        return is_it_fair(self.die) if self.is_secret else die_title(self.die)
 
     @property
     def caption(self) -> str:
-        return self.scene.caption or summary(self.die)
+        return "" if self.is_secret else self.scene.caption or summary(self.die)
 
     def table(self) -> Table:
+        if self.is_secret:
+            return [("value", "your prediction"), *((value, "") for value in self.die.values)]
         rows = zip(self.die.values, self.die.as_rolled.weights, self.die.probabilities, strict=True)
         return [("value", "weight", "probability"), *((v, exact_decimal(w), float(p)) for v, w, p in rows)]
 
@@ -412,8 +422,12 @@ class DicePair:
     def title(self) -> str:
         return f"{entry_for(self.first.die).title} and {entry_for(self.second).title.lower()}"
 
+    def without_answer(self) -> "DicePair":
+        return DicePair(self.first.without_answer(), disguised(self.second), WHICH_IS_FAIR)
+
     def table(self) -> Table:
-        return [*compared_facts(self.first.die, self.second)]
+        rows = compared_facts(self.first.die, self.second)
+        return [*rows[: 1 if self.first.is_secret else None]]
 
     @property
     def pictures(self) -> tuple[DiePicture, DiePicture]:

@@ -84,10 +84,15 @@ class ThrowScene:
     framing: Framing
     frame: int
     caption: str = ""
+    is_secret: bool = False
 
     @property
     def title(self) -> str:
-        return f"{self.framing.film.body.name}: one simulated throw"
+        body = self.framing.film.body
+        return "One simulated throw" if self.is_secret else f"{body.name}: one simulated throw"
+
+    def without_answer(self) -> "ThrowScene":
+        return replace(self, is_secret=True)
 
     @property
     def is_over(self) -> bool:

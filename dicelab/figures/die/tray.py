@@ -4,14 +4,14 @@ The table is the plane z = 0, with x to the right and y away from the viewer. Le
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.figures.charts.layers import Style
 from dicelab.figures.charts.plot import paint_legend
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
@@ -227,6 +227,11 @@ class Tray:
     def title(self) -> str:
         names = " and ".join(one.name or die_title(one.toss.die) for one in (self, *self.beside))
         return f"{names}: the last roll"
+
+    def without_answer(self) -> "Tray":
+        """Return the same throw of dice that tell nothing of their odds. A `name` is the caller's care."""
+        toss = replace(self.toss, die=disguised(self.toss.die))
+        return replace(self, toss=toss, caption="", beside=tuple(one.without_answer() for one in self.beside))
 
     @property
     def dice(self) -> list[tuple[Die, int]]:

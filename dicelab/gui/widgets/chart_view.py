@@ -139,6 +139,8 @@ class ChartView(FigureView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """Offer the legend as a menu, for the keyboard."""
+        if not self._entries:
+            return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for label, _ in self._entries:

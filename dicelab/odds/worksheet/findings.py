@@ -52,5 +52,15 @@ def chance_finding(one: Shares, view: View = View.EXACTLY, target: int | None = 
     return f"{sentence}."
 
 
+def chance_question(series: Sequence[Shares], view: View = View.EXACTLY, target: int | None = None) -> str:
+    """Return what a class is to predict, while the chances are hidden."""
+    names = listed([one.name for one in series], most=4)
+    if series[0].kind is ResultKind.YES_OR_NO:
+        return f"What is the chance of {names}?"
+    if target is not None:
+        return f"{names}: what is the chance of {view.of_target(target)}?"
+    return f"{names}: which results are the likeliest?"
+
+
 def left_out(others: Sequence[Shares]) -> list[str]:
     return [f"{one.name} is not drawn here, as its answer is {_KINDS[one.kind]}." for one in others]

@@ -39,7 +39,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.offers import Offers, offer_button
 from dicelab.odds.dialects import DIALECTS
-from dicelab.odds.worksheet.answers import Answer
+from dicelab.odds.worksheet.answers import Answer, Offer
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER, MOST_RULES, examples
 from dicelab.odds.worksheet.shares import LONGEST_NAME, one_line
 
@@ -183,7 +183,8 @@ class RuleCard(QFrame):
         self._reading.setText(abridged(answer.reading, _LONGEST_READING))
         self._reading.setVisible(bool(answer.reading))
         self._problem.say(answer.problem)
-        is_new = self._offers.show_offers(answer.offers)
+        is_hidden = self._rules.workbench.hides_answer
+        is_new = self._offers.show_offers([Offer(one.note) if is_hidden else one for one in answer.offers])
         if answer.program.missing != self._missing:
             self._offer_values(answer.program.missing)
             is_new = True
@@ -221,7 +222,8 @@ class RulePanel(QWidget):
         self._area = scrolled(column(self._list, STRETCH), "Expressions")
         self.setLayout(column(row((self._add, 1), (worked, 1)), (self._area, 1), self._numbers_card))
         self._numbers_card.hide()
-        rules.changed.connect(self._show)
+        for changed in (rules.changed, rules.workbench.hiding_changed):
+            changed.connect(self._show)
         self._show()
 
     def _add_rule(self) -> None:

@@ -6,12 +6,11 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from dicelab.core.simulation import Subject, run_key
 from dicelab.core.text import abridged
-from dicelab.figures.charts.chart import Chart
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, SMALL, font, pen, text_width, write
 from dicelab.figures.odds import Bins, YesChances, distribution_chart
 from dicelab.gui.jobs import Job, once
@@ -33,7 +32,7 @@ from dicelab.gui.widgets.basics import (
     row,
 )
 from dicelab.gui.widgets.chart_view import ChartView
-from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.transport import Transport
 from dicelab.gui.workbench import Workbench
@@ -43,6 +42,7 @@ from dicelab.odds.worksheet.answers import Answer, Shown
 from dicelab.odds.worksheet.findings import (
     WORKING,
     chance_finding,
+    chance_question,
     is_front_unanswered,
     left_out,
     why_nothing,
@@ -60,24 +60,6 @@ class OddsView(ChartView):
         super().__init__(workbench, is_pickable=True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Chart of the odds")
-
-    def redraw(self) -> None:
-        self._plot.setVisible(isinstance(self.figure, Chart))
-        if isinstance(self.figure, Chart):
-            super().redraw()
-        else:
-            self._painted = None
-            self.setAccessibleDescription(
-                f"{self.figure.title}. {self.figure.caption}" if self.figure else ""
-            )
-            self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        (ChartView if isinstance(self.figure, Chart) else FigureView).paintEvent(self, event)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if isinstance(self.figure, Chart):
-            super().contextMenuEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         is_dragging = event.buttons() & Qt.MouseButton.LeftButton
@@ -266,6 +248,8 @@ def _first_target(lead: Shares) -> int:
 class ChancesPage(TabPage):
     """`series` are the odds that are drawn, the one with the bars first."""
 
+    question: str | None = "What are the chances?"
+
     def __init__(self, rules: RuleList) -> None:
         super().__init__(rules.workbench, rules.changed)
         self._rules, self._settings = rules, rules.settings
@@ -274,6 +258,7 @@ class ChancesPage(TabPage):
         self.rolled: Shares | None = None
         self.target: int | None = None
         self._aimed_for: Program | None = None
+        self._asked_about: Program | None = None
         # A QSpinBox ends at two thousand million.
         self._target_box = number_box(QDoubleSpinBox(decimals=0), "Target", "Or drag it in the chart")
         self._target_box.valueChanged.connect(lambda value: self._set_target(round(value)))
@@ -355,6 +340,7 @@ class ChancesPage(TabPage):
         else:
             self._card.view.show_figure(distribution_chart(self.series, self.rolled, self._view, self.target))
         if not every:
+            self.ask(None)
             self.say(why_nothing(self._rules.sheet.shown))
             return
         first, *rest = (chance_finding(one, self._view, self.target) for one in self.series)
@@ -362,6 +348,8 @@ class ChancesPage(TabPage):
         if is_unanswered:
             first, rest = why_nothing(self._rules.sheet.shown), [first, *rest]
         first = self._rules.sheet.caveat + first
+        question = chance_question(self.series, self._view, self.target)
+        self.ask(why_nothing(self._rules.sheet.shown) if is_unanswered else question)
         self.say(first, " ".join([*rest, *left_out([one for one in every if one.kind is not kind])]))
 
     def _show_target(self, series: Sequence[Shares]) -> None:
@@ -379,7 +367,12 @@ class ChancesPage(TabPage):
         # A target that was meant for another expression is kept only if this one can reach it.
         lead, is_its_own = series[0], self._aimed_for == self._shown[0].answer.program
         least, most = (low, high) if is_its_own else lead.values[[0, -1]]
-        targets = settings.target, _first_target(min(series, key=lambda one: one.place)), _first_target(lead)
+        program, first = self._shown[0].answer.program, min(series, key=lambda one: one.place)
+        if self.workbench.hides_answer and program.die:
+            # The usual target would tell which way the die leans. This one stays, to be answered.
+            self._asked_about = program
+        midway = (int(least) + int(most)) // 2 + 1 if self._asked_about == program else None
+        targets = settings.target, midway, _first_target(first), _first_target(lead)
         self.target = next(one for one in targets if one is not None and least <= one <= most)
         self._direction.setText("or less" if self._view is View.AT_MOST else "or more")
         # Only on a change, because a running simulation would wipe out what is being typed.

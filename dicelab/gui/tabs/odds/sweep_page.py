@@ -17,6 +17,7 @@ from dicelab.figures.sweeps import curves_of, sweep_chart, sweep_finding
 from dicelab.gui.jobs import LatestJob
 from dicelab.gui.tabs.odds.rule_list import RuleList
 from dicelab.gui.tabs.odds.table_page import CopyTable
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import STRETCH, Notice, button, card, described, label, panel, row, whole_box
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
@@ -74,6 +75,8 @@ def _work_out(entries: tuple[Entry, ...], over: str, values: range) -> Iterator[
 
 
 class SweepPage(TabPage):
+    question: str | None = "How does the answer change with the number?"
+
     def __init__(self, rules: RuleList) -> None:
         super().__init__(rules.workbench, rules.changed)
         self._rules, self._over, self._is_arriving = rules, "", False
@@ -96,7 +99,7 @@ class SweepPage(TabPage):
             "Put it in the list, to change it",
             partial(rules.show_example, sweep_example()),
         )
-        self._notice, self._copy = Notice(), CopyTable()
+        self._notice, self._copy = Notice(), CopyTable(self.workbench)
         controls = row(self._range, self._adopt, STRETCH)
         # The caption is the expressions as typed, which the reader of a rulebook has no use for.
         self._chart = FigureCard(
@@ -105,7 +108,12 @@ class SweepPage(TabPage):
         self._table = TextTable(self.workbench, "Table of the sweep", text_columns=())
         self._table.setHorizontalScrollMode(TextTable.ScrollMode.ScrollPerPixel)
         self._table.horizontalHeader().setStretchLastSection(True)
-        self.arrange(row((self._chart, 3), (card((self._table, 1), row(STRETCH, self._copy)), 2)))
+        self.arrange(
+            row(
+                (self._chart, 3),
+                (card((Covered(self.workbench, self._table), 1), row(STRETCH, self._copy)), 2),
+            )
+        )
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
 
@@ -164,6 +172,8 @@ class SweepPage(TabPage):
 
     def _take(self, result: _Result) -> None:
         self._result = result
+        asked = result.chart and result.chart.without_answer()
+        self.ask(asked.title if asked else None, "" if self._adopt.isHidden() else _EXAMPLE)
         self._chart.view.show_figure(result.chart or distribution_chart([]))
         headings = [textwrap.fill(name, _HEADING_WIDTH, break_long_words=False) for name in result.headings]
         self._table.show_rows(headings, result.rows)

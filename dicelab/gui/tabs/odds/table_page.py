@@ -11,9 +11,11 @@ from dicelab.core.text import abridged
 from dicelab.figures.odds import odds_table
 from dicelab.gui.jobs import Job, LatestJob, once
 from dicelab.gui.tabs.odds.rule_list import RuleList
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import card, described, label, row, shrinkable
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import LazyRows, TextTable
+from dicelab.gui.workbench import Workbench
 from dicelab.odds.exact import Odds
 from dicelab.odds.simulate import Sample
 from dicelab.odds.worksheet.findings import WORKING, is_front_unanswered, why_nothing
@@ -31,8 +33,10 @@ _LONGEST_SUMMARY = 160
 
 
 class CopyTable(QPushButton):
-    def __init__(self) -> None:
+    def __init__(self, workbench: Workbench) -> None:
         super().__init__(_WORDS)
+        self._workbench = workbench
+        workbench.hiding_changed.connect(self._enable)
         described(self, _WORDS, "Copy all the numbers, to paste into a spreadsheet").setObjectName("quiet")
         self._job = Job(self)
         self._job.progressed.connect(self._hand_over)
@@ -42,7 +46,10 @@ class CopyTable(QPushButton):
     def offer(self, rows: Callable[[], Table] | None) -> None:
         """`rows` is called on a job's thread."""
         self._rows = rows
-        self.setEnabled(rows is not None)
+        self._enable()
+
+    def _enable(self) -> None:
+        self.setEnabled(self._rows is not None and not self._workbench.hides_answer)
 
     def _copy(self) -> None:
         if rows := self._rows:
@@ -78,6 +85,8 @@ def _summary(one: Shares) -> str:
 class TablePage(TabPage):
     """A fraction can take long to write, so a job writes the rows as they come into view."""
 
+    question: str | None = "What is the chance of each result?"
+
     def __init__(self, rules: RuleList) -> None:
         super().__init__(rules.workbench, rules.changed)
         self._rules = rules
@@ -86,8 +95,8 @@ class TablePage(TabPage):
         self._written: Rows = {}
         self._headings: Sequence[str] = ()
         self._table = TextTable(self.workbench, "Table of the odds", text_columns=(), longest=23)
-        self._heading, self._copy = shrinkable(label(style="heading")), CopyTable()
-        self.arrange(card(row((self._heading, 1), self._copy), self._table))
+        self._heading, self._copy = shrinkable(label(style="heading")), CopyTable(self.workbench)
+        self.arrange(card(row((self._heading, 1), self._copy), Covered(self.workbench, self._table)))
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
         self._table.verticalScrollBar().valueChanged.connect(self._fetch)
@@ -103,6 +112,7 @@ class TablePage(TabPage):
         if not lead or is_front_unanswered(self._rules.sheet.shown):
             sentences.insert(0, why_nothing(self._rules.sheet.shown))
         self.say(self._rules.sheet.caveat + sentences[0], " ".join(sentences[1:]))
+        self.ask(f"{lead.name}: what is the chance of each result?" if lead else None)
         self._heading.setText(lead.label if lead else "")
         self._copy.offer(partial(odds_table, [lead]) if lead else None)
         if (source := lead.source if lead else None) is not self._source:

@@ -1,6 +1,6 @@
 """The Roller's pages share the die that is rolled and the value that the charts follow.
 
-In a game for classrooms it is a mystery die, whose hidden weights are guessed and then revealed.
+In a game for classrooms it is a mystery die, whose weights are guessed while the answer is hidden.
 """
 
 import secrets
@@ -15,15 +15,16 @@ from dicelab.core.die import Die
 from dicelab.core.rolling import RollSeries
 from dicelab.core.simulation import run_key
 from dicelab.core.text import displayed
-from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, button, described, label, row
+from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, button, described, drop_down, label, row
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import Mystery
 from dicelab.store.settings import MYSTERY_STRENGTHS, HiddenWeights
 
 MYSTERY_RULES = (
-    "It is fair, or one value comes up too often or too seldom. Roll until you dare to guess, "
+    "Is it fair, or does some value come up too often or too seldom? Roll until you dare to guess, "
     "and then press Reveal."
 )
+_LEVELS = {name: name.capitalize() for name in MYSTERY_STRENGTHS} | {"own": "My own weights"}
 _GUESSES = {"It is fair": 0, "Too many of": 1, "Too few of": -1}
 
 
@@ -35,8 +36,14 @@ class RolledDie(QObject):
     def __init__(self, parent: QObject, workbench: Workbench) -> None:
         super().__init__(parent)
         self._workbench, self.settings = workbench, workbench.roller
-        for changed in (workbench.die_changed, self.settings.changed):
+        workbench.hiding_changed.connect(self._turn_to_answer)
+        for changed in (workbench.die_changed, workbench.hiding_changed, self.settings.changed):
             changed.connect(self.changed)
+
+    def _turn_to_answer(self) -> None:
+        """Let the charts of a mystery that is revealed follow the value that is most off."""
+        if self.game and not self.is_secret:
+            self.settings.change(followed=None)
 
     @property
     def _source_key(self) -> str:
@@ -51,16 +58,14 @@ class RolledDie(QObject):
 
     @property
     def mystery(self) -> Mystery | None:
-        hidden = self.game
-        return (
-            Mystery.hidden_in(hidden.secret, self._workbench.die, MYSTERY_STRENGTHS[hidden.level])
-            if hidden
-            else None
-        )
+        game, die = self.game, self._workbench.die
+        if game and game.level in MYSTERY_STRENGTHS:
+            return Mystery.hidden_in(game.secret, die, MYSTERY_STRENGTHS[game.level])
+        return Mystery(die) if game else None
 
     @property
     def is_secret(self) -> bool:
-        return self.game is not None and not self.game.is_revealed
+        return self._workbench.hides_answer
 
     @property
     def die(self) -> Die:
@@ -85,10 +90,10 @@ class RolledDie(QObject):
         Once a mystery is revealed, its answer comes first, and the sentence moves down a line.
         """
         game, mystery = self.game, self.mystery
-        if not (game and mystery and game.is_revealed):
+        if self.is_secret or not (game and mystery):
             return sentence, aside
         is_right = mystery.is_solved_by(
-            game.lean, mystery.plain.values[0] if game.value is None else game.value
+            game.lean, mystery.die.values[0] if game.value is None else game.value
         )
         return (
             f"{'Right!' if is_right else 'Not quite.'} {mystery.answer}",
@@ -112,10 +117,14 @@ class RolledDie(QObject):
             self.settings.change(mystery=None)
 
     def _set_mystery(self, game: HiddenWeights | None, action: str) -> None:
+        """Start a game and hide the answer, or end it and show the answer, as one step for Undo."""
+        other = game, game is not None
+
         def swap() -> None:
-            nonlocal game
-            game, other = self.settings.value.mystery, game
-            self.settings.change(mystery=other, followed=None)
+            nonlocal other
+            (game, is_hidden), other = other, (self.settings.value.mystery, self.is_secret)
+            self.settings.change(mystery=game, followed=None)
+            self._workbench.hide_answer(is_hidden)
 
         self._workbench.exchange(action, swap)
 
@@ -144,9 +153,9 @@ class MysteryBar(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._rolled, self._known = rolled, object()
-        self._level = described(QComboBox(), "Level", "A new game. The harder, the smaller any bias is")
-        for name in MYSTERY_STRENGTHS:
-            self._level.addItem(name.capitalize(), name)
+        self._level = drop_down(
+            "Level", "A new game: the harder, the smaller any bias. Or hide the current die's own", _LEVELS
+        )
         self._level.activated.connect(lambda: rolled.hide_weights(level=self._level.currentData()))
         self._guess = described(QComboBox(), "Guess", "What you think is hidden")
         for text, lean in _GUESSES.items():
@@ -155,12 +164,9 @@ class MysteryBar(QFrame):
         self._value = described(QComboBox(), "Of the value", "Which value you think is off")
         self._value.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._value.activated.connect(lambda: rolled.play(value=self._value.currentData()))
-        self._reveal = button("Reveal", "Show the hidden weights", self._show_answer)
-        again = button("Another", "Hide new weights, and start a new run", rolled.hide_weights)
+        again = button("Another", "Start a new game, with a new run", rolled.hide_weights)
         leave = button("End game", "Back to the current die", rolled.leave_mystery, "quiet")
-        layout = row(
-            label("Our guess"), self._guess, self._value, self._reveal, STRETCH, self._level, again, leave
-        )
+        layout = row(label("Our guess"), self._guess, self._value, STRETCH, self._level, again, leave)
         layout.setContentsMargins(GAP, TIGHT, GAP, TIGHT)
         self.setLayout(layout)
         rolled.changed.connect(self._show)
@@ -177,10 +183,6 @@ class MysteryBar(QFrame):
                 self._value.addItem(displayed(mark), value)
         for choice, data in ((self._level, game.level), (self._guess, game.lean), (self._value, game.value)):
             choice.setCurrentIndex(max(choice.findData(data), 0))
-        for control in (self._guess, self._value, self._reveal):
-            control.setEnabled(not game.is_revealed)
+        for control in (self._guess, self._value):
+            control.setEnabled(self._rolled.is_secret)
         self._value.setVisible(game.lean != 0)
-
-    def _show_answer(self) -> None:
-        self._rolled.settings.change(followed=None)
-        self._rolled.play(is_revealed=True)

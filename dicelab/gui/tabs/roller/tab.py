@@ -10,6 +10,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from dicelab.core import limits
+from dicelab.core.die import disguised
 from dicelab.core.errors import DiceError
 from dicelab.core.rolling import GroupRoller, Groups, Roller, RollSeries, Sums, unit_of
 from dicelab.core.sampling import new_seed
@@ -26,11 +27,13 @@ from dicelab.fairness.run_words import (
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.page import SQUARE_PAGE
+from dicelab.figures.questions import IS_IT_FAIR, is_it_fair
 from dicelab.figures.rolls import convergence, dot_plot, group_histogram, histogram
 from dicelab.gui.jobs import Job
 from dicelab.gui.runner import Moment, Runner
 from dicelab.gui.tabs.roller.subject import MYSTERY_RULES, MysteryBar, RolledDie
 from dicelab.gui.tabs.roller.weights import Bias
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -78,6 +81,8 @@ def _tray(series: RollSeries) -> Tray:
 
 
 class _RollsPage(TabPage):
+    question = IS_IT_FAIR
+
     def __init__(self, workbench: Workbench, rolled: RolledDie) -> None:
         super().__init__(workbench)
         self._rolled, settings = rolled, rolled.settings
@@ -111,7 +116,7 @@ class _RollsPage(TabPage):
     def _show_inside(self) -> None:
         """A loaded die is shown beside the tray, and the histogram gives up some room for it."""
         die = self._rolled.die
-        is_shown = die.load is not None or self._inside.view.is_enlarged
+        is_shown = (die.load is not None and not self._rolled.is_secret) or self._inside.view.is_enlarged
         if is_shown:
             self._inside.view.show_figure(DiePicture(die, see_through=True))
         self._inside.setVisible(is_shown)
@@ -154,6 +159,7 @@ class _RollsPage(TabPage):
         value = self._rolled.followed(series)
         aside = EXAMPLE_RUN if self._charted.is_example else describe_evidence(series)
         self.say(*self._rolled.headed(describe_run(series, value), aside))
+        self.ask(is_it_fair(series.die), f"{describe_run(series, value)} These rolls are simulated.")
         marks = dict(zip(series.values, series.marks, strict=True))
         self._latest.show_texts([marks[sum(throw)] for throw in reversed(series.latest)])
         self._scale.button(int(settings.shows_shares)).setChecked(True)
@@ -167,6 +173,8 @@ class _RollsPage(TabPage):
 
 
 class _GroupsPage(TabPage):
+    question = "How much do the groups differ, and is the die fair?"
+
     def __init__(self, workbench: Workbench, rolled: RolledDie, die_menu: QWidget) -> None:
         super().__init__(workbench, rolled.changed)
         self._rolled, settings = rolled, rolled.settings
@@ -254,6 +262,7 @@ class _GroupsPage(TabPage):
         picked = min(self._picked, len(groups.counts) - 1)
         self._list_values(groups, value)
         self.say(*self._rolled.headed(describe_groups(groups, value), describe_outliers(groups, value)))
+        self.ask(self.question, describe_groups(groups, value))
         self._dots.view.show_figure(dot_plot(groups, value, picked, wanted))
         self._one.heading.setText(f"Group {picked + 1:,}")
         self._one.view.marked = None if value is None else groups.pooled.values.index(value)
@@ -282,7 +291,7 @@ class RollerTab(Tab):
             "Mystery die": rolled.hide_weights
         }
         self._menus = [DieMenu(self, workbench, ready) for _ in range(2)]
-        self._bias = Bias(workbench)
+        self._bias = Covered(workbench, Bias(workbench))
         self._rules = panel(column(label("Mystery die", "heading"), label(MYSTERY_RULES, wrap=True), STRETCH))
         self._statistics = described(label(style="muted", wrap=True), "Statistics", _ABOUT_THE_TEST)
         more = disclosure("Options", "The tray, the seed and χ²", self._transport.options(), self._statistics)
@@ -324,7 +333,7 @@ class RollerTab(Tab):
             self._transport.notice.say(str(error))
             return
         for menu in self._menus:
-            menu.show_die(die)
+            menu.show_die(disguised(die) if rolled.is_secret else die)
         self._show_mystery()
         subject = Subject(rolled.key, lambda seed: Roller(die, seed, dice), die, unit_of(die, dice))
         is_new = is_arriving and not rolled.mystery
@@ -337,10 +346,12 @@ class RollerTab(Tab):
             part.setVisible(mystery is not None)
         self._run_options.setVisible(self.page is self._rolls)
         if mystery and self.isVisible():
-            summary = "Its weights are hidden" if self._rolled.is_secret else mystery.answer
-            self.workbench.substituted.emit(mystery.plain.name, summary)
+            self.workbench.substituted.emit(
+                mystery.die.name, "" if self._rolled.is_secret else mystery.answer
+            )
         else:
-            self.workbench.substituted.emit("", _NOT_THE_MYSTERY_DIE if self._rolled.is_secret else "")
+            is_elsewhere = self._rolled.is_secret and self._rolled.die != self.workbench.die
+            self.workbench.substituted.emit("", _NOT_THE_MYSTERY_DIE if is_elsewhere else "")
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._follow(is_arriving=True)

@@ -291,6 +291,8 @@ class _TileList(QListWidget):
 
 
 class Gallery(QWidget):
+    question = None
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
         self._workbench = workbench

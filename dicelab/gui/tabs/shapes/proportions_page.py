@@ -16,6 +16,7 @@ from dicelab.figures.die.picture import DiePicture
 from dicelab.gui.jobs import Job, once
 from dicelab.gui.odds_of_bodies import with_odds_at_hand
 from dicelab.gui.tabs.shapes.isohedra_map import IsohedronControls
+from dicelab.gui.widgets.answers import AnswerLabel
 from dicelab.gui.widgets.basics import (
     STRETCH,
     Notice,
@@ -232,6 +233,7 @@ class _Reshaper(QObject):
 
 
 class ProportionsPage(TabPage):
+    question = None
     pointed = Signal(bool)
     """The signal tells whether the point on the map makes a die."""
 
@@ -240,7 +242,7 @@ class ProportionsPage(TabPage):
         self._kind: ShapeKind | None = None
         self._controls: dict[str, _ParameterSlider | QComboBox] = {}
         self._rows = column()
-        self._fairness, self._notice = label(style="heading", wrap=True), Notice()
+        self._fairness, self._notice = AnswerLabel(workbench, "Fair or not?", "heading"), Notice()
         self._reshaper = _Reshaper(self, view)
         self._reshaper.refused.connect(self._refuse)
         self._isohedron = IsohedronControls(workbench)
@@ -342,7 +344,6 @@ class ProportionsPage(TabPage):
                     self._add_control(parameter)
             if not found.kind.parameters:
                 self._rows.addWidget(label("This shape has no proportions to set.", "muted", wrap=True))
-            self._morph.setVisible(own_group(shape_of(die)) is not None)
             self._isohedron.setVisible(found.form is not None)
             for part in (self._fairness, self._usual):
                 part.setVisible(found.form is None)
@@ -352,6 +353,7 @@ class ProportionsPage(TabPage):
                 control.setCurrentText(str(found.settings[name]))
             else:
                 control.show_value(found.settings[name])
+        self._morph.setVisible(own_group(shape_of(die)) is not None and not self.workbench.hides_answer)
         self._isohedron.show_shape(found)
         self._fairness.setText(fairness_of(die).value.capitalize())
         self._edges.setCurrentText(

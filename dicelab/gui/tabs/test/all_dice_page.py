@@ -46,6 +46,10 @@ class _Row(NamedTuple):
     cells: tuple[str, ...]
     ranks: tuple[str, int, float, float]
 
+    def without_verdict(self) -> "_Row":
+        cells = (*self.cells[:2], "?", "?") if self.record else self.cells
+        return self._replace(cells=cells, ranks=(*self.ranks[:2], 0, 0))
+
 
 class _AllDice(NamedTuple):
     """This is all that the page shows. `known` spares reading a die again while it is unchanged."""
@@ -133,6 +137,7 @@ class _Rows(QAbstractTableModel):
 class AllDicePage(TabPage):
     picked = Signal(object)
     opened = Signal()
+    question, observed = "Which of these dice are biased?", "Among many dice, some look odd by chance."
 
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed, logbook.listings_changed)
@@ -151,6 +156,7 @@ class AllDicePage(TabPage):
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
         self._job.refused.connect(self._notice.say)
+        workbench.hiding_changed.connect(self._show_rows)
 
     def _set_up_table(self) -> None:
         table, header = self._table, self._table.horizontalHeader()
@@ -193,7 +199,8 @@ class AllDicePage(TabPage):
             header.sortIndicatorSection(),
             header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
-        self._rows.show_rows(sorted(self._all.rows, key=lambda one: one.ranks[by], reverse=is_falling))
+        rows = [one.without_verdict() if self.workbench.hides_answer else one for one in self._all.rows]
+        self._rows.show_rows(sorted(rows, key=lambda one: one.ranks[by], reverse=is_falling))
         self._follow_die()
 
     def _pick(self) -> None:

@@ -11,9 +11,11 @@ from dicelab.fairness.play import Effect, how_sure, table_effects
 from dicelab.fairness.record import Progress
 from dicelab.fairness.verdict import judge_prediction
 from dicelab.figures.flat_die import axis_note, bias_picture
+from dicelab.figures.questions import IS_IT_FAIR
 from dicelab.figures.verdicts import evidence_chart, face_chart, narrowing_chart, play_chart
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
@@ -25,6 +27,7 @@ from dicelab.gui.widgets.basics import (
     column,
     described,
     disclosure,
+    keep_room,
     label,
     number_box,
     panel,
@@ -50,6 +53,8 @@ _ONE_LOOK = (
 
 
 class FacesPage(TabPage):
+    question = IS_IT_FAIR
+
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed, workbench.die_changed)
         self._logbook = logbook
@@ -76,8 +81,10 @@ class FacesPage(TabPage):
 
     def show_now(self) -> None:
         record, judged, die = self._logbook.record, self._logbook.judged, self.workbench.die
+        is_hidden = self.workbench.hides_answer
         is_thrown = die.has_body_odds and not die.is_estimate and not die.is_fair
         has_prediction = (is_thrown or die.source is Source.PREDICTED) and die.values == record.die.values
+        has_prediction &= not is_hidden
         self._predicted.setVisible(has_prediction)
         if has_prediction and self._predicted.isChecked():
             held = judge_prediction(record.counts, die, self._logbook.tolerance)
@@ -88,11 +95,11 @@ class FacesPage(TabPage):
         self._chart.show_figure(face_chart(held, record.die.name))
         picture = bias_picture(record, judged)
         self._view.show_figure(picture)
-        self._view.setAccessibleDescription(judged.finding)
+        self._view.setAccessibleDescription("" if is_hidden else judged.finding)
         legend = " ".join(filter(None, [how_sure(judged), picture.legend]))
         for note, text in ((self._legend, legend), (self._axis, axis_note(record, judged))):
             note.setText(text)
-            note.setVisible(bool(text))
+            note.setVisible(bool(text) and not is_hidden)
 
 
 class _EffectFigure(QFrame):
@@ -112,24 +119,33 @@ class _EffectFigure(QFrame):
 
 
 class PlayPage(TabPage):
+    question = "Is this die fair enough to play with?"
+
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed)
         self._logbook, self._chart = logbook, ChartView(workbench)
         self._figures = [_EffectFigure() for _ in range(3)]
-        self._beside = panel(column(*self._figures, STRETCH, spacing=2 * WIDE, margin=WIDE), "card")
+        self._beside = Covered(
+            workbench, panel(column(*self._figures, STRETCH, spacing=2 * WIDE, margin=WIDE), "card")
+        )
         self._outlook = described(label(wrap=True), "Next step", "")
         self._progress = described(
             QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the next step", ""
         )
         self._progress.setObjectName("track")
-        checks = FigureCard("Every check", self._chart, below=(label(_TERMS, "muted", wrap=True),))
-        pictures = row((checks, 1), self._beside, spacing=WIDE)
-        self.setLayout(column((pictures, 1), card(self._outlook, self._progress), spacing=WIDE))
+        self._terms = keep_room(label(_TERMS, "muted", wrap=True))
+        self._checks = FigureCard("Every check", self._chart, below=(self._terms,))
+        pictures = row((self._checks, 1), self._beside, spacing=WIDE)
+        outlook = Covered(workbench, card(self._outlook, self._progress))
+        self.setLayout(column((pictures, 1), outlook, spacing=WIDE))
         workbench.look_changed.connect(self.refresh)
 
     def show_now(self) -> None:
         judged, play = self._logbook.judged, self._logbook.play
-        self._chart.show_figure(play_chart(play, self._logbook.record.die.name))
+        is_hidden = self.workbench.hides_answer
+        chart = play_chart(play, self._logbook.record.die.name)
+        self._checks.show_as("The rolls" if is_hidden else "Every check", chart)
+        self._terms.setVisible(not is_hidden)
         effects = table_effects(judged)
         for figure, effect in zip(self._figures, effects[-2:] + effects[:1], strict=False):
             figure.show_effect(effect)
@@ -142,11 +158,14 @@ class PlayPage(TabPage):
 
 
 class EvidencePage(TabPage):
+    question = "Are these rolls enough to tell whether the die is fair?"
+
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed)
         self._logbook = logbook
         self._evidence, self._narrowing = ChartView(workbench), ChartView(workbench)
         self._note, self._order, self._classical = (label(wrap=True) for _ in range(3))
+        self._evidence.question = self._narrowing.question = self.question
         self._checks = QGridLayout()
         self._ask = button("Work out χ²", "Pearson's χ² and its p, for the rolls so far", self._look)
         charts = row(
@@ -158,7 +177,7 @@ class EvidencePage(TabPage):
             label(_ONE_LOOK, "muted", wrap=True), row(self._ask, STRETCH), self._classical, STRETCH
         )
         order = column(self._order, self._checks, STRETCH, spacing=TIGHT)
-        tests = row((classical, 1), (order, 1), spacing=2 * WIDE)
+        tests = Covered(workbench, panel(row((classical, 1), (order, 1), spacing=2 * WIDE)))
         self.setLayout(
             column(
                 (charts, 1),

@@ -13,9 +13,10 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.text import counted
 from dicelab.figures.page import SQUARE_PAGE
-from dicelab.figures.throws import measured_chart
+from dicelab.figures.throws import HOW_IT_LANDS, measured_chart
 from dicelab.gui.jobs import Job
 from dicelab.gui.tabs.throw.setup import SurfaceChooser
+from dicelab.gui.widgets.answers import AnswerLabel
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -146,6 +147,8 @@ def _example(die: Die) -> tuple[str, ...]:
 
 
 class CalipersPage(TabPage):
+    question: str | None = HOW_IT_LANDS
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.die_edited, workbench.throw.changed)
         self._settings, self._notice = workbench.throw, Notice()
@@ -174,13 +177,17 @@ class CalipersPage(TabPage):
             card(SurfaceChooser(self._settings), self._apply, self._next, self._progress),
             STRETCH,
         )
-        self._view, self._caveat = DieView(workbench), label(wrap=True)
+        self._view, self._caveat = DieView(workbench), AnswerLabel(workbench, UNSEEN)
         self._chart = FigureCard("The odds", ChartView(workbench))
         die = FigureCard("The die", self._view, page=SQUARE_PAGE)
         self.arrange((row((die, 2), (self._chart, 3)), 1), card(self._caveat))
         self._job = Job(self)
         self._job.progressed.connect(self._take)
         self._job.ended.connect(self.refresh)
+
+    @property
+    def _die_name(self) -> str:
+        return "die" if self.workbench.hides_answer else self.workbench.die.name
 
     @property
     def _owner(self) -> str:
@@ -228,6 +235,7 @@ class CalipersPage(TabPage):
         if (measured or die) != self._view.picture.die:
             self._view.show_die(measured or die)
         self._predict(measured)
+        self.ask(HOW_IT_LANDS if measured else None, "Make your prediction from the readings.")
         if refusal:
             self.say("Choose the kind of die that you have measured.", refusal)
         elif doubt:
@@ -268,7 +276,7 @@ class CalipersPage(TabPage):
     def _ask_for(self, texts: tuple[str, ...]) -> None:
         missing = texts.count("")
         self.say(
-            f"Measure a real {self.workbench.die.name} across each pair of opposite faces: "
+            f"Measure a real {self._die_name} across each pair of opposite faces: "
             f"{counted(missing, 'reading')} to go."
             if missing
             else "These readings make no die. Check them for a slip.",

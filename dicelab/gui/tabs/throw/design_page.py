@@ -154,6 +154,8 @@ class _WantedOdds(QWidget):
 
 
 class DesignPage(TabPage):
+    question, is_all_answer = "What shape must one die have, to give the odds that you want?", True
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.die_changed, workbench.throw.changed)
         self._settings = workbench.throw

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.processes import in_process
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.widgets.basics import (
@@ -195,6 +195,7 @@ class Setup(QWidget):
             job.refused.connect(self._notice.say)
         self._built_for = settings.value
         settings.changed.connect(self._follow_settings)
+        workbench.hiding_changed.connect(self._name_body)
         self._build()
 
     @property
@@ -248,16 +249,22 @@ class Setup(QWidget):
                 die, self._length.applied_to(die), "change of shape", self._length.gesture
             )
 
+    def _name_body(self) -> None:
+        die, is_hidden = self.body.die, self._workbench.hides_answer
+        self._name.setText(disguised(die).name if die and is_hidden else self.body.name)
+        self._mass.setItemText(
+            0, "As it is" if is_hidden else "With its load" if die and die.load else "Even"
+        )
+
     def _build(self) -> None:
         die, settings = self._die, self._settings.value
         refusal = ""
         try:
-            self.body = body = self._mesh or die_body(die)
+            self.body = self._mesh or die_body(die)
         except LoadError as error:
-            self.body = body = die_body(die := die.made_fair())
+            self.body = die_body(die := die.made_fair())
             refusal = f"{error} Until then, the die is thrown without it."
-        self._name.setText(body.name)
-        self._mass.setItemText(0, "With its load" if die.load and not self._mesh else "Even")
+        self._name_body()
         self._back.setVisible(self._mesh is not None)
         self._length.show_die(None if self._mesh else die)
         self._weighing.forget()
