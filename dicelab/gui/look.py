@@ -2,11 +2,12 @@
 
 import math
 import re
+import sys
 from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QPalette
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from dicelab.core.resources import resource
@@ -31,7 +32,16 @@ _ROLES = {
 # The least room, at the usual size of type, in which every tab's controls fit.
 _LEAST_ROOM = (1000, 560)
 _PRESENTED_SCALE = 1.15
+# The teacher reads the rows of titles from nearby, and the class needs their height.
+_PRESENTED_TITLES = 0.7
 _SETTLING_MS = 60
+
+
+def presenting_keys() -> list[QKeySequence]:
+    """Return the system's keys for full screen and F11, with the one to name first. A Mac keeps F11."""
+    usual = QKeySequence(Qt.Key.Key_F11)
+    system = [key for key in QKeySequence.keyBindings(QKeySequence.StandardKey.FullScreen) if key != usual]
+    return [*system, usual] if sys.platform == "darwin" else [usual, *system]
 
 
 def palette_for(theme: str) -> Palette:
@@ -39,8 +49,11 @@ def palette_for(theme: str) -> Palette:
     return DARK if theme == "dark" or (theme != "light" and system_is_dark) else LIGHT
 
 
-def apply_theme(window: QWidget, palette: Palette, text_scale: float, control_scale: float) -> None:
-    """Style the application. In the style sheet, `tx` lengths follow the text and `px` the controls."""
+def apply_theme(window: QWidget, workbench: Workbench) -> None:
+    """Style the application. Lengths in `tx` follow the text, in `px` the controls, in `nx` the titles."""
+    palette, controls = workbench.palette, workbench.control_scale
+    titles = controls * _PRESENTED_TITLES if workbench.is_presenting else controls
+    scales = {"tx": workbench.text_scale, "px": controls, "nx": max(titles, 1)}
     colours = QPalette(QColor(palette.window))
     for name, roles in _ROLES.items():
         for role in roles:
@@ -50,10 +63,10 @@ def apply_theme(window: QWidget, palette: Palette, text_scale: float, control_sc
     QApplication.setPalette(colours)
 
     def scaled(length: re.Match[str]) -> str:
-        return f"{round(int(length[1]) * (text_scale if length[2] == 'tx' else control_scale))}px"
+        return f"{round(int(length[1]) * scales[length[2]])}px"
 
     sheet = Template(
-        re.sub(r"\b([2-9]|\d\d+)(px|tx)", scaled, resource("style.qss").read_text(encoding="utf-8"))
+        re.sub(r"\b([2-9]|\d\d+)(px|tx|nx)", scaled, resource("style.qss").read_text(encoding="utf-8"))
     )
     window.setStyleSheet(sheet.safe_substitute(asdict(palette), icons=resource("icons").as_posix()))
 
@@ -65,7 +78,7 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._workbench, self._spare = window, workbench, spare
         self.size = size
-        self._is_presenting = False
+        self._is_presenting = self._wants_controls = False
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settled.timeout.connect(self._apply)
         window.installEventFilter(self)
@@ -88,11 +101,15 @@ class Presenter(QObject):
     def present(self, is_presenting: bool) -> None:
         if is_presenting == self._is_presenting:
             return
-        self._is_presenting = is_presenting
+        self._is_presenting, self._wants_controls = is_presenting, False
         for widget in self._spare:
             widget.setVisible(not is_presenting)
         state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
         self._window.setWindowState(state | full if is_presenting else state & ~full)
+        self._apply()
+
+    def toggle_controls(self) -> None:
+        self._wants_controls = not self._wants_controls
         self._apply()
 
     def _apply(self) -> None:
@@ -103,4 +120,5 @@ class Presenter(QObject):
         if self._is_presenting:
             # The type is large already, and the figures must keep some room.
             scale = math.sqrt(scale) * fits * _PRESENTED_SCALE
-        self._workbench.set_scales(scale, min(scale, fits), self._is_presenting)
+        hides_controls = self._is_presenting and not self._wants_controls
+        self._workbench.set_scales(scale, min(scale, fits), self._is_presenting, hides_controls)

@@ -32,7 +32,7 @@ from dicelab.gui.autosave import Autosave
 from dicelab.gui.die_bar import DieBar
 from dicelab.gui.file_menu import DieFiles, choose_lesson, write_lesson
 from dicelab.gui.jobs import Job
-from dicelab.gui.look import THEMES, Presenter, apply_theme, palette_for
+from dicelab.gui.look import THEMES, Presenter, apply_theme, palette_for, presenting_keys
 from dicelab.gui.manual import Manual
 from dicelab.gui.tabs import TABS
 from dicelab.gui.undo import UndoKeys
@@ -103,9 +103,15 @@ class MainWindow(QMainWindow):
         session = stored or Session()
         self._theme = session.theme if session.theme in THEMES else "system"
         self.workbench = Workbench(self, session, palette_for(self._theme))
+        key = presenting_keys()[0].toString(QKeySequence.SequenceFormat.NativeText)
         self._present = button(
-            "Present", "Fill the screen, in large type (F11)", self._toggle_presenting, "quiet"
+            "Present", f"Fill the screen, in large type ({key})", self._toggle_presenting, "quiet"
         )
+        self._controls = button(
+            "Controls", "Show the controls that Present puts away", self._toggle_controls, "quiet"
+        )
+        self._controls.setCheckable(True)
+        self._controls.setParent(self)
         self.workbench.look_changed.connect(self._restyle)
         self._restyle()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
@@ -127,7 +133,9 @@ class MainWindow(QMainWindow):
         self.workbench.tab_wanted.connect(self._turn_to)
         self.workbench.page_wanted.connect(self._turn_to_page)
         header = column(
-            self._bar, row(self._tab_bar, STRETCH, RevealBar(self.workbench), self._present), spacing=TIGHT
+            self._bar,
+            row(self._tab_bar, STRETCH, RevealBar(self.workbench), self._controls, self._present),
+            spacing=TIGHT,
         )
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
         self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
@@ -196,6 +204,9 @@ class MainWindow(QMainWindow):
     def _toggle_presenting(self) -> None:
         self._presenter.present(not self.workbench.is_presenting)
 
+    def _toggle_controls(self) -> None:
+        self._presenter.toggle_controls()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc goes back from an enlarged figure, and then from presenting."""
         if event.key() != Qt.Key.Key_Escape:
@@ -232,7 +243,7 @@ class MainWindow(QMainWindow):
         for index, tab in enumerate(TABS):
             add(menu, tab.title, f"Ctrl+{index + 1}", partial(self._tab_bar.setCurrentIndex, index))
         menu.addSeparator()
-        add(menu, "&Present", "F11", self._toggle_presenting)
+        add(menu, "&Present", "", self._toggle_presenting).setShortcuts(presenting_keys())
         bench = self.workbench
         hiding = add(menu, "&Hide the answer", HIDING_KEY, lambda: bench.hide_answer(not bench.hides_answer))
         hiding.setCheckable(True)
@@ -275,7 +286,9 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         workbench = self.workbench
-        apply_theme(self, workbench.palette, workbench.text_scale, workbench.control_scale)
+        apply_theme(self, workbench)
+        self._controls.setVisible(workbench.is_presenting)
+        self._controls.setChecked(not workbench.hides_controls)
         self._present.setText("Leave (Esc)" if workbench.is_presenting else "Present")
 
     def _session(self) -> Session:

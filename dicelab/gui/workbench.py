@@ -142,7 +142,7 @@ class Workbench(QObject):
         """The lineage stays the same while the die is only edited, and not exchanged for another."""
         self.palette = palette
         self.text_scale = self.control_scale = 1.0
-        self.is_presenting = False
+        self.is_presenting = self.hides_controls = False
         self.folder, self.export = session.folder, session.export
         tabs = session.tabs
         self.roller, self.roller_runs = Watched(self, tabs.roller), Watched(self, tabs.roller_runs)
@@ -268,7 +268,8 @@ class Workbench(QObject):
         self.palette = palette
         self.look_changed.emit()
 
-    def set_scales(self, text: float, controls: float, is_presenting: bool) -> None:
-        if (text, controls, is_presenting) != (self.text_scale, self.control_scale, self.is_presenting):
-            self.text_scale, self.control_scale, self.is_presenting = text, controls, is_presenting
+    def set_scales(self, text: float, controls: float, is_presenting: bool, hides_controls: bool) -> None:
+        wanted = (text, controls, is_presenting, hides_controls)
+        if wanted != (self.text_scale, self.control_scale, self.is_presenting, self.hides_controls):
+            self.text_scale, self.control_scale, self.is_presenting, self.hides_controls = wanted
             self.look_changed.emit()

@@ -84,7 +84,7 @@ def test_no_name_is_cut_short(launch, monkeypatch, scale):
         written[text] = typeface is None or text_width(text, typeface) <= box.width() + 1
 
     monkeypatch.setattr("dicelab.gui.tabs.shapes.gallery.write", write)
-    window.workbench.set_scales(scale, scale, False)
+    window.workbench.set_scales(scale, scale, False, False)
     gallery = control(window, "Gallery")
     gallery.itemDelegate().open_families |= {entry.family for entry in catalogue()}
     choose_die(window, "d8")

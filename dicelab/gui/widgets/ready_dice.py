@@ -13,6 +13,7 @@ from dicelab.shapes.bias import ready_dice
 from dicelab.shapes.dice import die_title
 
 _LONGEST_NAME = 18
+_USUAL_DICE = ("d4", "d6", "d7", "d8", "d10", "d12", "d20", "d30", "d120")
 Actions = Mapping[str, Callable[[], object]]
 
 
@@ -57,3 +58,11 @@ class DieMenu(QPushButton):
 
     def show_die(self, die: Die) -> None:
         self.setText(control_text(abridged(die_title(die), _LONGEST_NAME)))
+
+
+def shape_menu(parent: QWidget, workbench: Workbench) -> DieMenu:
+    """Return a menu of the usual dice, which names the current one."""
+    menu = DieMenu(parent, workbench, {name: partial(workbench.choose_shape, name) for name in _USUAL_DICE})
+    workbench.die_changed.connect(lambda: menu.show_die(workbench.die))
+    menu.show_die(workbench.die)
+    return menu

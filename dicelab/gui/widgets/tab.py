@@ -3,7 +3,7 @@
 Its figures usually lie on `Pages`, each a `TabPage` that may bring its own controls, footer and finding.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, Signal, SignalInstance
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -27,6 +27,24 @@ from dicelab.gui.workbench import Workbench
 
 # A page may be given as a function, which builds it when it is first shown.
 PagesByTitle = Mapping[str, QWidget | Callable[[], QWidget]]
+
+
+def swap_in_present(
+    workbench: Workbench, away: Sequence[QWidget] = (), instead: Sequence[QWidget] = ()
+) -> None:
+    """Put some widgets `away` whenever Present hides the controls, and show others `instead`.
+
+    They must be in their layouts already.
+    """
+
+    def follow() -> None:
+        for widget in away:
+            widget.setVisible(not workbench.hides_controls)
+        for widget in instead:
+            widget.setVisible(workbench.hides_controls)
+
+    workbench.look_changed.connect(follow)
+    follow()
 
 
 class TabPage(QWidget):
@@ -68,8 +86,10 @@ class TabPage(QWidget):
         self.question, self.observed = question, observed
         self.said.emit()
 
-    def set_controls(self, *parts: Part) -> None:
+    def set_controls(self, *parts: Part, are_presented: bool = False) -> None:
+        """Give the page its own controls. They stay in Present only if working them is what is shown."""
         self.controls = scrolled(column(*parts, spacing=WIDE), "Controls")
+        self.controls.setProperty("is_presented", are_presented)
 
     def arrange(self, *picture: Part) -> None:
         self.setLayout(column(*picture))
@@ -174,8 +194,8 @@ class Tab(QWidget):
     """
 
     controls_width = 288
-    presents_own_controls = True
-    """Without this, the tab's own controls are put away while presenting. A page's always stay."""
+    presents_own_controls = False
+    """Without this, the tab's own controls are put away while presenting."""
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
@@ -195,8 +215,8 @@ class Tab(QWidget):
         body = row(self._controls, (column(words, (self.stage, 1), spacing=GAP), 1), spacing=WIDE)
         self.setLayout(column((body, 1), self.footer, margin=WIDE))
         for changed in (self.workbench.look_changed, self.stage.changed):
-            changed.connect(self._fit_controls)
-        self._fit_controls()
+            changed.connect(self.fit_controls)
+        self.fit_controls()
 
     def arrange_pages(self, name: str, controls: QWidget, pages: PagesByTitle) -> None:
         self.pages = Pages(self.workbench, name, pages)
@@ -208,9 +228,10 @@ class Tab(QWidget):
     def page(self) -> QWidget:
         return self.pages.front
 
-    def _fit_controls(self) -> None:
-        are_presented = self.presents_own_controls or self._controls.currentIndex() > 0
-        are_spare = self.workbench.is_presenting and not are_presented
+    def fit_controls(self) -> None:
+        is_own, front = self._controls.currentIndex() == 0, self._controls.currentWidget()
+        are_presented = self.presents_own_controls if is_own else front and front.property("is_presented")
+        are_spare = self.workbench.hides_controls and not are_presented
         self._controls.setFixedWidth(round(self.controls_width * self.workbench.control_scale))
         self._controls.setVisible(not (are_spare or self.stage.enlarged))
 
@@ -228,7 +249,7 @@ class Tab(QWidget):
         if controls and self._controls.indexOf(controls) < 0:
             self._controls.addWidget(controls)
         self._controls.setCurrentIndex(self._controls.indexOf(controls) if controls else 0)
-        self._fit_controls()
+        self.fit_controls()
 
     def _show_footer(self, footer: QWidget | None) -> None:
         if old := self._page_footer:

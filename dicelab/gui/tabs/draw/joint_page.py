@@ -79,7 +79,9 @@ class JointPage(TabPage):
             self._paste,
             "primary",
         )
-        self.set_controls((card(self._choice, start, paste, (self._players, 1), self._void), 1))
+        self.set_controls(
+            (card(self._choice, start, paste, (self._players, 1), self._void), 1), are_presented=True
+        )
 
         self._terms = described(label(wrap=True), "Terms", "")
         self._fingerprint = described(label(style="figure", wrap=True), "Fingerprint", "")

@@ -24,6 +24,7 @@ from dicelab.gui.widgets.basics import (
     whole_box,
 )
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.tab import swap_in_present
 from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.workbench import Watched, Workbench
 from dicelab.store.settings import DrawSettings
@@ -55,8 +56,9 @@ class ResultCard(FigureCard[FigureView]):
         described(title, "Title", "For the screen and the chat. It is not in the log")
         title.textEdited.connect(lambda text: settings.change(title=text))
         number = settings.tie("number", whole_box("How many", "", 2, limits.MAX_TEAMS, 2))
-        showing = row((title, 1), label("Show as"), settings.tie("shown_as", ways), number)
+        showing = panel(row((title, 1), label("Show as"), settings.tie("shown_as", ways), number))
         super().__init__("Order", FigureView(workbench), below=((listing, 1), showing, receipt))
+        swap_in_present(workbench, away=[showing])
         self._settings, self._title, self._number = settings, title, number
         self._listing, self._receipt, self._board = listing, receipt, Board([])
         settings.changed.connect(self._show)

@@ -27,7 +27,7 @@ from dicelab.gui.tabs.draw.terms_form import TermsForm
 from dicelab.gui.widgets.basics import STRETCH, Notice, button, card, described, label, row, shrinkable
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
-from dicelab.gui.widgets.tab import Tab, TabPage
+from dicelab.gui.widgets.tab import Tab, TabPage, swap_in_present
 from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.workbench import Watched, Workbench
 from dicelab.library.draws import verify_log
@@ -75,7 +75,10 @@ class _SoloPage(TabPage):
         self._chances = FigureCard(
             "The chance of each place", FigureView(workbench), below=((self._listing, 1), self._method)
         )
+        presented = button("Draw", "Draw again, and log it", self._go.click, "primary")
+        self.result.header.insertWidget(1, presented)
         self.arrange((self.result, 5), self._notice, self._ties, (self._pool, 3), (self._chances, 8))
+        swap_in_present(workbench, instead=[presented])
         self._job, self._latest_job = Job(self), LatestJob(self)
         self._job.progressed.connect(self._show_entry)
         self._job.refused.connect(self._notice.say)
@@ -145,7 +148,7 @@ class _SoloPage(TabPage):
             arguments = self._form.arguments()
             self._log.terms(**arguments)
         except DiceError as error:
-            self._faults.say(str(error))
+            (self._faults if self.left.isVisible() else self._notice).say(str(error))
         else:
             self._job.start(once(partial(self._log.draw, **arguments)))
             self._go.setEnabled(False)

@@ -33,7 +33,8 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.figure_card import FigureCard
-from dicelab.gui.widgets.tab import Pages, Tab
+from dicelab.gui.widgets.ready_dice import shape_menu
+from dicelab.gui.widgets.tab import Pages, Tab, swap_in_present
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import entry_for, fairness_of, shape_of
 from dicelab.shapes.facts import describe_die, describe_face, describe_form, fact_rows, reading_rule, why_fair
@@ -156,8 +157,12 @@ class ShapesTab(Tab):
             self._proof,
             self._companion,
         )
-        self._card = FigureCard("Die", view, page=SQUARE_PAGE, below=(*self._by_mode, options))
+        self._card = FigureCard(
+            "Die", view, page=SQUARE_PAGE, below=(*self._by_mode, spare := panel(options))
+        )
         self._modes = self._card.add_choice(_MODES, self._change_mode, is_heading=True)
+        self._card.header.insertWidget(self._card.header.count() - 1, shape_menu(self, workbench))
+        swap_in_present(workbench, away=[spare])
         self._facts = _FactsPanel()
         self.arrange(card(self._pages), (row((self._card, 5), (self._facts, 2), spacing=WIDE), 1))
         workbench.die_changed.connect(self._show_die)

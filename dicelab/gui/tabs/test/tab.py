@@ -47,7 +47,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.widgets.keypad import Keypad, LatestRolls
 from dicelab.gui.widgets.reading_dialog import ask_for_rolls
-from dicelab.gui.widgets.tab import Pages, Tab
+from dicelab.gui.widgets.tab import Pages, Tab, swap_in_present
 from dicelab.gui.workbench import Workbench
 from dicelab.library.pictures import save_report
 from dicelab.store.tables import save_rolls
@@ -196,6 +196,7 @@ class VerdictTab(Tab):
         menu.addAction("Rolls as &CSV…", self._save_rolls)
         save = menu_button("Save", "Save a one-page report, or the rolls", menu)
         self._pages.header.addLayout(row(self._use, save, spacing=GAP))
+        swap_in_present(self.workbench, away=[self._use, save])
 
     def _say(self) -> None:
         pages, logbook = self._pages, self.logbook
@@ -222,6 +223,8 @@ class VerdictTab(Tab):
         self._say()
         if self.isVisible():
             self.workbench.tested.emit(logbook.record.die)
+        self.presents_own_controls = is_own
+        self.fit_controls()
         self._pad.setVisible(is_own)
         self._invitation.setVisible(not is_own)
         for control in self._own:

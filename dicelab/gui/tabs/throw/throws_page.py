@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -28,11 +29,14 @@ from dicelab.gui.widgets.basics import (
     described,
     disclosure,
     label,
+    panel,
     row,
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
-from dicelab.gui.widgets.tab import TabPage
+from dicelab.gui.widgets.ready_dice import shape_menu
+from dicelab.gui.widgets.tab import TabPage, swap_in_present
+from dicelab.gui.widgets.transport import SpaceKey
 from dicelab.gui.workbench import Workbench
 from dicelab.physics.models import MODELS, StudyComparison, comparing, studies, study_of
 from dicelab.physics.rigid import RigidBody
@@ -107,8 +111,11 @@ class ThrowsPage(TabPage):
         self._seed_box.editingFinished.connect(self._take_seed)
         self._progress = described(QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress", "")
         self._models = _models_box(lambda: self._show(self.series))
+        watch = partial(
+            button, "Watch a throw", "Show the next of the throws that are counted", self._watch, "primary"
+        )
         self.left = card(
-            button("Watch a throw", "Show the next of the throws that are counted", self._watch, "primary"),
+            watch(),
             column(row(self._many, (self._amount, 1), label("times")), self._progress, spacing=TIGHT),
             disclosure(
                 "Options",
@@ -121,7 +128,11 @@ class ThrowsPage(TabPage):
         self._result = described(label(wrap=True), "Result", "")
         self._scene = FigureCard("One throw", FigureView(workbench), page=SQUARE_PAGE, below=(self._result,))
         self._chart = FigureCard("The odds", ChartView(workbench))
-        self.arrange((row((self._scene, 4), (self._chart, 5)), 1))
+        self._presented_many = button("Throw", "Throw it many times", self._toggle)
+        presented = panel(row(shape_menu(self, workbench), watch(), self._presented_many, STRETCH))
+        SpaceKey(presented, workbench, self._watch)
+        self.arrange((row((self._scene, 4), (self._chart, 5)), 1), presented)
+        swap_in_present(workbench, instead=[presented])
         self._job, self._filming = Job(self), LatestJob(self)
         self._job.progressed.connect(self._show)
         self._job.ended.connect(self._show_activity)
@@ -204,8 +215,9 @@ class ThrowsPage(TabPage):
 
     def _show_activity(self) -> None:
         is_running, series = self._job.is_running, self.series
-        self._many.setText("Cancel" if is_running else "Throw")
-        self._many.setAccessibleName(self._many.text())
+        for many in (self._many, self._presented_many):
+            many.setText("Cancel" if is_running else "Throw")
+            many.setAccessibleName(many.text())
         self._progress.setMaximum(_PROGRESS_STEPS)
         self._progress.setValue(_PROGRESS_STEPS * series.n // self._wanted if is_running else 0)
 

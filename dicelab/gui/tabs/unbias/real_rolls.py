@@ -239,6 +239,7 @@ class AtTheTablePage(TabPage):
         self.set_controls(
             card(form(self._have, self._want)),
             (card((self._pad, 1), row(self._back, STRETCH, self._forget), promise), 1),
+            are_presented=True,
         )
 
         self._answer = described(label(style="answer", wrap=True), "Result", "")
