@@ -176,6 +176,7 @@ class CalipersPage(TabPage):
             ),
             card(SurfaceChooser(self._settings), self._apply, self._next, self._progress),
             STRETCH,
+            are_presented=True,
         )
         self._view, self._caveat = DieView(workbench), AnswerLabel(workbench, UNSEEN)
         self._chart = FigureCard("The odds", ChartView(workbench))
