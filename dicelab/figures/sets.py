@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QPainter
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
-from dicelab.core.text import counted, exact, ordinal, percent, signed
+from dicelab.core.text import counted, exact, listed, ordinal, percent, signed
 from dicelab.figures.charts.chart import Chart, level_steps
 from dicelab.figures.charts.grid import Grid, OutcomeGrid, Shading, Side
 from dicelab.figures.charts.layers import (
@@ -254,8 +254,10 @@ def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
         ),
     )
     table: Table = [("result", "rounds", "chance"), *zip(ends, counts, map(exact, chances), strict=True)]
-    title = f"{duels.dice_set.name}: the score{_copies_note(duels)}"
-    return _tally_chart(title, rounds, bar_axis("Result", ends), layers, table, "Who will win more often?")
+    duel = f"{listed([names[rival] for rival in rivals])} against my {names[mine]}"
+    title = f"{duels.dice_set.name}: {duel}{_copies_note(duels)}"
+    winners = bar_axis("Who won", ("You", "Tie", "Me", "Friend", "Tie", "Me")[: len(ends)])
+    return _tally_chart(title, rounds, winners, layers, table, f"{title}. Who will win more often?")
 
 
 def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
@@ -293,12 +295,7 @@ def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
         "",
         bar_axis("What each player rolls", _SHORT_WAYS[: len(ways)]),
         Axis("Chance of a tie", 0, 1.08, Scale.SHARE),
-        (
-            ties,
-            replace(
-                ties, style=Style(LayerForm.NOTES, "text"), texts=tuple(percent(way.tie) for way in ways)
-            ),
-        ),
+        (replace(ties, texts=tuple(percent(way.tie) for way in ways)),),
         lambda: [
             WAY_HEADINGS,
             *((way.name, exact(way.tie), exact(way.rolls), way.texts[-1]) for way in ways),

@@ -103,7 +103,7 @@ class Duels:
             if won > lost
             else f"{names[i]} and {names[j]} are even: each wins {counts}."
         )
-        each = f"With {self.copies} of each die, " if self.copies > 1 else ""
+        each = f"With {'two' if self.copies == 2 else self.copies} of each die, " if self.copies > 1 else ""
         return each + words + (f" They tie in {tied:,}." if tied else "")
 
     def finding(self, circle: Circle | None = None) -> str:

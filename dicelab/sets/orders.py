@@ -142,7 +142,7 @@ class Seating:
         if self.permutation_fair:
             orders = math.factorial(len(self.dice))
             each = f"{self.outcomes // orders:,} of the {self.outcomes:,} outcomes"
-            return f"No ties, and every order is equally likely: each of the {orders:,} has {each}."
+            return f"No ties, and every order is equally likely. Each of the {orders:,} orders has {each}."
         if not self.tie_free:
             often = "" if self.tie_chance is None else f" {percent(self.tie_chance)} of the time"
             first = ", but never for first place, which is fair" if self.go_first_fair else ""

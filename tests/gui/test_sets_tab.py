@@ -194,7 +194,8 @@ def test_seating(window):
     wait_for_finding(window, "going first runs from")
     assert "choose a Go First set" in control(window, "Aside").text()
     pick(control(window, "Set"), "Go First, 5 players")
-    wait_for_finding(window, "6,480,000 of the 777,600,000")
+    wait_for_finding(window, "every order is equally likely")
+    assert "120 orders has 6,480,000 of the 777,600,000" in control(window, "Aside").text()
     assert not any("choose a Go First set" in text for text in texts(window))
     assert len(control(window, "Groups").rows) == 26
     type_into(control(window, "Players"), "Ann, <b>Bo")
@@ -302,3 +303,14 @@ def test_the_last_set_of_the_release_comes_back(launch, home):
     home.mkdir()
     SET_FILE.write(mine := DiceSet(((1, 4), (2, 9)), name="Old"), home / "last-set.json")
     assert launch("d6", "Sets").tab.draft.dice_set == mine
+
+
+def test_browsing_the_pairs_pushes_no_set_off_the_list(window):
+    click(window, "Add die")
+    mine = window.tab.draft.dice_set
+    open_tab(window, "Same sums")
+    wait_for_finding(window, "2d6")
+    for sides in (7, 8):
+        press(control(window, "Sides"), Key.Key_Up)
+        wait_for_finding(window, f"2d{sides}")
+    assert window.tab.draft.recent_sets.items == (mine,)

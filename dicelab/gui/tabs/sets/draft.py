@@ -32,6 +32,7 @@ from dicelab.store.settings import Playing
 
 Answer = TypeVar("Answer")
 
+LISTED_PAIR = "From the list in Same sums."
 _NO_SET = "The table on the left is not a set yet."
 
 
@@ -49,7 +50,7 @@ class Draft(QObject):
         self.dice_set, self.problem = preset_sets()["efron"], ""
         self.cells = SetCells.of(self.dice_set)
         last, problem = LAST_SET.restore() if self.settings.value.chosen is None else (None, "")
-        self.recent_sets = Recents(self, RECENT_SETS, lambda one: one in preset_sets().values())
+        self.recent_sets = Recents(self, RECENT_SETS, _is_ready_made)
         workbench.watch(self.recent_sets.autosave, f"{problem} {self.recent_sets.problem}".strip())
         self._first = _as_setting(last or self.dice_set)
         self.settings.changed.connect(self._follow)
@@ -100,6 +101,10 @@ class Draft(QObject):
         self.typed.emit()
         if (self.dice_set, bool(self.problem)) != before:
             self.changed.emit()
+
+
+def _is_ready_made(dice_set: DiceSet) -> bool:
+    return dice_set in preset_sets().values() or dice_set.credit == LISTED_PAIR
 
 
 def _as_setting(dice_set: DiceSet) -> str | SetCells:

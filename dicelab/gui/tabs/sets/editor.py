@@ -46,7 +46,7 @@ from dicelab.importing.sets import open_set, parse_set, set_text
 from dicelab.sets.dice_set import OWN_SET, DiceSet, kit_of_set, preset_sets
 from dicelab.store.set_file import SET_FILE
 
-_LETTERS_OF_A_NAME = 5
+_LETTERS_OF_A_NAME = 4
 _Role = Qt.ItemDataRole
 
 _LONGEST_ENTRY = 90

@@ -53,8 +53,7 @@ _MOST_PLAYERS_FOUND = 4
 
 _REROLLS = "Players who tie roll again among themselves. “Dice rolled” is the average, with those rerolls."
 _NO_DIE_IS_LARGE_ENOUGH = (
-    "No die is large enough: two rolls of a d60 still tie 1 time in 60. "
-    "Go First dice never tie, because they have no number in common."
+    "No ordinary die is large enough to prevent ties: two rolls of a d60 tie 1 time in 60."
 )
 _MOST_IN_THE_TRAY = 6
 _TRY_A_GO_FIRST_SET = "For dice that make every order equally likely, choose a Go First set on the left."
@@ -93,7 +92,7 @@ class TiesPage(SetPage[_Checks]):
         self._question.answered.connect(self._seat)
         roll = button("Roll for order", "Give each player a die of the set, and roll", self._seat, "primary")
         SpaceKey(roll, workbench, roll.click)
-        self._tray = FigureCard("Tray", TrayView(workbench), below=(self._order,))
+        self._tray = FigureCard("Tray", TrayView(workbench))
         self._tray.hide()
         self._subsets = card(self._groups, (Covered(workbench, self._table), 1))
         self._to_groups = button(
@@ -101,15 +100,24 @@ class TiesPage(SetPage[_Checks]):
         )
         self._tray.header.insertWidget(1, self._to_groups)
         self.arrange(
-            (row((self._places, 1), (self._subsets, 1), (self._tray, 1)), 1),
+            (row((self._places, 2), (self._subsets, 2), (self._tray, 3)), 1),
+            self._order,
             self._notice,
             self._question,
             row(label("Players"), (self._players, 1), roll),
         )
 
+        workbench.look_changed.connect(self._fit_groups)
+
+    def _fit_groups(self) -> None:
+        """The table of groups gives way to the tray, and is too fine for a class to read."""
+        self._subsets.setVisible(self._tray.isHidden() and not self.workbench.is_presenting)
+        self._to_groups.setHidden(self.workbench.is_presenting)
+
     def _put_away(self) -> None:
         self._tray.hide()
-        self._subsets.show()
+        self._order.hide()
+        self._fit_groups()
         self._notice.say()
 
     def work_out(self, dice_set: DiceSet) -> _Checks:
@@ -120,7 +128,8 @@ class TiesPage(SetPage[_Checks]):
 
     def show_answer(self, answer: _Checks) -> None:
         self.ask(TiesPage.question)
-        self.say(answer.finding, "" if answer.is_fair else _TRY_A_GO_FIRST_SET)
+        finding, *counts = answer.finding.split(". ")
+        self.say(finding.removesuffix(".") + ".", counts[0] if answer.is_fair else _TRY_A_GO_FIRST_SET)
         self._places.view.show_figure(answer.places)
         self._key.setText(answer.places.caption)
         is_large = len(answer.places.rows) > MOST_DICE_FOR_SUBSETS
@@ -149,8 +158,9 @@ class TiesPage(SetPage[_Checks]):
                 for who, die, v in rolls
             )
             self._order.setText("  ·  ".join(places))
-            self._subsets.hide()
+            self._order.show()
             self._tray.show()
+            self._fit_groups()
             self._tray.view.show_tray(_tray_of(dice_set, rolls), math.inf)
             if tied := [who for who, _, value in rolls if values.count(value) > 1]:
                 self._notice.say(f"{listed(tied)} tie. A Go First set never does.")
@@ -179,12 +189,8 @@ class WaysPage(TabPage):
         players, ways = answer
         self._table.show_rows(WAY_HEADINGS, [way.texts for way in ways], wide=[0])
         self._chart.view.show_figure(ways_chart(players, ways))
-        with_d6, with_d20 = (percent(way.tie) for way in ways[:2])
-        self.say(
-            f"Among {players} players, some tie {with_d6} of the time with a d6 each, "
-            f"and {with_d20} with a d20 each.",
-            _NO_DIE_IS_LARGE_ENOUGH,
-        )
+        ties = f"Some of {players} players tie {percent(ways[0].tie)} of the time with a d6 each"
+        self.say(f"{ties}, and never with Go First dice.", _NO_DIE_IS_LARGE_ENOUGH)
 
 
 class FindPage(TabPage):

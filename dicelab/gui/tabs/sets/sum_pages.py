@@ -3,6 +3,7 @@
 They are about the set in hand if that is a pair, and otherwise about Sicherman's.
 """
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -13,7 +14,7 @@ from dicelab.core.text import abridged, counted, one_in
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.sets import solid_of, sum_grid, sums_chart
 from dicelab.gui.jobs import LatestJob, once
-from dicelab.gui.tabs.sets.draft import Draft, MatchPage, SetPage
+from dicelab.gui.tabs.sets.draft import LISTED_PAIR, Draft, MatchPage, SetPage
 from dicelab.gui.widgets.basics import described, disclosure, label, panel, row, shrinkable, whole_box
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.workbench import Workbench
@@ -68,7 +69,10 @@ class SumsPage(SetPage[tuple[Pair, ...]]):
 
     def _choose(self, pair: Pair) -> None:
         published = preset_sets()["sicherman"]
-        self.draft.choose(published if pair.dice == published.dice else pair.as_set())
+        listed = replace(pair.as_set(), credit=LISTED_PAIR)
+        if pair.is_standard:
+            listed = replace(listed, name=f"Two d{len(pair.dice[0])}")
+        self.draft.choose(published if pair.dice == published.dice else listed)
 
     def work_out(self, dice_set: DiceSet) -> tuple[Pair, ...]:
         return sicherman_pairs(max(len(_pair_for(dice_set).dice[0]), 2))
