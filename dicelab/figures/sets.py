@@ -49,6 +49,7 @@ RULE_NAMES = (*TIE_RULES[:2], NO_TIE_DICE, *TIE_RULES[3:])
 # These follow the order of `ways_to_order`.
 _SHORT_WAYS = ("d6", "d20", "Sicherman", "The pair", "Pool", "Go First")
 _ARROWHEAD = 11
+_MOST_FACES_LISTED = 60
 
 NamedHands = Sequence[tuple[str, Sequence[Die | None]]]
 
@@ -71,12 +72,20 @@ def _copies_note(duels: Duels) -> str:
     return ", with two of each die" if duels.copies == 2 else ""
 
 
-def _unfilled(grid: Grid, question: str) -> Grid:
+def _faces_note(dice_set: DiceSet) -> str:
+    """Return the faces, without which a printed question cannot be answered, unless they are too many."""
+    if sum(map(len, dice_set.dice)) > _MOST_FACES_LISTED:
+        return ""
+    dice = zip(dice_set.names, dice_set.dice, strict=True)
+    return " ".join(f"{name} has {', '.join(map(str, faces))}." for name, faces in dice)
+
+
+def _unfilled(grid: Grid, dice_set: DiceSet, question: str) -> Grid:
     """Return the grid with a form of it that is left for a class to fill in."""
     empty = replace(
         grid,
         title=question,
-        caption="",
+        caption=_faces_note(dice_set),
         shades=grid.shades * 0,
         texts=lambda _row, _column: ["?"],
         numbers=lambda: [("die", *grid.columns), *((row, *[""] * len(grid.columns)) for row in grid.rows)],
@@ -114,7 +123,9 @@ def duel_grid(duels: Duels) -> Grid:
         texts,
         numbers,
     )
-    return _unfilled(grid, f"How often does the die on the left beat the die above{_copies_note(duels)}?")
+    return _unfilled(
+        grid, duels.dice_set, f"How often does the die on the left beat the die above{_copies_note(duels)}?"
+    )
 
 
 def duel_outcomes(duels: Duels, i: int, j: int) -> OutcomeGrid | None:
@@ -165,7 +176,7 @@ def place_grid(dice_set: DiceSet, seating: Seating) -> Grid:
             *((n, *map(exact, row)) for n, row in zip(dice_set.names, places, strict=True)),
         ],
     )
-    return _unfilled(grid, "How often does each die take each place?")
+    return _unfilled(grid, dice_set, "How often does each die take each place?")
 
 
 def sum_grid(name: str, pair: Hand, names: Sequence[str]) -> OutcomeGrid:
@@ -215,7 +226,7 @@ def hands_tray(hands: NamedHands, thrown: Sequence[Faces], variation: int) -> Tr
 
 
 def _tally_chart(
-    title: str, rounds: Rounds, x: Axis, layers: Sequence[Layer], table: Table, question: str
+    title: str, rounds: Rounds, x: Axis, layers: Sequence[Layer], table: Table, question: str, faces: str
 ) -> Chart:
     """Return a chart of counts, of which the last layer and the table's last column are the answer."""
 
@@ -226,7 +237,7 @@ def _tally_chart(
             if rounds.n
             else Axis("Share of rounds", 0, top or 1, Scale.SHARE)
         )
-        caption = f"{counted(rounds.n, 'round')}, seed {rounds.seed}."
+        caption = f"{counted(rounds.n, 'round')}, seed {rounds.seed}. {faces}".strip()
         return Chart(title, caption, x, y, tuple(layers), lambda: table, labels_bars=len(x.names or ()) <= 6)
 
     return replace(
@@ -257,7 +268,15 @@ def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
     duel = f"{listed([names[rival] for rival in rivals])} against my {names[mine]}"
     title = f"{duels.dice_set.name}: {duel}{_copies_note(duels)}"
     winners = bar_axis("Who won", ("You", "Tie", "Me", "Friend", "Tie", "Me")[: len(ends)])
-    return _tally_chart(title, rounds, winners, layers, table, f"{title}. Who will win more often?")
+    return _tally_chart(
+        title,
+        rounds,
+        winners,
+        layers,
+        table,
+        f"{title}. Who will win more often?",
+        _faces_note(duels.dice_set),
+    )
 
 
 def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
@@ -283,7 +302,15 @@ def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
         bar_axis("Sum", list(map(str, totals))),
         "Can you tell the two pairs apart by their sums?",
     )
-    return _tally_chart(f"{name} against {standard}: the sums", rounds, axis, layers, table, question)
+    return _tally_chart(
+        f"{name} against {standard}: the sums",
+        rounds,
+        axis,
+        layers,
+        table,
+        question,
+        _faces_note(DiceSet(pair)),
+    )
 
 
 def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
@@ -356,7 +383,7 @@ class Arrows:
     @property
     def caption(self) -> str:
         if self.is_question:
-            return "Draw an arrow from each die to those that it beats."
+            return f"Draw an arrow from each die to those that it beats. {_faces_note(self.duels.dice_set)}"
         return f"An arrow points from the winner. {self.duels.finding(self.circle)}"
 
     def table(self) -> Table:

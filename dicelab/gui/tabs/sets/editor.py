@@ -40,6 +40,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from dicelab.gui.widgets.reading_buttons import ReadingButtons
+from dicelab.gui.widgets.tab import swap_in_present
 from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.gui.workbench import Workbench
 from dicelab.importing.sets import open_set, parse_set, set_text
@@ -220,8 +221,6 @@ class SetEditor(QFrame):
         files = menu_button("File", "Open, save, paste or export the set", menu)
         use = button("Show in Shapes", "Make the selected die the current die, and look at it", self._use)
         tools = panel(column(row((self._add, 1), (self._remove, 1)), row((use, 1), (files, 1))))
-        tools.setHidden(workbench.is_presenting)
-        workbench.look_changed.connect(lambda: tools.setHidden(workbench.is_presenting))
         self.setLayout(
             column(
                 self._sets,
@@ -234,6 +233,7 @@ class SetEditor(QFrame):
             )
         )
 
+        swap_in_present(workbench, away=[tools])
         draft.typed.connect(self._show)
         self._show()
 

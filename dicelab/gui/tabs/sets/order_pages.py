@@ -111,8 +111,8 @@ class TiesPage(SetPage[_Checks]):
 
     def _fit_groups(self) -> None:
         """The table of groups gives way to the tray, and is too fine for a class to read."""
-        self._subsets.setVisible(self._tray.isHidden() and not self.workbench.is_presenting)
-        self._to_groups.setHidden(self.workbench.is_presenting)
+        self._subsets.setVisible(self._tray.isHidden() and not self.workbench.hides_controls)
+        self._to_groups.setHidden(self.workbench.hides_controls)
 
     def _put_away(self) -> None:
         self._tray.hide()
@@ -181,7 +181,7 @@ class WaysPage(TabPage):
         self._job.answered.connect(self._show)
 
     def show_now(self) -> None:
-        self._details.setHidden(self.workbench.is_presenting)
+        self._details.setHidden(self.workbench.hides_controls)
         players = self.workbench.sets.value.players
         self._job.request(players, once(lambda: (players, ways_to_order(players))))
 

@@ -91,7 +91,7 @@ class SumsPage(SetPage[tuple[Pair, ...]]):
         self._choice.setCurrentIndex(place)
         self._factors.setText(answer[place].factorisation)
         self._meaning.setText(abridged(answer[place].factor_meanings, 280))
-        is_plain = self.workbench.hides_answer or self.workbench.is_presenting
+        is_plain = self.workbench.hides_answer or self.workbench.hides_controls
         self._choosing.setHidden(is_plain)
         self._algebra.setHidden(is_plain or place < 0)
         standard = standard_pair(shown.dice)

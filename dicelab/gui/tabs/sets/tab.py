@@ -11,6 +11,9 @@ from dicelab.sets.sicherman import is_sicherman
 
 
 class SetsTab(Tab):
+    # A class cannot reason about dice whose faces it does not see.
+    presents_own_controls = True
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         draft = self.draft = Draft(self, workbench)
