@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import permutations
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEasingCurve, QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.text import approximate, counted, exact, listed, percent
 from dicelab.figures.die.tray import MOST_DICE, Toss, paint_dice, paint_floor
 from dicelab.figures.drawing import (
@@ -297,7 +297,7 @@ class Lanes:
         return self.series.caption
 
     def without_answer(self) -> "Lanes":
-        return self
+        return Lanes(replace(self.series, die=disguised(self.series.die)))
 
     def table(self) -> Table:
         rows = ((x.method, x.rolls, x.used, x.discarded, x.waiting, x.results) for x in self.series.lanes)
@@ -418,7 +418,7 @@ class TrialShares:
         return [("trial", "verdict", "result", *rolls), *body]
 
     def without_answer(self) -> "TrialShares":
-        return self
+        return replace(self, series=replace(self.series, die=disguised(self.series.die)))
 
     @cached_property
     def newest(self) -> Trial | None:

@@ -1,8 +1,8 @@
 """The charts of unbiasing, the card to print, and the square that shows why the method works for a coin."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.text import abridged, approximate, exact, listed, log10, percent
 from dicelab.figures.charts.chart import Chart, count_chart
 from dicelab.figures.charts.layers import Axis, Layer, LayerForm, Scale, Style, layer
@@ -24,6 +24,9 @@ from dicelab.unbias.methods import METHODS, VON_NEUMANN
 from dicelab.unbias.quick import CARDS, Card
 from dicelab.unbias.race import RaceSeries
 from dicelab.unbias.von_neumann import TrialSeries
+
+HOW_MANY_ACCEPTED = "What share of the trials will be accepted in the long run?"
+HOW_MANY_ROLLS = "How many rolls will each fair result take, on average?"
 
 # Below this an axis in percent would be all zeros and exponents.
 _SMALLEST_RATE_AXIS = 1e-4
@@ -45,9 +48,9 @@ _LARGEST_DENOMINATOR = 20
 _KEY_LINE, _LABEL_ROOM = 21, 40
 
 
-def input_histogram(series: TrialSeries | RaceSeries) -> Chart:
-    die = series.die
-    return count_chart(
+def input_histogram(series: TrialSeries | RaceSeries, is_secret: bool = False) -> Chart:
+    die = disguised(series.die) if is_secret else series.die
+    chart = count_chart(
         f"{die_title(die)}: the rolls that go in",
         series.caption,
         values=die.values,
@@ -57,8 +60,10 @@ def input_histogram(series: TrialSeries | RaceSeries) -> Chart:
         true=np.array(die.probabilities, dtype=float) if len(set(die.probabilities)) > 1 else None,
         shares=True,
         colour="muted",
+        secret=is_secret,
         has_range=False,
     )
+    return replace(chart, worksheet=lambda: input_histogram(series, is_secret=True))
 
 
 def output_histogram(series: TrialSeries | RaceSeries, top: float, lane: int = 0) -> Chart:
@@ -69,7 +74,7 @@ def output_histogram(series: TrialSeries | RaceSeries, top: float, lane: int = 0
     else:
         method, counts = series.lanes[lane].method, series.lanes[lane].counts
         values, marks = tuple(series.result_marks), tuple(series.result_marks.values())
-    return count_chart(
+    chart = count_chart(
         f"{die_title(series.die)}: the results of {METHODS[method].phrase}",
         series.caption,
         values=values,
@@ -81,14 +86,28 @@ def output_histogram(series: TrialSeries | RaceSeries, top: float, lane: int = 0
         least_top=top,
     )
 
+    def worksheet() -> Chart:
+        secret = replace(series, die=disguised(series.die))
+        return output_histogram(secret, input_histogram(series, is_secret=True).y.high, lane)
+
+    return replace(chart, worksheet=worksheet)
+
+
+def _observed_alone(chart: Chart, question: str, top: float, rows: Callable[[], Table]) -> Chart:
+    """Return the chart with a worksheet that has only its first layer, on an axis that ends at `top`."""
+    y = replace(chart.y, low=chart.y.low / chart.y.high * top, high=top)
+    asked = replace(chart, title=question, y=y, layers=chart.layers[:1], rows=rows)
+    return replace(chart, worksheet=lambda: asked)
+
 
 def price_chart(series: RaceSeries) -> Chart:
     """Return the first lane's rolls per result, as the rolls add up."""
     lane = series.lanes[0]
     rolls, results = np.array([point for point in lane.history if point[1]], dtype=float).reshape(-1, 2).T
     right, limit = math.log10(max(series.rolls, 10)) * 1.02, series.limit
-    top = 1.5 * max(float((rolls / results)[-1:].max(initial=0)), limit if math.isfinite(limit) else 1)
-    return Chart(
+    latest = float((rolls / results)[-1:].max(initial=0))
+    top = 1.5 * max(latest, limit if math.isfinite(limit) else 1)
+    chart = Chart(
         f"{die_title(series.die)}: rolls per result with {METHODS[lane.method].phrase}",
         series.caption,
         Axis("Rolls so far", 0, right, Scale.LOG),
@@ -99,6 +118,7 @@ def price_chart(series: RaceSeries) -> Chart:
         ),
         lambda: [("rolls", "results"), *lane.history],
     )
+    return _observed_alone(chart, HOW_MANY_ROLLS, 1.5 * max(latest, 2), chart.rows)
 
 
 def acceptance_chart(series: TrialSeries) -> Chart:
@@ -106,9 +126,8 @@ def acceptance_chart(series: TrialSeries) -> Chart:
     exact_rate = float(series.cost.accept)
     expected = "If it did not repeat" if series.stickiness else "Expected"
     right = max(float(x.max(initial=0)) * 1.02, 1)
-    top = min(
-        1.04, max(2.5 * exact_rate, 1.2 * float(rate[-len(rate) // 3 :].max(initial=0)), _SMALLEST_RATE_AXIS)
-    )
+    lately = float(rate[-len(rate) // 3 :].max(initial=0))
+    top = min(1.04, max(2.5 * exact_rate, 1.2 * lately, _SMALLEST_RATE_AXIS))
 
     def rows() -> Table:
         body = [
@@ -116,7 +135,7 @@ def acceptance_chart(series: TrialSeries) -> Chart:
         ]
         return [("trials", "share accepted", expected.lower() if series.stickiness else "exact share"), *body]
 
-    return Chart(
+    chart = Chart(
         f"{die_title(series.die)}: the share of trials accepted",
         series.caption,
         Axis("Trials so far", 0, right, Scale.LOG),
@@ -127,6 +146,8 @@ def acceptance_chart(series: TrialSeries) -> Chart:
         ),
         rows,
     )
+    own_top = min(1.04, max(2 * lately, _SMALLEST_RATE_AXIS) if lately else 1.04)
+    return _observed_alone(chart, HOW_MANY_ACCEPTED, own_top, lambda: [row[:2] for row in rows()])
 
 
 def _cost_rows(costs: Sequence[Cost], speed: Speed) -> Table:
@@ -236,6 +257,9 @@ def _cost(card: Card) -> str:
 class LookupCard:
     title: str = "Fair results from any die"
     caption: str = "Exact whatever the bias, so long as the rolls are independent and the die stays the same."
+
+    def without_answer(self) -> "LookupCard":
+        return self
 
     def table(self) -> Table:
         rows = (

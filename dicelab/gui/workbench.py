@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QUndoStack
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider, QSpinBox
 
-from dicelab.core.die import Die, Making
+from dicelab.core.die import Die, Making, disguised
 from dicelab.core.errors import DiceError
 from dicelab.core.text import abridged, displayed, exact_decimal
 from dicelab.figures.palette import Palette
@@ -179,7 +179,9 @@ class Workbench(QObject):
 
     def own_dice(self) -> dict[str, Die]:
         """Return the user's recent dice by their entries in a menu."""
-        return self.recent_dice.by_name(_menu_entry)
+        return self.recent_dice.by_name(
+            (lambda die: disguised(die).name) if self.hides_answer else _menu_entry
+        )
 
     def watch(self, autosave: Autosave[Any], problem: str) -> None:
         """Show what goes wrong with a kept file, and save it a last time when the window closes."""

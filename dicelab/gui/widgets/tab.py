@@ -51,12 +51,13 @@ class TabPage(QWidget):
     """A page follows the given `changes`, but only while it can be seen.
 
     While the answer is hidden, its `question` stands for the finding, and `observed` for the aside. A page
-    that asks nothing is covered whole. One whose question is None has no answer to hide.
+    that asks nothing or `is_all_answer` is covered whole. One whose question is None hides nothing.
     """
 
     said = Signal()
     question: str | None = ""
     observed = ""
+    is_all_answer = False
 
     def __init__(self, workbench: Workbench, *changes: SignalInstance) -> None:
         super().__init__()
@@ -142,8 +143,9 @@ class Pages(TabPage):
         return page
 
     def _show_front(self) -> None:
-        is_covered = self.workbench.hides_answer and getattr(self.front, "question", "") == ""
-        self._stack.setCurrentWidget(self._cover if is_covered else self.front)
+        page = self.front
+        is_answer = getattr(page, "question", "") == "" or getattr(page, "is_all_answer", False)
+        self._stack.setCurrentWidget(self._cover if is_answer and self.workbench.hides_answer else page)
 
     def _follow_front(self) -> None:
         self._show_front()

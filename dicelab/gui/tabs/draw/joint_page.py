@@ -58,6 +58,8 @@ _ORGANISER = "Only the organiser"
 
 
 class JointPage(TabPage):
+    question = None
+
     def __init__(self, workbench: Workbench, terms_form: TermsForm) -> None:
         super().__init__(workbench)
         self._form, self._draws = terms_form, JointDraws()

@@ -24,6 +24,7 @@ from dicelab.gui.jobs import Job, LatestJob, once
 from dicelab.gui.tabs.draw.joint_page import JointPage
 from dicelab.gui.tabs.draw.result_card import ResultCard, settings_for
 from dicelab.gui.tabs.draw.terms_form import TermsForm
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import STRETCH, Notice, button, card, described, label, row, shrinkable
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
@@ -57,6 +58,8 @@ def _chances_of(terms: Terms) -> Grid:
 
 
 class _SoloPage(TabPage):
+    question = None
+
     def __init__(self, workbench: Workbench, form: TermsForm) -> None:
         super().__init__(workbench)
         self._form, self._log = form, DrawLog()
@@ -71,12 +74,14 @@ class _SoloPage(TabPage):
         self._refill = button("Refill", "Put every number back. The log says so", self._put_back, "quiet")
         self._pool.header.insertWidget(1, self._refill)
         self._listing = TextTable(workbench, "All chances")
-        self._listing.hide()
+        self._long_list = Covered(workbench, self._listing)
+        self._long_list.hide()
         self._chances = FigureCard(
-            "The chance of each place", FigureView(workbench), below=((self._listing, 1), self._method)
+            "The chance of each place", FigureView(workbench), below=((self._long_list, 1), self._method)
         )
         presented = button("Draw", "Draw again, and log it", self._go.click, "primary")
         self.result.header.insertWidget(1, presented)
+        self._chances.view.question = "What is each entrant's chance of each place?"
         self.arrange((self.result, 5), self._notice, self._ties, (self._pool, 3), (self._chances, 8))
         swap_in_present(workbench, instead=[presented])
         self._job, self._latest_job = Job(self), LatestJob(self)
@@ -139,7 +144,7 @@ class _SoloPage(TabPage):
         )
         self._listing.show_rows(["Entrant", *grid.columns], rows, wide=[0])
         self._listing.horizontalHeader().setMinimumSectionSize(44)
-        self._listing.setVisible(is_long)
+        self._long_list.setVisible(is_long)
         self._chances.view.setVisible(not is_long)
 
     def _draw(self) -> None:
@@ -185,6 +190,8 @@ def _cells(line: str) -> tuple[str, ...]:
 
 
 class _LogPage(TabPage):
+    question = None
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._path: Path | None = None

@@ -6,13 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from dicelab.core.die import Die
-from dicelab.figures.die.picture import compared_facts, describe_pair
+from dicelab.figures.die.picture import PLAIN, WHICH_IS_FAIR, compared_facts, describe_pair
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.gui.odds_of_bodies import with_odds_at_hand
 from dicelab.gui.tabs.shapes.gallery import Gallery
 from dicelab.gui.tabs.shapes.numbers_page import NumbersPage
 from dicelab.gui.tabs.shapes.proportions_page import ProportionsPage
 from dicelab.gui.tabs.shapes.view_controls import ColourMenu, CompanionBox, LessonControls, ProofControls
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -46,6 +47,11 @@ _MODES = {
     "Compare": "Set a second die beside it",
 }
 _LOOK, _PROOF, _COMPARE = range(len(_MODES))
+_QUESTIONS = (
+    "Is this die fair? What makes you think so?",
+    "Can this die be moved so that any face takes the place of any other?",
+    WHICH_IS_FAIR,
+)
 _HOW_TO_TURN = "Drag to turn, scroll to zoom, and click a face."
 _ROUGH_DIE = "This is a rough d{}: let go to finish it."
 _NO_DIE = "There is no die at that point of the map. The picture shows an earlier one."
@@ -134,18 +140,14 @@ class ShapesTab(Tab):
         keep_room(self._edit).hide()
         self._face = shrinkable(label(_HOW_TO_TURN))
         self._face.setAccessibleName("Face")
-        weights = checkbox(
-            "Weights", "Colour each face by how likely it is", lambda on: view.change(show_weights=on)
-        )
-        self._see_through = checkbox(
-            "See-through", "Show the far side too, and any load", lambda on: view.change(see_through=on)
-        )
+        self._weights = checkbox("Weights", "Colour each face by how likely it is", self._show_options)
+        self._see_through = checkbox("See-through", "Show the far side too, and any load", self._show_options)
         self._is_loaded = self._is_opened_for_load = False
         options = row(
             menu_button("Colour", "The colours of the body and the marks", ColourMenu(self, workbench)),
             checkbox("Spin", "Turn the die slowly", view.set_spinning),
-            self._see_through,
-            weights,
+            keep_room(self._see_through),
+            keep_room(self._weights),
             STRETCH,
             button("Reset view", "Back to the first angle and zoom (Home)", view.reset, "quiet"),
         )
@@ -164,17 +166,39 @@ class ShapesTab(Tab):
         self._card.header.insertWidget(self._card.header.count() - 1, shape_menu(self, workbench))
         swap_in_present(workbench, away=[spare])
         self._facts = _FactsPanel()
-        self.arrange(card(self._pages), (row((self._card, 5), (self._facts, 2), spacing=WIDE), 1))
+        self._facts_place = Covered(workbench, self._facts)
+        self.arrange(card(self._pages), (row((self._card, 5), (self._facts_place, 2), spacing=WIDE), 1))
         workbench.die_changed.connect(self._show_die)
         workbench.sketched.connect(self._show_sketch)
         workbench.look_changed.connect(self._fit_facts)
+        workbench.hiding_changed.connect(self._follow_hiding)
+        self._show_options()
         self._change_mode()
+
+    def _show_options(self, _is_on: bool = False) -> None:
+        """Neither the weights nor the inside can be seen while the answer is hidden."""
+        is_open = not self.workbench.hides_answer
+        for option in (self._see_through, self._weights):
+            option.setHidden(not is_open)
+        self._proof.setEnabled(is_open)
+        self.view.change(
+            see_through=is_open and self._see_through.isChecked(),
+            show_weights=is_open and self._weights.isChecked(),
+        )
+
+    def _follow_hiding(self) -> None:
+        self._show_options()
+        if self.workbench.die.load:
+            # A loaded die lies with its favoured value on top.
+            self.view.reset()
+        self._show_die()
+        self._show_face()
 
     def _fit_facts(self) -> None:
         least = 330 if self._modes.checkedId() == _COMPARE else 250
-        self._facts.setMinimumWidth(round(least * self.workbench.control_scale))
-        self._facts.setMaximumWidth(round(380 * self.workbench.control_scale))
-        self._facts.setVisible(not self.workbench.is_presenting or self._modes.checkedId() == _COMPARE)
+        self._facts_place.setMinimumWidth(round(least * self.workbench.control_scale))
+        self._facts_place.setMaximumWidth(round(380 * self.workbench.control_scale))
+        self._facts_place.setVisible(not self.workbench.is_presenting or self._modes.checkedId() == _COMPARE)
 
     def _change_mode(self) -> None:
         for mode, controls in enumerate(self._by_mode):
@@ -197,6 +221,7 @@ class ShapesTab(Tab):
 
     def _show_die(self) -> None:
         die, mode = self.workbench.die, self._modes.checkedId()
+        self.finding.ask(_QUESTIONS[mode])
         self._facts.setEnabled(True)
         self._follow_load(die)
         if mode == _COMPARE:
@@ -209,6 +234,9 @@ class ShapesTab(Tab):
         self._facts.show_die(die)
         if mode == _PROOF:
             self._proof.show_die(die)
+            if self.workbench.hides_answer:
+                self._proof.stop()
+                self.view.change(scene=PLAIN)
         else:
             self._lessons.offer(shape_of(die).sharp)
             self._show_scene()
@@ -235,10 +263,10 @@ class ShapesTab(Tab):
 
     def _show_whether_die(self, is_die: bool) -> None:
         """While the map's point makes no die, the finding says so in place of what it said."""
-        if is_die and self.finding.text() == _NO_DIE:
+        if is_die and self.finding.answer == _NO_DIE:
             self.finding.say(self._finding_of_die)
-        elif not is_die and self.finding.text() != _NO_DIE:
-            self._finding_of_die = self.finding.text()
+        elif not is_die and self.finding.answer != _NO_DIE:
+            self._finding_of_die = self.finding.answer
             self.finding.say(_NO_DIE)
 
     def _show_scene(self) -> None:
@@ -253,7 +281,8 @@ class ShapesTab(Tab):
     def _show_face(self) -> None:
         picture = self.view.picture
         face = picture.selected if picture.hovered is None else picture.hovered
-        self._face.setText(_HOW_TO_TURN if face is None else describe_face(picture.die, face))
+        with_chance = not self.workbench.hides_answer
+        self._face.setText(_HOW_TO_TURN if face is None else describe_face(picture.die, face, with_chance))
         self._edit.setVisible(picture.selected is not None)
 
     def _edit_face(self) -> None:

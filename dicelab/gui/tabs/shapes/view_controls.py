@@ -267,7 +267,7 @@ class ProofControls(QWidget):
         self._play.setAccessibleName(self._play.text())
 
     def _pick(self, face: int) -> None:
-        if not self.isVisible():
+        if not (self.isVisible() and self.isEnabled()):
             return
         self.stop()
         if self._first is None or self._first == face:

@@ -192,7 +192,8 @@ class VerdictTab(Tab):
             self._use_die,
         )
         menu = QMenu(self)
-        menu.addAction("&Report as PDF…", self._save_report)
+        report = menu.addAction("&Report as PDF…", self._save_report)
+        menu.aboutToShow.connect(lambda: report.setEnabled(not self.workbench.hides_answer))
         menu.addAction("Rolls as &CSV…", self._save_rolls)
         save = menu_button("Save", "Save a one-page report, or the rolls", menu)
         self._pages.header.addLayout(row(self._use, save, spacing=GAP))
@@ -200,6 +201,8 @@ class VerdictTab(Tab):
 
     def _say(self) -> None:
         pages, logbook = self._pages, self.logbook
+        self.finding.ask(pages.question)
+        self.aside.ask(pages.observed or f"It was rolled {counted(logbook.record.n, 'time')}.")
         if self._objection and pages.front is not self._all_dice:
             self.finding.say(self._objection)
             self.aside.setText(by_the_counts(pages.finding or logbook.play.answer))
@@ -260,7 +263,8 @@ class VerdictTab(Tab):
         with self._notice.catching():
             die = self.logbook.record.measured_die
             self.workbench.choose_die(die)
-            self._notice.say(f"{die.name} is now the current die. {how_sure(self.logbook.judged)}")
+            certainty = "" if self.workbench.hides_answer else f" {how_sure(self.logbook.judged)}"
+            self._notice.say(f"{die.name} is now the current die.{certainty}")
 
     def _save_report(self) -> None:
         record = self.logbook.record

@@ -13,10 +13,11 @@ from dicelab.core.die import Source
 from dicelab.core.text import listed
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.page import SQUARE_PAGE
-from dicelab.figures.throws import comparison_chart, odds_of_throws
+from dicelab.figures.throws import HOW_CLOSE, HOW_IT_LANDS, comparison_chart, odds_of_throws
 from dicelab.gui.jobs import Job, LatestJob
 from dicelab.gui.odds_of_bodies import until_compiled
 from dicelab.gui.tabs.throw.setup import Setup, SurfaceChooser
+from dicelab.gui.widgets.answers import AnswerLabel
 from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
@@ -92,6 +93,7 @@ def _throwing_once_loaded(
 
 
 class ThrowsPage(TabPage):
+    question, observed = HOW_IT_LANDS, "Watch a few throws, and then make your prediction."
     series: ThrowSeries
 
     def __init__(self, workbench: Workbench, setup: Setup) -> None:
@@ -257,6 +259,8 @@ def _compare(surface: Surface) -> Iterator[list[StudyComparison] | None]:
 
 
 class RealThrowsPage(TabPage):
+    question, observed = HOW_CLOSE, _ABOUT_THE_COMPARISON
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.throw.changed)
         self._surface: Surface | None = None
@@ -270,7 +274,11 @@ class RealThrowsPage(TabPage):
             FigureCard(study.name, ChartView(workbench), below=(label(study.credit, "muted", wrap=True),))
             for study in studies()
         ]
-        self.arrange((row(*((one, 1) for one in self._cards)), 1), card(label(_COMPARISON_CAVEAT, wrap=True)))
+        caveat = AnswerLabel(
+            workbench, "The simulated table and throw were fitted to these very measurements."
+        )
+        caveat.setText(_COMPARISON_CAVEAT)
+        self.arrange((row(*((one, 1) for one in self._cards)), 1), card(caveat))
         self._job = Job(self)
         self._job.progressed.connect(self._show)
 

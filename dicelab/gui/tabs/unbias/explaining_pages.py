@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget
 from dicelab.core.die import Die
 from dicelab.core.text import abridged, approximate, exact, listed, percent
 from dicelab.figures.trials import AcceptedOrders, Reorderings, TrialTable
-from dicelab.figures.unbias import CARD_PAGE, CoinSquare, LookupCard, cost_chart
+from dicelab.figures.unbias import CARD_PAGE, HOW_MANY_ROLLS, CoinSquare, LookupCard, cost_chart
 from dicelab.gui.tabs.unbias.subject import BiasSlider, UnbiasedDie
+from dicelab.gui.widgets.answers import AnswerLabel, Covered
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -75,6 +76,8 @@ _WHY_THE_CARD_WORKS = (
 
 
 class WhyPage(TabPage):
+    question = "With a biased die, is one order of the same rolls likelier than another?"
+
     def __init__(self, workbench: Workbench, rolled: UnbiasedDie) -> None:
         super().__init__(workbench, rolled.changed)
         self._rolled, self._example_d3 = rolled, ready_dice()[LOADED_D3].named("Example d3")
@@ -88,17 +91,21 @@ class WhyPage(TabPage):
             },
             self._choose_example,
         )
-        self._bias = BiasSlider()
+        self._bias = BiasSlider(workbench)
         self._bias.moved.connect(self._bend)
         self._slider_row = panel(row(STRETCH, (self._bias, 2), STRETCH))
         self._slider_row.setParent(self)
         self._slider_row.hide()
-        caption = label(Reorderings.caption, "muted", wrap=True)
+        caption = AnswerLabel(workbench, style="muted")
+        caption.setText(Reorderings.caption)
         self._orders = FigureCard("All 12 orders", FigureView(workbench), below=(caption,))
+        self._trials.view.question = self._orders.view.question = self.question
         self._layouts = QStackedWidget()
         self._layouts.addWidget(panel(row(self._trials)))
         self._layouts.addWidget(
-            panel(row((explanation(_WHY_ORDERS_WORK), 2), (self._orders, 3), spacing=WIDE))
+            panel(
+                row((Covered(workbench, explanation(_WHY_ORDERS_WORK)), 2), (self._orders, 3), spacing=WIDE)
+            )
         )
         self.arrange(self._layouts)
 
@@ -125,6 +132,7 @@ class WhyPage(TabPage):
 
     def show_now(self) -> None:
         rolled = self._rolled
+        self.ask(WhyPage.question)
         self._layouts.setCurrentIndex(not rolled.is_von_neumann)
         self.footer = self._slider_row if rolled.is_von_neumann else None
         if not rolled.is_von_neumann:
@@ -156,6 +164,7 @@ class WhyPage(TabPage):
             return
         self._trials.show_as(_EVERY_TRIAL, square := CoinSquare(die))
         first, second = (pair for pair in square.pairs if pair.result)
+        self.ask(f"With a bent coin, which is likelier: {first.name} or {second.name}?")
         self.say(
             f"{first.name} and {second.name} are equally likely, whatever the bias: here {each} each.",
             f"{example}Move the slider, and the two blue areas stay equal. {_INDEPENDENCE}",
@@ -168,6 +177,8 @@ def _discarded(cost: Cost) -> str:
 
 
 class CostPage(TabPage):
+    question = HOW_MANY_ROLLS
+
     def __init__(self, workbench: Workbench, rolled: UnbiasedDie) -> None:
         super().__init__(workbench, rolled.changed)
         self._rolled = rolled
@@ -178,11 +189,16 @@ class CostPage(TabPage):
         self._speed.setMinimumWidth(120)
         self._speed.currentIndexChanged.connect(self.refresh)
         self._table = TextTable(workbench, "Costs", longest=37)
-        copy = button("Copy table", "Copy the table, with every digit of the fractions", self._copy, "quiet")
-        content = column(row(self._heading, self._speed, STRETCH, copy), self._table, spacing=0)
+        copy = self._copying = button(
+            "Copy table", "Copy the table, with every digit of the fractions", self._copy, "quiet"
+        )
+        content = column(
+            row(self._heading, self._speed, STRETCH, copy), Covered(workbench, self._table), spacing=0
+        )
         content.setContentsMargins(WIDE, GAP - 2, GAP, 0)
         self._chart = FigureCard("Rolls per result", ChartView(workbench))
         self._chart.view.least_room = (440, 300)
+        self._chart.view.question = HOW_MANY_ROLLS
         self._chart.setMinimumWidth(300)
         self.arrange(row((self._chart, 4), (panel(content, "card"), 5)))
 
@@ -193,6 +209,7 @@ class CostPage(TabPage):
         speed = SPEEDS[self._speed.currentIndex()]
         self._heading.setText("Rolls per fair result" if compares else "Waiting, at")
         self._speed.setVisible(not compares)
+        self._copying.setEnabled(not self.workbench.hides_answer)
         if compares:
             headings, rows = _COMPARISON_HEADINGS, [one.texts for one in yields]
         else:
@@ -214,6 +231,8 @@ class CostPage(TabPage):
 
 
 class CardPage(TabPage):
+    question = "How many rolls will the card take, with the current die?"
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._notice = Notice()

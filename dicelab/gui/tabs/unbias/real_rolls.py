@@ -4,6 +4,7 @@ What is typed at the table is never stored.
 """
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,8 @@ _LONGEST_IN_LARGE_TYPE = 16
 
 
 class RecordedRollsPage(TabPage):
+    question = None
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         die = ready_dice()[LOADED_D6]
@@ -193,16 +196,16 @@ class RecordedRollsPage(TabPage):
             action.setEnabled(bool(results))
         self._chart.setVisible(found.to <= limits.MAX_FACES)
         if found.to <= limits.MAX_FACES:
-            self._chart.view.show_figure(
-                count_chart(
-                    f"{self._source.currentText()}: the results of {METHODS[found.method].phrase}",
-                    found.finding,
-                    values=range(1, found.to + 1),
-                    counts=np.bincount(np.array(results, dtype=int), minlength=found.to + 1)[1:].tolist(),
-                    fair=np.full(found.to, 1 / found.to),
-                    unit="results",
-                )
+            chart = count_chart(
+                f"{self._source.currentText()}: the results of {METHODS[found.method].phrase}",
+                found.finding,
+                values=range(1, found.to + 1),
+                counts=np.bincount(np.array(results, dtype=int), minlength=found.to + 1)[1:].tolist(),
+                fair=np.full(found.to, 1 / found.to),
+                unit="results",
             )
+            # These results were all observed, so there is nothing to hide.
+            self._chart.view.show_figure(replace(chart, worksheet=lambda: chart))
 
     def _copy(self) -> None:
         if self._found:
@@ -217,6 +220,8 @@ class RecordedRollsPage(TabPage):
 
 
 class AtTheTablePage(TabPage):
+    question = None
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._rolls: list[int] = []

@@ -9,10 +9,10 @@ from fractions import Fraction
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.simulation import Subject, run_key
 from dicelab.core.text import abridged, short_percent
-from dicelab.gui.widgets.basics import OpenChoice, label, row, slider
+from dicelab.gui.widgets.basics import OpenChoice, keep_room, label, row, slider
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import BENT_COIN, ready_dice, with_chance
 from dicelab.unbias.cost import von_neumann_cost
@@ -37,7 +37,7 @@ class UnbiasedDie(QObject):
     def __init__(self, parent: QObject, workbench: Workbench) -> None:
         super().__init__(parent)
         self._workbench, self.settings = workbench, workbench.unbias
-        for changed in (workbench.die_changed, self.settings.changed):
+        for changed in (workbench.die_changed, workbench.hiding_changed, self.settings.changed):
             changed.connect(self.changed)
 
     @property
@@ -54,7 +54,8 @@ class UnbiasedDie(QObject):
         die = self._workbench.die
         if die.sides == 1 or not self.is_von_neumann:
             return die.sides == 1
-        return von_neumann_cost(die).accept < _WORTH_WATCHING and self.settings.value.insisted_on != run_key(
+        seen = disguised(die) if self._workbench.hides_answer else die
+        return von_neumann_cost(seen).accept < _WORTH_WATCHING and self.settings.value.insisted_on != run_key(
             die
         )
 
@@ -100,8 +101,9 @@ class BiasSlider(QWidget):
     moved = Signal(Fraction, object)
     """The signal brings the chance, and what tells one drag from the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, workbench: Workbench) -> None:
         super().__init__()
+        self._workbench = workbench
         self._stops: list[Fraction] = []
         self._gesture = object()
         self._name, self._chance = label(), label(style="heading")
@@ -109,7 +111,7 @@ class BiasSlider(QWidget):
         self._slider.setMinimumWidth(80)
         self._slider.valueChanged.connect(lambda stop: self.moved.emit(self._stops[stop], self._gesture))
         self._slider.sliderPressed.connect(self._begin_gesture)
-        self.setLayout(row(self._name, (self._slider, 1), self._chance))
+        self.setLayout(row(self._name, (keep_room(self._slider), 1), self._chance))
 
     def _begin_gesture(self) -> None:
         self._gesture = object()
@@ -117,7 +119,8 @@ class BiasSlider(QWidget):
     def show_die(self, die: Die) -> None:
         chance = die.probabilities[-1]
         self._name.setText(f"Chance of {abridged(die.marks[-1], 4)}")
-        self._chance.setText(short_percent(chance))
+        self._chance.setText("?" if self._workbench.hides_answer else short_percent(chance))
+        self._slider.setHidden(self._workbench.hides_answer)
         self._chance.setMinimumWidth(self._chance.fontMetrics().horizontalAdvance("00.0%_"))
         self._stops = sorted(_STOPS | {die.fair_probabilities[-1]})
         with QSignalBlocker(self._slider):

@@ -8,11 +8,19 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from dicelab.core import limits
+from dicelab.core.die import disguised
 from dicelab.core.text import approximate
 from dicelab.fairness.run_words import AWAITING_ODDS
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.trials import Lanes, TrialShares
-from dicelab.figures.unbias import acceptance_chart, input_histogram, output_histogram, price_chart
+from dicelab.figures.unbias import (
+    HOW_MANY_ACCEPTED,
+    HOW_MANY_ROLLS,
+    acceptance_chart,
+    input_histogram,
+    output_histogram,
+    price_chart,
+)
 from dicelab.gui.runner import Moment, Runner
 from dicelab.gui.tabs.unbias.explaining_pages import CardPage, CostPage, WhyPage
 from dicelab.gui.tabs.unbias.real_rolls import AtTheTablePage, RecordedRollsPage
@@ -69,6 +77,8 @@ def _tray(series: RaceSeries) -> Tray:
 
 
 class _TrialsPage(TabPage):
+    question = HOW_MANY_ROLLS
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.look_changed)
         self._charted: Moment | None = None
@@ -137,6 +147,8 @@ class _TrialsPage(TabPage):
             aside = f"{rule_for(series.die)} {kind}"
         aside = AWAITING_ODDS if series.die.is_estimate else aside
         self.say(("With a coin as an example: " if self._is_stand_in else "") + series.finding, aside)
+        question = HOW_MANY_ACCEPTED if isinstance(series, TrialSeries) else HOW_MANY_ROLLS
+        self.ask(question, f"{series.finding} These rolls are simulated.")
         rolls = replace(input_histogram(series), labels_bars=True)
         is_race = isinstance(series, RaceSeries) and len(series.lanes) > 1
         self._layouts.setCurrentIndex(is_race)
@@ -165,9 +177,10 @@ class UnbiasTab(Tab):
         super().__init__(workbench)
         # Before anything else follows the die: whoever changes it here means to see that die.
         workbench.die_changed.connect(self._insist_if_watched)
+        workbench.hiding_changed.connect(self._stay_with_run)
         rolled = self._rolled = UnbiasedDie(self, workbench)
         self._runner = Runner(self, workbench, workbench.unbias_runs)
-        self._transport, self._bias = Transport(self._runner), BiasSlider()
+        self._transport, self._bias = Transport(self._runner), BiasSlider(workbench)
         self._bias.moved.connect(self._bend)
         ready = loading(workbench.choose_die, BENT_COIN, LOADED_D3, LOADED_D6)
         self._menu = DieMenu(self, workbench, ready)
@@ -237,6 +250,11 @@ class UnbiasTab(Tab):
         if self.isVisible():
             self._rolled.insist()
 
+    def _stay_with_run(self) -> None:
+        """Keep an example from taking the place of the die whose answer is revealed."""
+        if self.series and self.series.rolls and self.workbench.is_current(self.series.die):
+            self._rolled.insist()
+
     def _bend(self, chance: Fraction, gesture: object) -> None:
         with self._transport.notice.catching():
             self._rolled.bend(self._rolled.die, chance, gesture)
@@ -252,7 +270,7 @@ class UnbiasTab(Tab):
         die, method = rolled.die, rolled.settings.value.method
         self._fields.setRowVisible(self._to, VON_NEUMANN not in rolled.methods)
         self._rule.setText(_RULES.get(method) or rule_for(die))
-        self._menu.show_die(die)
+        self._menu.show_die(disguised(die) if self.workbench.hides_answer else die)
         self._bias.show_die(die)
         for widget in (self._example_note, self._use_current):
             widget.setVisible(rolled.is_example)
@@ -260,13 +278,16 @@ class UnbiasTab(Tab):
             accept = von_neumann_cost(current).accept
             rate = f"only 1 trial in {approximate(1 / accept)}" if accept else "no trial at all"
             reason = ONE_FACE if current.sides == 1 else f"The current die accepts {rate}."
-            self._example_note.setText(f"This coin is an example. {reason}")
+            reason = "" if self.workbench.hides_answer else f" {reason}"
+            self._example_note.setText(f"This coin is an example.{reason}")
             self._use_current.setEnabled(current.sides > 1)
         self._runner.open(rolled.subject, rolled.example_size)
 
     def _warn(self) -> None:
         rolled, rate = self._rolled, self._runner.rate
-        if self.series and self.series.stickiness:
+        if self.workbench.hides_answer:
+            self._warning.say()
+        elif self.series and self.series.stickiness:
             self._warning.say(" ".join([_REPEATS_BREAK_METHODS, *(self.series.flaws or [_HARD_TO_SEE])]))
         elif rolled.is_von_neumann:
             self._warning.say(outlook(rolled.die, FULL_SPEED if math.isinf(rate) else Speed.of_trials(rate)))
