@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dicelab.core.errors import DiceError
 from dicelab.core.limits import as_list, checked
+from dicelab.core.rolling import Groups, RollSeries
 from dicelab.core.text import counted
 from dicelab.fairness import play, verdict
 from dicelab.fairness.order import OrderCheck, OrderReport
@@ -99,15 +100,20 @@ def table_effects(judgement: Judgement, target: int | None = None) -> list[Effec
     return play.table_effects(checked("The judgement", judgement, Judgement), target)
 
 
-def save_rolls(record: Record, path: PathLike) -> None:
+def save_rolls(record: Record | RollSeries | Groups, path: PathLike) -> None:
     """Write the rolls in order, or their tally if some have no order. dicelab reads both back.
 
-    record: from `record`, `read_rolls` or the logbook.
+    record: from `record`, `read_rolls` or the logbook; or a run from `roll` or `roll_groups`, of up to
+        1,000,000 rows.
     path: the CSV file to write.
 
     >>> save_rolls(Record("d2", tally=(60, 40)), "coin.csv")
     """
-    tables.save_rolls(as_record(record), checked_path(path))
+    if isinstance(record, RollSeries | Groups):
+        run, size = (record.pooled, record.size) if isinstance(record, Groups) else (record, 0)
+        tables.save_table(tables.RollTable(*tables.thrown_in(run), group_size=size), checked_path(path))
+    else:
+        tables.save_rolls(as_record(record), checked_path(path))
 
 
 takes(Record, "__init__", die=get_die)

@@ -11,10 +11,12 @@ from typing import Any
 
 from dicelab.core import limits
 from dicelab.core.die import Die
-from dicelab.core.errors import LimitError
+from dicelab.core.errors import DiceError, LimitError
 from dicelab.core.processes import UNWANTED
+from dicelab.core.rolling import RollSeries
 from dicelab.core.sampling import StickySampler, batches
 from dicelab.fairness.record import Record
+from dicelab.shapes.dice import compared_names
 from dicelab.store.files import PathLike, write_atomically
 
 Cell = str | int | float
@@ -60,6 +62,23 @@ class Thrown:
             yield from sampler.take(size * self.dice).reshape(size, self.dice).tolist()
 
 
+def thrown_in(series: RollSeries) -> tuple[Thrown, ...]:
+    """Return the run of each die of the series, which must not have been `kept_secret`."""
+    if any(run.is_secret for run in series.each):
+        raise DiceError("The weights of this run are secret, so its rolls cannot be made again.")
+    named = zip(compared_names(series), series.each, strict=True)
+    return tuple(Thrown(name, run.die, run.n, run.seed, run.dice) for name, run in named)
+
+
+def check_rolls_fit(throws: int, dice: Sequence[int]) -> None:
+    """Refuse a run that is too long for a file. `dice` has the number thrown of each die that is compared."""
+    if throws * len(dice) > limits.MAX_CSV_ROWS or throws * sum(dice) > limits.MAX_CSV_DICE:
+        raise LimitError(
+            f"That is too many rolls for a spreadsheet. A file may have {limits.MAX_CSV_ROWS:,} rows, "
+            f"and {limits.MAX_CSV_DICE:,} dice in all. Make a shorter run."
+        )
+
+
 class RollTable(Sequence[Sequence[Cell]]):
     """Every roll of a run, a row each under a heading. The rows are made as they are read.
 
@@ -70,12 +89,7 @@ class RollTable(Sequence[Sequence[Cell]]):
     def __init__(self, *runs: Thrown, group_size: int = 0) -> None:
         self._runs, self._group_size = runs, group_size
         self._most_dice, self._has_marks = max(run.dice for run in runs), any(run.marks for run in runs)
-        rolled = sum(run.n * run.dice for run in runs)
-        if sum(run.n for run in runs) > limits.MAX_CSV_ROWS or rolled > limits.MAX_CSV_DICE:
-            raise LimitError(
-                f"That is too many rolls for a spreadsheet. A file may have {limits.MAX_CSV_ROWS:,} rows, "
-                f"and {limits.MAX_CSV_DICE:,} dice in all. Make a shorter run."
-            )
+        check_rolls_fit(runs[0].n, [run.dice for run in runs])
 
     @property
     def is_ascii(self) -> bool:
@@ -83,10 +97,7 @@ class RollTable(Sequence[Sequence[Cell]]):
 
     @property
     def _names(self) -> list[str]:
-        names = [run.name for run in self._runs]
-        are_distinct = len({name.casefold() for name in names}) == len(names)
-        names = names if are_distinct else [f"{name} ({at})" for at, name in enumerate(names, start=1)]
-        return names if len(names) > 1 else []
+        return [run.name for run in self._runs] if len(self._runs) > 1 else []
 
     def _headings(self) -> list[str]:
         # With the size in a heading, a short run is not taken for that of a smaller die.
@@ -151,5 +162,5 @@ def save_rolls(record: Record, path: PathLike) -> None:
     if record.tally:
         save_table([("face", "count"), *zip(record.die.values, record.counts, strict=True)], path)
     else:
-        lines = (f"{number},{value}\r\n" for number, value in enumerate(record.values.tolist(), start=1))
-        write_atomically(path, ("roll,result\r\n" + "".join(lines)).encode())
+        lines = (f"\r\n{number},{value}" for number, value in enumerate(record.values.tolist(), start=1))
+        write_atomically(path, ("roll,result" + "".join(lines)).encode())

@@ -30,8 +30,11 @@ from dicelab.fairness.run_words import (
 )
 from dicelab.fairness.verdict import verdict_on
 from dicelab.figures.page import Page
+from dicelab.library.fairness import save_rolls
 from dicelab.library.pictures import save_dot_plot, save_histogram
 from dicelab.shapes.dice import compared_names, die_title
+from dicelab.store.files import check_writable, file_format
+from dicelab.store.tables import check_rolls_fit
 
 _MOST_ROLLS_LISTED = 20
 
@@ -112,6 +115,7 @@ def _print_groups(groups: Groups) -> None:
 @click.option(
     "--plot", metavar="FILE", help="Draw the histogram, or the groups' dot plot: .png, .svg or .pdf."
 )
+@click.option("--rolls", "rolls_file", metavar="FILE", help="Write every roll, a row each: .csv.")
 @click.option("--shares", is_flag=True, help="Plot shares in place of counts.")
 @page_options(Page())
 @json_option
@@ -126,6 +130,7 @@ def roll_command(
     vs_dice: int | None,
     group_count: int | None,
     plot: str | None,
+    rolls_file: str | None,
     shares: bool,
     as_json: bool,
     **page_fields: Any,
@@ -140,8 +145,14 @@ def roll_command(
     versus = None if vs is None else (weighted_die(vs, vs_weights), 1 if vs_dice is None else vs_dice)
     if plot is not None:
         check_picture_path(plot)
+    if rolls_file is not None:
+        file_format(rolls_file, ("csv",))
+        check_writable(rolls_file)
+        check_rolls_fit(rolls * (group_count or 1), [dice, versus[1]] if versus else [dice])
     if group_count is None:
         series = run_with_progress(Roller(die, seed, dice, versus), rolls)
+        if rolls_file is not None:
+            save_rolls(series, rolls_file)
         if plot is not None:
             save_histogram(series, plot, page, shares=shares)
         if as_json:
@@ -151,6 +162,8 @@ def roll_command(
         return
     roller = GroupRoller(die, group_count, rolls, seed, dice, versus)
     groups = run_with_progress(roller, roller.steps)
+    if rolls_file is not None:
+        save_rolls(groups, rolls_file)
     if plot is not None:
         save_dot_plot(groups, plot, page)
     if as_json:

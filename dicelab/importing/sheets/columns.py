@@ -184,7 +184,7 @@ def is_index(column: Column) -> bool:
 def is_total(column: Column, parts: list[Column]) -> bool:
     """Return whether the column is the sum of the parts, row by row. A part may have blanks."""
     total = column.cells
-    if len(parts) < 2 or len(total) < 3:
+    if len(parts) < 2 or (len(total) < 3 and not column.headed(TOTAL)):
         return False
     sums = np.zeros(max(int(each.cells.rows[-1]) for each in [column, *parts]) + 1, np.int64)
     for part in parts:

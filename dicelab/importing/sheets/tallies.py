@@ -45,6 +45,7 @@ from dicelab.importing.sheets.sizes import (
 
 _SHOWN = f"{FACE}|{RESULT}"
 _ONE_ROLL = re.compile("roll|throw|toss|result", re.I)
+_FIRST_DIE = re.compile(r"die 1\b", re.I)
 _MOST_STRAY_FACES = 3
 
 
@@ -147,6 +148,8 @@ def _by_headings(key: Column, other: Column, choices: Choices) -> bool | None:
     if other.headed(COUNT):
         return not is_index(other)
     if other.headed(f"{_SHOWN}|natural") or key.headed(INDEX) or (other.headed(THROW) and is_index(other)):
+        return False
+    if key.heading.casefold() == "throw" and _FIRST_DIE.match(other.heading):
         return False
     # A few rolls may all differ by chance, beside their numbers or their bonuses.
     if key.headed(_SHOWN) and counts_up(other.cells.numbers) and not counts_up(faces):
