@@ -233,3 +233,17 @@ def describe_lanes(lanes: Sequence[Lane]) -> tuple[str, str]:
     if first.groups.are_uneven:
         aside += " Small groups stray further, and count for less in the average."
     return sentence, aside
+
+
+def describe_ways(pair: RollSeries, name: str, total: int) -> str:
+    """Say how many of the outcomes of two dice give a sum, and what chance that makes."""
+    die, at = pair.die, pair.values.index(total)
+    ways = sum(total - value in die.values for value in die.values)
+    chances = np.round(pair.probabilities, 12)
+    is_commonest = chances[at] == chances.max() and np.count_nonzero(chances == chances[at]) == 1
+    start = f"With {name}, {pair.marks[at]} is commonest:" if is_commonest else f"With {name},"
+    give = f"{'gives' if ways == 1 else 'give'} {'it' if is_commonest else pair.marks[at]}"
+    outcomes, share = f"{ways:,} of the {die.sides**2:,} outcomes {give}", percent(pair.probabilities[at])
+    if len(set(die.probabilities)) == 1:
+        return f"{start} {outcomes}, which is {share}."
+    return f"{start} {outcomes}, with {share} of the area."

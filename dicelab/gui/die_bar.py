@@ -1,8 +1,8 @@
 """The bar above the tabs shows the current die, renames it and changes it."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPixmap, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtGui import QPixmap, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import Die, disguised
@@ -11,7 +11,6 @@ from dicelab.gui.undo import undo_buttons
 from dicelab.gui.widgets.basics import (
     TIGHT,
     Notice,
-    WideChoice,
     column,
     described,
     label,
@@ -19,45 +18,11 @@ from dicelab.gui.widgets.basics import (
     shrinkable,
 )
 from dicelab.gui.widgets.die_view import thumbnail
+from dicelab.gui.widgets.ready_dice import DieChooser
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.facts import summary
 
 _THUMBNAIL_SIZE = 36
-_COMMON_SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48, 50, 60, 100, 120)
-_COMMON_DICE = ["disc", *(f"d{sides}" for sides in _COMMON_SIDES)]
-
-
-class _Chooser(WideChoice):
-    """The chooser lists the user's own dice above the common ones.
-
-    A stray scroll or key must not exchange the die.
-    """
-
-    def __init__(self, workbench: Workbench) -> None:
-        super().__init__(editable=True, maxVisibleItems=len(_COMMON_DICE) + 4)
-        self._workbench = workbench
-        self.own_dice: dict[str, Die] = {}
-        self.addItems(_COMMON_DICE)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-
-    def showPopup(self) -> None:
-        typed, self.own_dice = self.currentText(), self._workbench.own_dice()
-        self.clear()
-        self.addItems([*self.own_dice, *_COMMON_DICE])
-        if self.own_dice:
-            self.insertSeparator(len(self.own_dice))
-        self.setCurrentIndex(-1)
-        self.setEditText(typed)
-        super().showPopup()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            self.showPopup()
-        else:
-            super().keyPressEvent(event)
 
 
 class DieBar(QWidget):
@@ -75,18 +40,12 @@ class DieBar(QWidget):
         self._name.editingFinished.connect(self._rename)
         self._summary = shrinkable(label(style="muted"))
         self._chooser = described(
-            _Chooser(workbench),
+            DieChooser(workbench),
             "Change die",
             "Pick a die, also one that you made earlier, or type any from d2 to d120, or a shape's name",
         )
-        self._chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self._chooser.setCompleter(None)  # type: ignore[arg-type]
-        self._chooser.setCurrentIndex(-1)
-        self._chooser.setMinimumWidth(150)
-        self._chooser.textActivated.connect(self._choose)
-        if editor := self._chooser.lineEdit():
-            editor.setPlaceholderText("Change die")
-            editor.returnPressed.connect(lambda: self._choose(self._chooser.currentText()))
+        self._chooser.chosen.connect(self._choose)
+        self._chooser.show_hint("Change die")
         undo, redo = undo_buttons(
             workbench.history, "Undo the last change to the die or the set", "Redo the change that was undone"
         )
@@ -164,10 +123,10 @@ class DieBar(QWidget):
             self._name.setText(self._workbench.die.name)
 
     def _choose(self, name: str) -> None:
-        if die := self._chooser.own_dice.get(name):
+        if die := self._chooser.listed_die(name):
             self._workbench.choose_die(die)
             self._leave_chooser()
-        elif name := name.strip():
+        else:
             with self.notice.catching():
                 self._workbench.choose_shape(name)
                 self._leave_chooser()

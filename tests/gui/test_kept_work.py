@@ -128,7 +128,7 @@ def test_a_weighted_die_stays_in_the_menus(launch):
     window.close()
 
     window = launch()
-    assert entries(window, "Change die")[:3] == [HEAVY_SIX, "", "disc"]
+    assert entries(window, "Change die")[:3] == [HEAVY_SIX, "", "Fair coin"]
     pick(control(window, "Change die"), HEAVY_SIX)
     assert window.workbench.die == weighted
     weigh(window, "1,1,1,1,1,1")

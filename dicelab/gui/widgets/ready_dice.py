@@ -1,18 +1,22 @@
-"""The dice of a lesson are each one click away, on buttons or in a menu."""
+"""The dice of a lesson are each one click away, on buttons, in a menu or in a list."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QPushButton, QWidget
 
 from dicelab.core.die import Die
 from dicelab.core.text import abridged
-from dicelab.gui.widgets.basics import TIGHT, button, control_text, described
+from dicelab.gui.widgets.basics import TIGHT, WideChoice, button, control_text, described
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import ready_dice
 from dicelab.shapes.dice import die_title
 
 _LONGEST_NAME = 18
+_COMMON_SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48, 50, 60, 100, 120)
+_COMMON_DICE = ["disc", *(f"d{sides}" for sides in _COMMON_SIDES)]
 _USUAL_DICE = ("d4", "d6", "d7", "d8", "d10", "d12", "d20", "d30", "d120")
 Actions = Mapping[str, Callable[[], object]]
 
@@ -66,3 +70,58 @@ def shape_menu(parent: QWidget, workbench: Workbench) -> DieMenu:
     workbench.die_changed.connect(lambda: menu.show_die(workbench.die))
     menu.show_die(workbench.die)
     return menu
+
+
+class DieChooser(WideChoice):
+    """The chooser lists any `first` entries, the user's own dice, the ready ones and the common ones.
+
+    Any other can be typed. A stray scroll or key must not exchange the die.
+    """
+
+    chosen = Signal(str)
+
+    def __init__(self, workbench: Workbench, *first: str) -> None:
+        super().__init__(editable=True, maxVisibleItems=len(_COMMON_DICE) + 4)
+        self._workbench, self._first = workbench, first
+        self._own_dice: dict[str, Die] = {}
+        self.addItems(_COMMON_DICE)
+        self.setCurrentIndex(-1)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.setMinimumWidth(150)
+        self.textActivated.connect(self._choose)
+        if editor := self.lineEdit():
+            editor.returnPressed.connect(lambda: self._choose(self.currentText()))
+
+    def _choose(self, text: str) -> None:
+        if text.strip():
+            self.chosen.emit(text if text in self._own_dice else text.strip())
+
+    def listed_die(self, text: str) -> Die | None:
+        """Return the user's own die or the ready one that an entry stands for."""
+        return self._own_dice.get(text) or ready_dice().get(text)
+
+    def show_hint(self, text: str) -> None:
+        if editor := self.lineEdit():
+            editor.setPlaceholderText(text)
+
+    def showPopup(self) -> None:
+        typed, self._own_dice = self.currentText(), self._workbench.own_dice()
+        self.clear()
+        for entries in (self._first, self._own_dice, ready_dice(), _COMMON_DICE):
+            if entries and self.count():
+                self.insertSeparator(self.count())
+            self.addItems(list(entries))
+        self.setCurrentIndex(-1)
+        self.setEditText(typed)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
