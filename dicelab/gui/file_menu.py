@@ -1,7 +1,5 @@
-"""The File menu opens and saves the current die, and lessons."""
+"""The File menu opens and saves the current die."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -13,7 +11,6 @@ from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save, tel
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import die_title
 from dicelab.store.die_file import DIE_FILE
-from dicelab.store.settings import LESSON_FILE, Lesson
 
 
 class DieFiles(QObject):
@@ -73,26 +70,3 @@ class DieFiles(QObject):
         else:
             self._belongs_to(path)
             self._workbench.saved.emit(path)
-
-
-def choose_lesson(window: QWidget, workbench: Workbench) -> None:
-    if path := ask_what_to_open(window, workbench, "Open a lesson", "Lessons (*.json)"):
-        try:
-            lesson = LESSON_FILE.read(path)
-        except DiceError as error:
-            tell(window, str(error))
-        else:
-            tabs = replace(lesson.tabs, odds=lesson.tabs.odds.keeping(workbench.odds.value))
-            workbench.take_over(lesson.die, tabs, "opening of the lesson")
-            workbench.tab_wanted.emit(lesson.tab)
-
-
-def write_lesson(window: QWidget, workbench: Workbench, tab: Callable[[], str]) -> None:
-    name = f"Lesson with {die_title(workbench.die)}"
-    if path := ask_where_to_save(window, workbench, "Save the lesson", name, {"json": "Lessons"}):
-        try:
-            LESSON_FILE.write(Lesson(workbench.die, tab(), workbench.tabs), path)
-        except DiceError as error:
-            tell(window, str(error))
-        else:
-            workbench.saved.emit(path)

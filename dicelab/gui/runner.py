@@ -83,6 +83,11 @@ class Runner(QObject):
         return self._live.recorded.seed if self._is_open else 0
 
     @property
+    def run(self) -> Run | None:
+        """Return the run in hand, which may be empty or an example."""
+        return self._live.record if self._is_open else None
+
+    @property
     def unit(self) -> str:
         return self._subject.unit if self._is_open else "roll"
 

@@ -30,8 +30,11 @@ from dicelab.core.die import Die
 from dicelab.core.resources import VERSION
 from dicelab.gui.autosave import Autosave
 from dicelab.gui.die_bar import DieBar
-from dicelab.gui.file_menu import DieFiles, choose_lesson, write_lesson
+from dicelab.gui.file_menu import DieFiles
 from dicelab.gui.jobs import Job
+from dicelab.gui.lessons.clicker import Clicker
+from dicelab.gui.lessons.open_lesson import OpenLesson
+from dicelab.gui.lessons.panels import LessonBar, LessonMenu, LessonOffer
 from dicelab.gui.look import THEMES, Presenter, apply_theme, palette_for, presenting_keys
 from dicelab.gui.manual import Manual
 from dicelab.gui.tabs import TABS
@@ -132,17 +135,25 @@ class MainWindow(QMainWindow):
         self._tab_bar.currentChanged.connect(self._show_tab)
         self.workbench.tab_wanted.connect(self._turn_to)
         self.workbench.page_wanted.connect(self._turn_to_page)
+        self.lesson = OpenLesson(self, self.workbench, lambda: (self._tab_title(), self.tab))
+        self._lesson_menu = LessonMenu(self, self.lesson)
+        offer = LessonOffer(self.lesson, self._tab_bar, is_first_start=not (stored or problem))
         header = column(
             self._bar,
-            row(self._tab_bar, STRETCH, RevealBar(self.workbench), self._controls, self._present),
+            row(
+                self._tab_bar, STRETCH, offer, RevealBar(self.workbench), self._controls, self._present
+            ),
             spacing=TIGHT,
         )
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
-        self.setCentralWidget(panel(column(panel(header, "header"), (self._pages, 1), spacing=0)))
+        work = row((column(LessonBar(self.lesson), (self._pages, 1), spacing=0), 1), spacing=0)
+        work.addWidget(self._lesson_menu.editor)
+        self.setCentralWidget(panel(column(panel(header, "header"), (work, 1), spacing=0)))
         self._presenter = Presenter(self, self.workbench, session.text_size, [self.menuBar(), self._bar])
         self.workbench.saved.connect(_SavedNote(self).announce)
         self._add_menus()
         UndoKeys(self)
+        Clicker(self, self.lesson)
 
         # What the window only fills in for missing settings is no change of the user's.
         opening = replace(
@@ -228,9 +239,6 @@ class MainWindow(QMainWindow):
         add(menu, "&Save die", "Ctrl+S", files.save)
         add(menu, "Save die &as…", "Ctrl+Shift+S", files.save_as)
         menu.addSeparator()
-        add(menu, "Open &lesson…", "", partial(choose_lesson, self, self.workbench))
-        add(menu, "Save l&esson…", "", partial(write_lesson, self, self.workbench, self._tab_title))
-        menu.addSeparator()
         add(menu, "&Quit", "Ctrl+Q", self.close)
 
         history, menu = self.workbench.history, self.menuBar().addMenu("&Edit")
@@ -259,13 +267,15 @@ class MainWindow(QMainWindow):
             choice.setCheckable(True)
             choice.setChecked(theme == self._theme)
 
+        self.menuBar().addMenu(self._lesson_menu)
+
         menu = self.menuBar().addMenu("&Help")
         add(menu, "&Help on this tab", "F1", lambda: self._show_help(self._help_page))
         add(menu, "How &to…", "", partial(self._show_help, "how-to"))
         add(menu, "&Reference", "", partial(self._show_help, "reference"))
         add(menu, "&About dicelab", "", partial(_show_about, self))
         # Their keys must work while the menus are hidden too.
-        for menu in self.menuBar().findChildren(QMenu):
+        for menu in (*self.menuBar().findChildren(QMenu), self._lesson_menu):
             self.addActions(menu.actions())
 
     @property
@@ -294,9 +304,10 @@ class MainWindow(QMainWindow):
     def _session(self) -> Session:
         geometry, workbench = bytes(self.saveGeometry().toBase64().data()).decode(), self.workbench
         look = (self._theme, geometry, workbench.folder, self._presenter.size)
-        return Session(
+        session = Session(
             workbench.die.without_body_odds(), self._tab_title(), *look, workbench.tabs, workbench.export
         )
+        return self.lesson.without_lesson(session)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._presenter.present(False)

@@ -1,6 +1,6 @@
 """The workbench holds what all tabs share: the current die, its undo history, the look and the settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -127,6 +127,8 @@ class Workbench(QObject):
     tab_wanted = Signal(str)
     page_wanted = Signal(str, str)
     """The signal brings the titles of a tab and of one of its pages."""
+    roll_wanted = Signal("qlonglong")  # type: ignore[arg-type]
+    """The page in front is to roll so many, if it can roll."""
     load_wanted = Signal()
     """The Roller is to look for a ball that does what the current die's weights say."""
 
@@ -149,6 +151,7 @@ class Workbench(QObject):
         self.unbias, self.unbias_runs = Watched(self, tabs.unbias), Watched(self, tabs.unbias_runs)
         self.odds, self.odds_runs = Watched(self, tabs.odds), Watched(self, tabs.odds_runs)
         self.throw, self.draw = Watched(self, tabs.throw), Watched(self, tabs.draw)
+        self.shapes = Watched(self, tabs.shapes)
         self.answer = Watched(self, tabs.answer)
         self.answer.changed.connect(self.hiding_changed)
         self.sets, self.sets_runs = Watched(self, tabs.sets), Watched(self, tabs.sets_runs)
@@ -202,20 +205,18 @@ class Workbench(QObject):
         """Take a step that `swap` both does and undoes, by putting the present state aside for another."""
         self.step(action, lambda _: swap(), False, True)
 
-    def take_over(self, die: Die, tabs: TabSettings, action: str) -> None:
-        """Exchange the die and every tab's settings at once."""
-        if tabs.sets.chosen is None:
-            tabs = replace(tabs, sets=self.sets.value)
-        other = (die, object(), tabs)
-
-        def swap() -> None:
-            nonlocal other
-            (die, lineage, tabs), other = other, (self.die, self.lineage, self.tabs)
-            self._show((die, lineage))
-            for name, watched in self.settings.items():
-                watched.set(getattr(tabs, name))
-
-        self.exchange(action, swap)
+    def take_over(self, die: Die | None, parts: Mapping[str, Any], lineage: object = None) -> None:
+        """Show a lesson's die and settings, or the user's own again. No recent die is pushed off the list."""
+        self.recent_dice.hold()
+        self.lineage = lineage or object()
+        if die and not self.is_current(die):
+            self._hold(die)
+            self.die_edited.emit()
+            self.die_changed.emit()
+        # What the tabs made of the new die must be on record, or an equal setting would pass for no change.
+        self.gathering.emit()
+        for name, part in parts.items():
+            self.settings[name].set(part)
 
     def _hold(self, die: Die) -> None:
         """Make the die current, with its odds filled in, so that no tab ever waits for them."""

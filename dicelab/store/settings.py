@@ -1,4 +1,4 @@
-"""What the user has set, as plain values, and its files: the settings, the recent dice and lessons."""
+"""What the user has set, as plain values, and its files: the settings and the recent dice."""
 
 import math
 from dataclasses import asdict, dataclass, replace
@@ -55,6 +55,32 @@ class HiddenWeights:
     lean: Literal[-1, 0, 1] = 0
     value: int | None = None
     is_revealed: bool = False
+
+
+_Angle = Annotated[float, Meta(ge=-4, le=4)]
+_Offset = Annotated[float, Meta(ge=-2, le=2)]
+ShapesMode = Literal["Look", "Why it is fair", "Compare"]
+
+
+@dataclass(frozen=True)
+class ShapesSettings:
+    """This is how the Shapes tab shows the die.
+
+    Look shows the scene with the title `shown`, at a `stage` in percent. Compare sets the shape `beside` it.
+    Without a `turn`, which is an axis as long as its angle in radians, the die has its usual view.
+    """
+
+    mode: ShapesMode = "Look"
+    shown: str = ""
+    stage: Annotated[int, Meta(ge=0, le=100)] = 0
+    beside: str = ""
+    turn: tuple[_Angle, _Angle, _Angle] | None = None
+    zoom: Annotated[float, Meta(ge=0.4, le=12)] = 1.0
+    focus: tuple[_Offset, _Offset] = (0.0, 0.0)
+    selected: Annotated[int, Meta(ge=0)] | None = None
+    spins: bool = False
+    is_see_through: bool = False
+    shows_weights: bool = False
 
 
 @dataclass(frozen=True)
@@ -177,6 +203,7 @@ class AnswerSettings:
 
 @dataclass(frozen=True)
 class TabSettings:
+    shapes: ShapesSettings = ShapesSettings()
     roller: RollerSettings = RollerSettings()
     roller_runs: Playing = Playing()
     unbias: UnbiasSettings = UnbiasSettings()
@@ -262,15 +289,6 @@ def _merged_session(before: Session, after: Session, stored: Session) -> Session
     return replace(merged_fields(before, after, stored), tabs=tabs, export=export)
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """A lesson holds the current die, the tab in front, and every tab's settings and runs."""
-
-    die: Die
-    tab: str
-    tabs: TabSettings
-
-
 def _in_full(tabs: TabSettings) -> Any:
     """Return every setting for writing. msgspec would leave out those that an earlier file lacked."""
     return asdict(tabs)
@@ -310,19 +328,6 @@ class SessionFields(Schema[Session]):
         )
 
 
-class LessonFields(Schema[Lesson]):
-    die: DieFields
-    tab: str
-    tabs: TabSettings
-
-    @classmethod
-    def of(cls, lesson: Lesson) -> Self:
-        return cls(DieFields.of(lesson.die), lesson.tab, _in_full(lesson.tabs))
-
-    def build(self) -> Lesson:
-        return Lesson(self.die.build(), self.tab, self.tabs)
-
-
 class RecentDiceFields(Schema[tuple[Die, ...]]):
     dice: list[DieFields]
 
@@ -334,12 +339,6 @@ class RecentDiceFields(Schema[tuple[Die, ...]]):
         return tuple(die.build() for die in self.dice)
 
 
-LESSON_FILE = FileFormat[Lesson](
-    "lesson",
-    [LessonFields] * 2,
-    2 * limits.MAX_DIE_FILE_BYTES,
-    needs_newest=lambda lesson: has_load(lesson.die),
-)
 # Version 2 only added fields, which have defaults.
 _SETTINGS_FILE = FileFormat[Session](
     "settings",

@@ -14,8 +14,9 @@ from dicelab import DiceError, Making, get_die
 from dicelab.store.die_file import DIE_FILE
 from dicelab.store.draws.joint_folder import JOINT_DRAW_FILE
 from dicelab.store.kit_file import KIT_FILE
+from dicelab.store.lessons import LESSON_FILE
 from dicelab.store.set_file import RECENT_SETS, SET_FILE
-from dicelab.store.settings import LESSON_FILE, RECENT_DICE, SETTINGS
+from dicelab.store.settings import RECENT_DICE, SETTINGS
 
 SAMPLES = Path(__file__).parent / "samples"
 FORMATS = {
@@ -99,11 +100,6 @@ def test_a_refusal_names_the_field(sample, path, written, sentence):
 def test_a_weight_that_is_written_as_a_number_keeps_every_digit():
     digits = "0.1000000000000000000000001"
     assert parsed_with("die-v2", ["weights", 0], digits).weights[0] == Fraction(digits)
-
-
-def test_a_setting_that_a_lesson_lacked_is_written_too():
-    lesson = parsed_with("lesson-v1", ["tabs", "roller"], "{}")
-    assert json.loads(LESSON_FILE.contents(lesson))["tabs"]["roller"]["groups"] == 30
 
 
 def test_numbers_and_texts_from_numpy_are_saved():

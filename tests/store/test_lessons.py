@@ -9,11 +9,10 @@ import pytest
 from dicelab import DiceError, Surface, get_die
 from dicelab.core.simulation import Run, run_key
 from dicelab.shapes.bias import Mystery
+from dicelab.store.lessons import LESSON_FILE, Lesson, Screen, Step
 from dicelab.store.settings import (
-    LESSON_FILE,
     SETTINGS,
     HiddenWeights,
-    Lesson,
     Playing,
     RollerSettings,
     Session,
@@ -25,19 +24,19 @@ from dicelab.store.settings import (
 SAMPLES = Path(__file__).with_name("samples")
 DIE = get_die("disc").with_weights("1,4").named("Bent coin")
 TABS = TabSettings(
-    RollerSettings(
+    roller=RollerSettings(
         dice=2, followed=3, hidden=("Fair",), mystery=HiddenWeights(run_key(DIE), 5, "hard", -1, 2)
     ),
-    Playing((Run(run_key(DIE, 2, None), 2**64 - 1, 1300),), speed=11, kept_seed=0),
-    UnbiasSettings(method="race", sticky_percent=30),
-    Playing(shows_dice=False),
-    ThrowSettings(Surface(0.6, 0.25)),
+    roller_runs=Playing((Run(run_key(DIE, 2, None), 2**64 - 1, 1300),), speed=11, kept_seed=0),
+    unbias=UnbiasSettings(method="race", sticky_percent=30),
+    unbias_runs=Playing(shows_dice=False),
+    throw=ThrowSettings(Surface(0.6, 0.25)),
 )
 
 
 def test_a_lesson_of_version_1_opens_with_the_keys_of_its_runs(tmp_path):
     lesson = LESSON_FILE.read(SAMPLES / "lesson-v1.json")
-    assert lesson == Lesson(DIE, "Roller", TABS)
+    assert lesson == Lesson("Bent coin", (Step("Bent coin", Screen("Roller", DIE, TABS, is_whole=True)),))
     LESSON_FILE.write(lesson, tmp_path / "again.json")
     assert LESSON_FILE.read(tmp_path / "again.json") == lesson
 

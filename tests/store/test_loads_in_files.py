@@ -13,7 +13,7 @@ from dicelab.core.die import Load
 from dicelab.shapes.dice import standard_die
 from dicelab.store.die_file import DIE_FILE
 from dicelab.store.kit_file import KIT_FILE
-from dicelab.store.settings import LESSON_FILE, RECENT_DICE, SETTINGS, Lesson, Session, TabSettings
+from dicelab.store.settings import RECENT_DICE, SETTINGS, Session
 
 SAMPLES = Path(__file__).parent / "samples"
 PLAIN, LOAD = standard_die("d6"), Load(6, 8, "brass", 2.5, 40)
@@ -21,7 +21,6 @@ LOADED = PLAIN.named("Loaded").with_load(LOAD)
 # The format, how it holds a die and gives it back, and the newest version that 0.1 reads.
 HOLDERS = {
     "kit": (KIT_FILE, lambda die: Kit((PLAIN, die)), lambda kit: kit.styled[-1], 1),
-    "lesson": (LESSON_FILE, lambda die: Lesson(die, "", TabSettings()), lambda lesson: lesson.die, 1),
     "settings": (SETTINGS.format, Session, lambda session: session.die, 2),
     "recent-dice": (RECENT_DICE.format, lambda die: (PLAIN, die), lambda dice: dice[-1], 1),
 }

@@ -11,7 +11,8 @@ import dicelab
 from dicelab import DiceError, DrawLog, JointDraws, verify_log
 from dicelab.draws.entries import hash_of
 from dicelab.store.kept_files import make_home
-from dicelab.store.settings import LESSON_FILE, SETTINGS, Session
+from dicelab.store.lessons import LESSON_FILE
+from dicelab.store.settings import SETTINGS, Session
 from dicelab.store.tables import save_table
 
 SAMPLES = Path(__file__).parent / "samples"

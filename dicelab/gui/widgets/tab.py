@@ -125,6 +125,15 @@ class Pages(TabPage):
         self.turn_to(self._bar.tabText(0))
         workbench.hiding_changed.connect(self._follow_front)
 
+    @property
+    def titles(self) -> list[str]:
+        return list(self._pages)
+
+    @property
+    def title(self) -> str:
+        """Return the title of the page in front."""
+        return self._bar.tabText(self._bar.currentIndex())
+
     def _add(self, page: QWidget) -> None:
         self._stack.addWidget(page)
         if isinstance(page, TabPage):

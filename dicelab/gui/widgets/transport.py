@@ -62,22 +62,35 @@ _TOO_FAST = "Too fast\nto watch"
 class SpaceKey(QObject):
     """Space rolls, unless the user has tabbed to a control in order to press it.
 
-    It works while its `owner` can be seen. So does Page Down when presenting, as clickers send that.
+    It works while its `owner` can be seen, and so does a clicker. That asks for so many rolls, which `make`
+    makes. Without `make`, the action does for any number. `words` say what the clicker's press will do.
     """
 
-    def __init__(self, owner: QWidget, workbench: Workbench, action: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        owner: QWidget,
+        workbench: Workbench,
+        action: Callable[[], object],
+        words: Callable[[int], str] = lambda _amount: "Roll again",
+        make: Callable[[int], object] | None = None,
+    ) -> None:
         super().__init__(owner)
+        self._owner, self._action, self._make, self.words = owner, action, make, words
         self._space = QShortcut(QKeySequence(Qt.Key.Key_Space), owner, action)
-        self._clicker = QShortcut(QKeySequence(Qt.Key.Key_PageDown), owner, action)
-        self._workbench, self._has_tabbed = workbench, False
-        workbench.look_changed.connect(self._follow_look)
-        self._follow_look()
+        self._has_tabbed = False
+        workbench.roll_wanted.connect(self._obey)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._watch)
             self._watch(None, app.focusWidget())
 
-    def _follow_look(self) -> None:
-        self._clicker.setEnabled(self._workbench.is_presenting)
+    @classmethod
+    def found_in(cls, tab: QWidget) -> "SpaceKey | None":
+        """Return the key of the page in front, if that page can roll."""
+        return next((key for key in tab.findChildren(cls) if key._owner.isVisibleTo(tab)), None)
+
+    def _obey(self, amount: int) -> None:
+        if self._owner.isVisible():
+            self._make(amount) if self._make else self._action()
 
     def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
         if new is not None:
@@ -130,7 +143,9 @@ class Transport(QWidget):
         self._keep.clicked.connect(lambda on: settings.change(kept_seed=runner.seed if on else None))
         self.seed_row = row(label("Seed"), (self._seed, 1), self._keep)
 
-        SpaceKey(self, runner.workbench, self._adding[0].click)
+        SpaceKey(
+            self, runner.workbench, self._adding[0].click, lambda n: counted(n, runner.unit), runner.make
+        )
         runner.refused.connect(self.notice.say)
         for changed in (runner.activity_changed, settings.changed, runner.workbench.look_changed):
             changed.connect(self._show)
