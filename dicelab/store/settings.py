@@ -4,6 +4,7 @@ import math
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta
@@ -16,7 +17,7 @@ from dicelab.core.simulation import MOST_KEPT, Run
 from dicelab.odds.worksheet.settings import MOST_NUMBERS, Dialect, OddsSettings
 from dicelab.physics.surfaces import SURFACES, Surface
 from dicelab.sets.dice_set import SetCells, preset_sets
-from dicelab.store.die_file import DieFields, has_load
+from dicelab.store.die_file import DieFields, die_in_json, has_load
 from dicelab.store.documents import FileFormat, Schema, value_in
 from dicelab.store.kept_files import KeptFile, merged_by_key, merged_fields, merged_recents
 
@@ -84,10 +85,34 @@ class ShapesSettings:
 
 
 @dataclass(frozen=True)
+class SecondDie:
+    """The Roller compares its die with a `fair` one of its kind, with the `same`, or with any as JSON.
+
+    Without a number of `dice`, as many are thrown as of the first die.
+    """
+
+    die: str = "fair"
+    dice: Annotated[int, Meta(ge=1, le=limits.MAX_DICE)] | None = None
+
+    def __post_init__(self) -> None:
+        _other_die(self.die)
+
+    @property
+    def other(self) -> Die | None:
+        return _other_die(self.die)
+
+
+@lru_cache(maxsize=8)
+def _other_die(text: str) -> Die | None:
+    return None if text in ("fair", "same") else die_in_json(text)
+
+
+@dataclass(frozen=True)
 class RollerSettings:
     """These are the Roller tab's settings.
 
     Without a value that is `followed`, the charts choose one. `hidden` names their hidden series.
+    Many groups shows the `real_rolls` of the logbook's die of that name, or with "" those of all like dice.
     """
 
     dice: Annotated[int, Meta(ge=1, le=limits.MAX_DICE)] = 1
@@ -99,6 +124,9 @@ class RollerSettings:
     group_rolls: Annotated[int, Meta(ge=1, le=MOST_GROUP_ROLLS)] = 60
     groups_seed: int = 1
     mystery: HiddenWeights | None = None
+    versus: SecondDie | None = None
+    real_rolls: str | None = None
+    explained_sum: int | None = None
 
     def __post_init__(self) -> None:
         checked_seed(self.groups_seed)
