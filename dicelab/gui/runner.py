@@ -98,6 +98,8 @@ class Runner(QObject):
 
     def open(self, subject: Subject, example: int = 0) -> None:
         """Turn to the subject's run. If it has none, show so many steps as an example, or else nothing."""
+        # A class predicts before it has seen any rolls.
+        example = 0 if self.workbench.hides_answer else example
         if subject.die and subject.awaits_odds:
             # No rolls are counted under an estimate, so it must find no run.
             subject = replace(subject, key=run_key(subject.die, subject.key))

@@ -140,9 +140,7 @@ class MainWindow(QMainWindow):
         offer = LessonOffer(self.lesson, self._tab_bar, is_first_start=not (stored or problem))
         header = column(
             self._bar,
-            row(
-                self._tab_bar, STRETCH, offer, RevealBar(self.workbench), self._controls, self._present
-            ),
+            row(self._tab_bar, STRETCH, offer, RevealBar(self.workbench), self._controls, self._present),
             spacing=TIGHT,
         )
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)

@@ -48,14 +48,16 @@ class HiddenWeights:
     """A game with a mystery die. It holds only while the die with the key `made_from` is current.
 
     The guess is that `value` is too frequent (a `lean` of 1), too rare (−1), or that the die is fair.
+    At the `level` "own", the die keeps its own odds.
     """
 
     made_from: str
     secret: int
-    level: Literal["easy", "medium", "hard"] = "easy"
+    level: Literal["easy", "medium", "hard", "own"] = "easy"
     lean: Literal[-1, 0, 1] = 0
     value: int | None = None
-    is_revealed: bool = False
+    is_revealed: bool | None = None
+    """Only older files say this. It becomes the `AnswerSettings`."""
 
 
 _Angle = Annotated[float, Meta(ge=-4, le=4)]
@@ -244,6 +246,11 @@ class TabSettings:
     sums_runs: Playing = Playing()
     draw: DrawSettings = DrawSettings()
     answer: AnswerSettings = AnswerSettings()
+
+    def __post_init__(self) -> None:
+        if (game := self.roller.mystery) and game.is_revealed is not None:
+            roller = replace(self.roller, mystery=replace(game, is_revealed=None))
+            vars(self).update(roller=roller, answer=AnswerSettings(not game.is_revealed))
 
 
 def _merged_runs(before: Playing, after: Playing, stored: Playing) -> Playing:
