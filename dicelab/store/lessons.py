@@ -50,6 +50,8 @@ class Screen:
     tabs: TabSettings = TabSettings()
     pages: tuple[str, ...] = ()
     enlarged: str = ""
+    example: str = ""
+    """The published die that Test shows."""
     is_whole: bool = False
 
     @property
@@ -155,6 +157,7 @@ class StepFields(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     tab: TabTitle
     pages: Annotated[tuple[str, ...], Meta(max_length=4)] = ()
     enlarged: str = ""
+    example: str = ""
     is_whole: bool = False
     die: str | DieFields | None = None
     tabs: TabSettings | UnsetType = UNSET
@@ -171,6 +174,7 @@ class StepFields(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
             tab=screen.tab,
             pages=screen.pages,
             enlarged=screen.enlarged,
+            example=screen.example,
             is_whole=screen.is_whole,
             die=screen.die and _die_as_written(screen.die),
             tabs=_unusual(screen.tabs) or UNSET,
@@ -180,7 +184,8 @@ class StepFields(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
         if self.die is None and self.tab not in _TABS_WITHOUT_THE_DIE:
             raise DiceError(f"A step in {self.tab} needs a “die”.")
         die = _named_die(self.die) if isinstance(self.die, str) else self.die.build() if self.die else None
-        screen = Screen(self.tab, die, self.tabs or TabSettings(), self.pages, self.enlarged, self.is_whole)
+        view = self.pages, self.enlarged, self.example
+        screen = Screen(self.tab, die, self.tabs or TabSettings(), *view, self.is_whole)
         return Step(self.title, screen, self.text, self.answer, self.rolls, self.reveals)
 
 

@@ -86,11 +86,11 @@ def test_keys_reach_every_stop_and_step_off_it(launch):
     window = launch("tetartoid", "Shape")
     chart, seen = control(window, "Map of shapes"), []
     for _ in stops_of(chart.group):
-        press(chart, Key.Key_PageDown)
+        press(chart, Key.Key_N)
         seen.append(shape_of(window.workbench.die).name)
     assert sorted(seen) == sorted(stop.name for stop in stops_of(chart.group))
     while named(window) != "Pyritohedron":
-        press(chart, Key.Key_PageUp)
+        press(chart, Key.Key_P)
     press(chart, Key.Key_Up)
     assert named(window) == "Tetartoid"
     assert chart.accessibleDescription().startswith("Tetartoid. 12 faces")

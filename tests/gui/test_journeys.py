@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 from dicelab import DrawLog, Logbook, exact_odds, fair_results, get_die, throw
 from dicelab.gui.tabs.odds.cards import RuleCard
 from dicelab.gui.widgets.figure_card import FigureCard
-from dicelab.store.settings import LESSON_FILE
+from dicelab.store.lessons import LESSON_FILE
 from tests.gui.user import (
     Key,
     answering,
@@ -98,9 +98,10 @@ def test_a_teacher_gives_the_lesson(launch, picture, tmp_path):
         "Is this die fair?",
         "100 rolls",
     )
+    menu_action(window, "Add this as a step")
     with naming_file(tmp_path / "lesson.json"):
         menu_action(window, "Save lesson…")
-    assert len(LESSON_FILE.read(tmp_path / "lesson.json").tabs.roller_runs.runs) == 3
+    assert LESSON_FILE.read(tmp_path / "lesson.json") == window.lesson.lesson
 
 
 def test_a_player_tests_a_d20_and_plays_fair_with_it(launch, picture):

@@ -178,7 +178,7 @@ def test_no_other_tab_contradicts_a_loaded_die(launch):
     assert control(window, "Mass").currentText() == "With its load"
     open_tab(window, "Unbias")
     wait_for_jobs(window)
-    press(control(window, "Bias"), Key.Key_PageUp)
+    press(control(window, "Bias"), Key.Key_Right)
     assert (window.workbench.die.load, window.workbench.die.has_own_weights) == (None, True)
     open_tab(window, "Throw")
     wait_until(lambda: any("by the die's body alone" in text for text in texts(window)))

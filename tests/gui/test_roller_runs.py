@@ -252,6 +252,7 @@ def test_runs_and_settings_return_after_a_restart(window, launch):
 def test_a_lesson_is_saved_and_opened_and_undo_takes_that_back(window, tmp_path):
     click(window, "+100")
     saved = window.tab.series.counts
+    menu_action(window, "Add this as a step")
     with naming_file(tmp_path / "lesson.json"):
         menu_action(window, "Save lesson…")
     assert "lesson.json" in control(window, "Saved").text()
@@ -263,6 +264,7 @@ def test_a_lesson_is_saved_and_opened_and_undo_takes_that_back(window, tmp_path)
         menu_action(window, "Open lesson…")
     assert (window.workbench.die.name, window.tab.series.counts) == ("Loaded d6", saved)
     click(window, "Undo")
+    open_tab(window, "Roller")
     assert (window.tab.series.die, window.tab.series.n) == (get_die("d8").made(size=15), 1000)
     click(window, "Loaded d6")
     assert window.tab.series.n == 110

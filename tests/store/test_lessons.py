@@ -71,5 +71,5 @@ def test_a_damaged_lesson_is_refused_with_its_cause(tmp_path, tabs, cause):
 
 def test_a_saved_secret_stands_for_the_same_die_in_every_release():
     games = [Mystery.hidden_in(secret, get_die("d6"), Fraction(2)) for secret in range(1800)]
-    assert [(game.value, game.strength) for game in games[:3]] == [(4, 2), (4, 1), (4, 0.5)]
-    assert min(Counter((game.value, game.strength) for game in games).values()) > 70
+    assert [game.odd_values for game in games[:3]] == [{4: 2}, {}, {4: 0.5}]
+    assert min(Counter(game.die.weights for game in games).values()) > 70

@@ -29,7 +29,7 @@ _OTHER_KEYS = {
 def _scroll(widget: QWidget | None, is_down: bool) -> None:
     while widget and not isinstance(widget, QAbstractScrollArea):
         widget = widget.parentWidget()
-    if widget:
+    if isinstance(widget, QAbstractScrollArea):
         actions = QAbstractSlider.SliderAction
         widget.verticalScrollBar().triggerAction(
             actions.SliderPageStepAdd if is_down else actions.SliderPageStepSub

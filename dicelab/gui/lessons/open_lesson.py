@@ -140,7 +140,7 @@ class OpenLesson(QObject):
         """Give back what the last screen covered, and put aside what this one does."""
         workbench = self.workbench
         present = whole_screen(workbench, *self._front())
-        own_view, own_parts = self._own_view or present, present.parts | self._parts_to_give_back()
+        own_view, own_parts = self._own_view or present, vars(present.tabs) | self._parts_to_give_back()
         own_die = self._own_die or (workbench.die.without_body_odds(), workbench.lineage)
         parts = screen.parts if screen else {}
         self._own_parts = {name: own_parts[name] for name in parts}

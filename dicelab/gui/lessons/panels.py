@@ -43,8 +43,7 @@ from dicelab.store.lessons import LESSON_FILE, LONGEST_TITLE, Lesson, bundled_le
 _EDITOR_WIDTH = 280
 _ADD = "Add this as a step"
 _PRIVATE_TABS = {
-    "Test": "This step holds only the page. It shows whichever die is open in Test, and none of your rolls "
-    "go into the lesson.",
+    "Test": "None of your rolls go into the lesson. This step shows the die that is open in Test.",
     "Draw": "This step only opens Draw. No names or draws go into the lesson.",
 }
 
@@ -213,7 +212,7 @@ class LessonEditor(QFrame):
         self._later.setEnabled(lesson.at + 1 < len(lesson.steps))
         self._rolls.setEnabled(bool(step.rolls) or lesson.can_roll)
         self._reveals.setChecked(step.reveals)
-        self._note.setText(_PRIVATE_TABS.get(step.screen.tab, ""))
+        self._note.setText("" if step.screen.example else _PRIVATE_TABS.get(step.screen.tab, ""))
         if self._is_typing:
             return
         self._notice.say()

@@ -24,7 +24,8 @@ def whole_screen(workbench: Workbench, title: str, tab: QWidget) -> Screen:
     card = tab.stage.enlarged if isinstance(tab, Tab) else None
     pages = tuple(pages.title for pages in _pages_in_front(tab))
     enlarged = card.accessibleName() if card else ""
-    return Screen(title, workbench.die.without_body_odds(), workbench.tabs, pages, enlarged, is_whole=True)
+    die, example = workbench.die.without_body_odds(), tab.example if isinstance(tab, Tab) else ""
+    return Screen(title, die, workbench.tabs, pages, enlarged, example, is_whole=True)
 
 
 def captured_screen(workbench: Workbench, title: str, tab: QWidget) -> Screen:
@@ -43,6 +44,7 @@ def show_pages(tab: QWidget, screen: Screen) -> None:
     """Turn to the screen's pages, or else to the first, and enlarge its figure."""
     if isinstance(tab, Tab):
         tab.stage.restore()
+        tab.show_example(screen.example)
     depth = 0
     while depth < len(rows := _pages_in_front(tab)):
         titles = rows[depth].titles

@@ -239,6 +239,14 @@ class Tab(QWidget):
     def page(self) -> QWidget:
         return self.pages.front
 
+    @property
+    def example(self) -> str:
+        """Return the name of the published example that stands in for the user's own records, if any."""
+        return ""
+
+    def show_example(self, name: str) -> None:
+        """Show the example that a lesson names, or without a name the user's own records."""
+
     def fit_controls(self) -> None:
         is_own, front = self._controls.currentIndex() == 0, self._controls.currentWidget()
         are_presented = self.presents_own_controls if is_own else front and front.property("is_presented")

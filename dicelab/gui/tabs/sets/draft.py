@@ -49,13 +49,10 @@ class Draft(QObject):
         self._workbench, self.settings = workbench, workbench.sets
         self.dice_set, self.problem = preset_sets()["efron"], ""
         self.cells = SetCells.of(self.dice_set)
-        last, problem = LAST_SET.restore() if self.settings.value.chosen is None else (None, "")
         self.recent_sets = Recents(self, RECENT_SETS, _is_ready_made)
-        workbench.watch(self.recent_sets.autosave, f"{problem} {self.recent_sets.problem}".strip())
-        self._first = _as_setting(last or self.dice_set)
+        workbench.watch(self.recent_sets.autosave, self.recent_sets.problem)
         self.settings.changed.connect(self._follow)
         self._follow()
-        self.recent_sets.note(self.dice_set, is_edit=False)
 
     def choose(self, dice_set: DiceSet, gesture: object = None) -> None:
         earlier = self.dice_set
@@ -82,7 +79,12 @@ class Draft(QObject):
     def _follow(self) -> None:
         chosen = self.settings.value.chosen
         if chosen is None:
-            self.settings.change(chosen=self._first)
+            # This waits until it is needed, as a lesson may open the tab on a set of its own.
+            last, problem = LAST_SET.restore()
+            if problem:
+                self._workbench.warned.emit(problem)
+            self._take(first := _as_setting(last or preset_sets()["efron"]), is_edit=False)
+            self.settings.change(chosen=first)
         elif _cells_of(chosen) != self.cells:
             # A lesson brought this set. Editing it must not replace the user's own in the list.
             self.recent_sets.hold()

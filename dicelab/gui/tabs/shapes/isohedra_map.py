@@ -59,12 +59,10 @@ _LEADING = 0.78
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, -1), _Key.Key_Down: (0, 1)}
-_STOP_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
+_STOP_KEYS = {_Key.Key_N: 1, _Key.Key_P: -1}
 # In pixels. A key's step is longer than its reach, or it could never leave a stop.
 _HEIGHT, _STOP_REACH, _SIDE_REACH, _KEY_STEP, _KEY_REACH = 250, 9, 6, 6, 2.5
-_ABOUT_THE_KEYS = (
-    "Arrow keys move the point, and Page Up and Page Down go to the named solids. Shift stops it snapping."
-)
+_ABOUT_THE_KEYS = "Arrow keys move the point, and N and P go to the named solids. Shift stops it snapping."
 
 _GROUPS = {
     "Td": "Like a d4",

@@ -1,8 +1,12 @@
 """The tab has the gallery and the maker's controls on the left, the die in 3D, and its facts."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMatrix3x3, QQuaternion
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from dicelab.core.die import Die
@@ -39,7 +43,9 @@ from dicelab.gui.widgets.tab import Pages, Tab, swap_in_present
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import entry_for, fairness_of, shape_of
 from dicelab.shapes.facts import describe_die, describe_face, describe_form, fact_rows, reading_rule, why_fair
+from dicelab.shapes.geometry import Points, turn
 from dicelab.shapes.lessons import family_background, family_title, shape_background
+from dicelab.store.settings import ShapesMode, ShapesSettings
 
 _MODES = {
     "Look": "Turn the die, and see how it is made",
@@ -55,6 +61,15 @@ _QUESTIONS = (
 _HOW_TO_TURN = "Drag to turn, scroll to zoom, and click a face."
 _ROUGH_DIE = "This is a rough d{}: let go to finish it."
 _NO_DIE = "There is no die at that point of the map. The picture shows an earlier one."
+_DIGITS = 4
+
+
+def _as_turn(rotation: Points) -> tuple[float, float, float]:
+    """Return a rotation's axis, at the length of its angle."""
+    axis, degrees = QQuaternion.fromRotationMatrix(QMatrix3x3(rotation.ravel().tolist())).getAxisAndAngle()
+    angle = math.remainder(math.radians(degrees), math.tau)
+    x, y, z = (round(angle * part, _DIGITS) for part in (axis.x(), axis.y(), axis.z()))
+    return x, y, z
 
 
 class _FactsPanel(QFrame):
@@ -142,10 +157,11 @@ class ShapesTab(Tab):
         self._face.setAccessibleName("Face")
         self._weights = checkbox("Weights", "Colour each face by how likely it is", self._show_options)
         self._see_through = checkbox("See-through", "Show the far side too, and any load", self._show_options)
+        self._spin = checkbox("Spin", "Turn the die slowly", view.set_spinning)
         self._is_loaded = self._is_opened_for_load = False
         options = row(
             menu_button("Colour", "The colours of the body and the marks", ColourMenu(self, workbench)),
-            checkbox("Spin", "Turn the die slowly", view.set_spinning),
+            self._spin,
             keep_room(self._see_through),
             keep_room(self._weights),
             STRETCH,
@@ -174,6 +190,56 @@ class ShapesTab(Tab):
         workbench.hiding_changed.connect(self._follow_hiding)
         self._show_options()
         self._change_mode()
+        self._known = ShapesSettings()
+        workbench.gathering.connect(self._record_view)
+        workbench.shapes.changed.connect(self._follow_settings)
+        self._follow_settings()
+
+    def _record_view(self) -> None:
+        """Put the view into the settings. It changes too often to be kept there all the while."""
+        mode, picture = self._modes.checkedId(), self.view.picture
+        shown, stage = self._lessons.shown if mode == _LOOK else ("", 0)
+        self._known = ShapesSettings(
+            get_args(ShapesMode)[mode],
+            shown,
+            stage,
+            beside=self._companion.name if mode == _COMPARE else "",
+            spins=self._spin.isChecked(),
+            is_see_through=self._see_through.isChecked(),
+            shows_weights=self._weights.isChecked(),
+        )
+        # The proof turns the die itself, and may even mirror it.
+        if mode != _PROOF:
+            self._known = replace(
+                self._known,
+                turn=None if picture.rotation is None else _as_turn(picture.rotation),
+                zoom=round(picture.zoom, _DIGITS),
+                focus=(round(float(picture.focus[0]), _DIGITS), round(float(picture.focus[1]), _DIGITS)),
+                selected=picture.selected,
+            )
+        self.workbench.shapes.set(self._known)
+
+    def _follow_settings(self) -> None:
+        wanted = self.workbench.shapes.value
+        if wanted == self._known:
+            return
+        self._known, mode = wanted, get_args(ShapesMode).index(wanted.mode)
+        self._spin.setChecked(wanted.spins)
+        self._see_through.setChecked(wanted.is_see_through)
+        self._weights.setChecked(wanted.shows_weights)
+        self._companion.take(wanted.beside)
+        self._modes.button(mode).setChecked(True)
+        self._change_mode()
+        if mode == _LOOK:
+            self._lessons.turn_to(wanted.shown, wanted.stage)
+        if mode != _PROOF:
+            is_a_face = wanted.selected is not None and wanted.selected < len(self.workbench.die.labels)
+            self.view.change(
+                rotation=None if wanted.turn is None else turn(wanted.turn),
+                zoom=wanted.zoom,
+                focus=wanted.focus,
+                selected=wanted.selected if is_a_face else None,
+            )
 
     def _show_options(self, _is_on: bool = False) -> None:
         """Neither the weights nor the inside can be seen while the answer is hidden."""

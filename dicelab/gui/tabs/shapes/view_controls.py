@@ -3,6 +3,7 @@
 In the proof, the die moves until one face lies where another was.
 """
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer, Signal
@@ -10,6 +11,7 @@ from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QColorDialog, QComboBox, QMenu, QWidget
 
 from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
 from dicelab.core.text import displayed
 from dicelab.figures.die.model import PRESETS, Colours, colours_of
 from dicelab.figures.die.picture import PLAIN
@@ -28,7 +30,7 @@ from dicelab.gui.widgets.basics import (
     slider,
 )
 from dicelab.gui.widgets.die_view import DieView
-from dicelab.gui.widgets.transport import SceneClock
+from dicelab.gui.widgets.transport import SceneClock, SpaceKey
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import CatalogueEntry, catalogue, entry_for, shape_of, standard_die, typed_die
 from dicelab.shapes.lessons import Move, Proof, Scene, ShapeLesson, lessons_for
@@ -148,6 +150,22 @@ class CompanionBox(QWidget):
                 self._choice.setCurrentText(_name_of(entry_for(self.die)))
                 self.changed.emit()
 
+    @property
+    def name(self) -> str:
+        """Return the name that gives the second die's shape."""
+        by_sides = f"d{self.die.sides}"
+        with suppress(DiceError):
+            if standard_die(by_sides).shape == self.die.shape:
+                return by_sides
+        return self.die.shape
+
+    def take(self, name: str) -> None:
+        """Set the named die beside the first, or without a name leave the choice open."""
+        self._is_chosen, self._lineage = False, None
+        if name:
+            with self._notice.catching():
+                self.die, self._is_chosen = typed_die(name), True
+
     def _swap(self) -> None:
         other, self.die, self._is_chosen = self.die, self._workbench.die, True
         self._workbench.choose_die(other)
@@ -186,6 +204,18 @@ class LessonControls(QWidget):
         self._choice.addItems([lesson.title for lesson in self._lessons])
         self._choice.setCurrentText(title)
         self._show_slider()
+
+    @property
+    def shown(self) -> tuple[str, int]:
+        """Return the title of the lesson in hand and its stage, or nothing for the die itself."""
+        return ("", 0) if self._lesson is _THE_DIE else (self._lesson.title, self._slider.value())
+
+    def turn_to(self, title: str, stage: int) -> None:
+        self._choice.setCurrentIndex(max(self._choice.findText(title), 0))
+        self._show_slider()
+        with QSignalBlocker(self._slider):
+            self._slider.setValue(stage)
+        self.changed.emit()
 
     def show_the_die(self) -> None:
         if self._lesson is not _THE_DIE:
@@ -237,6 +267,7 @@ class ProofControls(QWidget):
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._go_on)
         view.face_clicked.connect(self._pick)
+        SpaceKey(self, view.workbench, self._play.click, lambda _amount: "Try every face")
 
     def show_die(self, die: Die) -> None:
         """Begin the die's proof with the move that tells most."""

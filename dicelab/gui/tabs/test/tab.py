@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.core.text import counted
 from dicelab.fairness.order import OrderReport, by_the_counts
@@ -26,7 +27,7 @@ from dicelab.gui.tabs.test.all_dice_page import AllDicePage
 from dicelab.gui.tabs.test.die_picker import DamagePanel, DiePicker, TallyDialog
 from dicelab.gui.tabs.test.history_dialog import HistoryDialog
 from dicelab.gui.tabs.test.import_dialog import ImportDialog
-from dicelab.gui.tabs.test.open_logbook import OpenLogbook
+from dicelab.gui.tabs.test.open_logbook import OpenLogbook, examples
 from dicelab.gui.tabs.test.verdict_pages import EvidencePage, FacesPage, PlayPage
 from dicelab.gui.widgets.basics import (
     GAP,
@@ -184,6 +185,17 @@ class VerdictTab(Tab):
         logbook.changed.connect(self._show)
         self._show()
         self._picker.open_logbook()
+
+    @property
+    def example(self) -> str:
+        return key if isinstance(key := self.logbook.key, str) else ""
+
+    def show_example(self, name: str) -> None:
+        with self._notice.catching():
+            if name:
+                self.logbook.choose(limits.chosen("published die", name, examples()))
+            elif self.example:
+                self._picker.open_logbook()
 
     def _add_header(self) -> None:
         self._use = button(
