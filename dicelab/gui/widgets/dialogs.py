@@ -140,7 +140,7 @@ class DieBox(OpenChoice):
         self.follow(current)
 
     def follow(self, current: Die) -> None:
-        self._current, self._own = current, f"The current die: {current.name}"
+        self._current, self._own = current, f"The current d{current.sides}"
         self.setItemText(bool(self._blank), self._own)
 
     def _take_choice(self) -> None:
