@@ -24,7 +24,7 @@ def test_test_finds_the_same_counts_without_being_told_the_die(run, die, n):
 
 @pytest.mark.parametrize("dice", [1, 2, 7])
 @pytest.mark.parametrize("n", [1, 2, 4, 150])
-@pytest.mark.parametrize("die", ["d6", "d2", "d%"])
+@pytest.mark.parametrize("die", ["d6", "disc", "d%"])
 def test_several_dice_come_back_one_by_one(run, die, n, dice):
     run(f"roll {die} -n {n} --dice {dice} --seed 2 --rolls rolls.csv")
     series = dicelab.roll(die, n, seed=2, dice=dice)
@@ -35,8 +35,8 @@ def test_several_dice_come_back_one_by_one(run, die, n, dice):
 
 def test_the_file_is_as_codap_wants_it(run):
     """Its importer takes the first line for names, # for a comment, and a last line break for one more case."""
-    run("roll d2 -n 2 --seed 1 --weights 0,1 --rolls rolls.csv")
-    mark = dicelab.get_die("d2").marks[1]
+    run("roll disc -n 2 --seed 1 --weights 0,1 --rolls rolls.csv")
+    mark = dicelab.get_die("disc").marks[1]
     assert Path("rolls.csv").read_bytes() == f"roll,result (d2),mark\r\n1,2,{mark}\r\n2,2,{mark}".encode()
 
 
