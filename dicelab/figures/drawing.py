@@ -26,6 +26,7 @@ from dicelab.store.tables import Table
 LEFT = Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignHCenter
 RIGHT = Qt.AlignmentFlag.AlignRight
+_WRAPPED = LEFT | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
 
 SMALL, BODY, LARGE = 13, 14, 18
 
@@ -150,6 +151,10 @@ def write(
     painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, fitted)
 
 
+def wrapped_height(text: str, width: float, typeface: QFont) -> float:
+    return QFontMetricsF(typeface).boundingRect(QRectF(0, 0, width, 0), _WRAPPED, displayed(text)).height()
+
+
 def write_wrapped(
     painter: QPainter, box: QRectF, text: str, colour: str, typeface: QFont, right_to_left: bool = False
 ) -> float:
@@ -159,6 +164,5 @@ def write_wrapped(
     text = RIGHT_TO_LEFT + printable(text) if right_to_left else displayed(text)
     painter.setFont(typeface)
     painter.setPen(QColor(colour))
-    flags = LEFT | Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
-    painter.drawText(box, flags, text)
-    return QFontMetricsF(typeface).boundingRect(box, flags, text).height()
+    painter.drawText(box, _WRAPPED, text)
+    return QFontMetricsF(typeface).boundingRect(box, _WRAPPED, text).height()

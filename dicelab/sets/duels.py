@@ -9,9 +9,11 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError
+from dicelab.core.sampling import batches
 from dicelab.core.text import chance, percent
 from dicelab.odds.distribution import Distribution
 from dicelab.sets.dice_set import DiceSet, Faces
@@ -163,12 +165,23 @@ class Match:
         self._random = np.random.default_rng(seed)
         self._rounds = Rounds(seed, 0, (), (Counter(),) * len(hands), ((0, 0, 0),) * (len(hands) - 1))
 
+    def _throw(self, rounds: int) -> list[NDArray[np.int64]]:
+        """Return each hand's faces, with a row for each die and a column for each round."""
+        draws = zip(self._dice, self._random.random((rounds, len(self._dice))).T, strict=True)
+        rolled = np.array([faces[(draw * len(faces)).astype(int)] for faces, draw in draws])
+        return np.split(rolled, self._starts)
+
+    @classmethod
+    def replayed(cls, hands: Sequence[Hand], rounds: Rounds, seat: int) -> Iterator[list[int]]:
+        """Yield the faces that one of the hands showed in each of the rounds."""
+        match = cls(hands, rounds.seed)
+        for size in batches(rounds.n, cls.batch):
+            yield from match._throw(size)[seat].T.tolist()
+
     def advance(self, steps: int, /) -> None:
         if not steps:
             return
-        draws = zip(self._dice, self._random.random((steps, len(self._dice))).T, strict=True)
-        rolled = np.array([faces[(draw * len(faces)).astype(int)] for faces, draw in draws])
-        hands, before = np.split(rolled, self._starts), self._rounds
+        hands, before = self._throw(steps), self._rounds
         totals = [hand.sum(axis=0) for hand in hands]
         counted = (dict(np.transpose(np.unique(total, return_counts=True)).tolist()) for total in totals)
         ends = [np.bincount(1 + np.sign(totals[-1] - total), minlength=3) for total in totals[:-1]]

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
+
+import numpy as np
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -41,25 +43,34 @@ def table_text(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> str:
 
 @dataclass(frozen=True)
 class Thrown:
-    """A run of `n` throws of so many `dice`, whose rolls can be made again from the seed."""
+    """A run has `n` throws of so many `dice`, whose values `throws` yields anew at each call.
+
+    The `die` is known where they are all alike.
+    """
 
     name: str
-    die: Die
     n: int
-    seed: int
-    dice: int = 1
-    stickiness: float = 0.0
+    dice: int
+    throws: Callable[[], Iterable[Sequence[int]]]
+    die: Die | None = None
+
+    @classmethod
+    def of(cls, name: str, die: Die, n: int, seed: int, dice: int = 1, stickiness: float = 0.0) -> "Thrown":
+        """Return the run that the seed gives."""
+
+        def throws() -> Iterator[list[int]]:
+            sampler, values = StickySampler(die.probabilities, seed, stickiness), np.array(die.values)
+            for size in batches(n, _ROWS_AT_A_TIME):
+                yield from values[sampler.take(size * dice)].reshape(size, dice).tolist()
+
+        return cls(name, n, dice, throws, die)
 
     @property
-    def marks(self) -> tuple[str, ...]:
-        """Return the die's marks, unless they are numerals, which tell no more than the values."""
-        return () if all(_NUMERAL.fullmatch(mark) for mark in self.die.marks) else self.die.marks
-
-    def throws(self) -> Iterator[list[int]]:
-        """Yield each throw, as indices into the die's values."""
-        sampler = StickySampler(self.die.probabilities, self.seed, self.stickiness)
-        for size in batches(self.n, _ROWS_AT_A_TIME):
-            yield from sampler.take(size * self.dice).reshape(size, self.dice).tolist()
+    def marks(self) -> dict[int, str]:
+        """Return each value's mark, unless all are numerals, which tell no more than the values."""
+        if self.die is None or all(_NUMERAL.fullmatch(mark) for mark in self.die.marks):
+            return {}
+        return dict(zip(self.die.values, self.die.marks, strict=True))
 
 
 def thrown_in(series: RollSeries) -> tuple[Thrown, ...]:
@@ -67,7 +78,7 @@ def thrown_in(series: RollSeries) -> tuple[Thrown, ...]:
     if any(run.is_secret for run in series.each):
         raise DiceError("The weights of this run are secret, so its rolls cannot be made again.")
     named = zip(compared_names(series), series.each, strict=True)
-    return tuple(Thrown(name, run.die, run.n, run.seed, run.dice) for name, run in named)
+    return tuple(Thrown.of(name, run.die, run.n, run.seed, run.dice) for name, run in named)
 
 
 def check_rolls_fit(throws: int, dice: Sequence[int]) -> None:
@@ -93,7 +104,7 @@ class RollTable(Sequence[Sequence[Cell]]):
 
     @property
     def is_ascii(self) -> bool:
-        return all(text.isascii() for run in self._runs for text in (*self._names, *run.die.marks))
+        return all(text.isascii() for run in self._runs for text in (*self._names, *run.marks.values()))
 
     @property
     def _names(self) -> list[str]:
@@ -101,8 +112,8 @@ class RollTable(Sequence[Sequence[Cell]]):
 
     def _headings(self) -> list[str]:
         # With the size in a heading, a short run is not taken for that of a smaller die.
-        values = {run.die.values for run in self._runs}
-        sides = self._runs[0].die.sides
+        values = {run.die.values if run.die else () for run in self._runs}
+        sides = max(*map(len, values), 1)
         size = f" (d{sides})" if values == {tuple(range(1, sides + 1))} else ""
         each = [f"die {number}{size}" for number in range(1, self._most_dice + 1)]
         return [
@@ -114,15 +125,14 @@ class RollTable(Sequence[Sequence[Cell]]):
         ]
 
     def _rows_of(self, run: Thrown, name: Sequence[str]) -> Iterator[list[Cell]]:
-        values, marks, gaps = run.die.values, run.die.marks, [""] * (self._most_dice - run.dice)
+        marks, gaps = run.marks, [""] * (self._most_dice - run.dice)
         for number, throw in enumerate(run.throws()):
             group = [number // self._group_size + 1] if self._group_size else []
-            rolled = [values[at] for at in throw]
-            row: list[Cell] = [number + 1, *group, *name, *rolled, *gaps]
+            row: list[Cell] = [number + 1, *group, *name, *throw, *gaps]
             if self._most_dice > 1:
-                row.append(sum(rolled))
+                row.append(sum(throw))
             if self._has_marks:
-                row.append(" ".join([marks[at] for at in throw]))
+                row.append(" ".join([marks.get(value) or str(value) for value in throw]))
             yield row
 
     def __iter__(self) -> Iterator[Sequence[Cell]]:

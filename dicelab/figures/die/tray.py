@@ -6,6 +6,7 @@ The table is the plane z = 0, with x to the right and y away from the viewer. Le
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -23,7 +24,7 @@ from dicelab.shapes.body import reading_of
 from dicelab.shapes.dice import die_title
 from dicelab.shapes.geometry import Points, turn, unit
 from dicelab.shapes.marks.layout import Placement
-from dicelab.store.tables import Table
+from dicelab.store.tables import RollTable, Table, Thrown
 
 MOST_DICE = 10
 _UP = np.array([0.0, 0.0, 1.0])
@@ -207,6 +208,7 @@ class Tray:
     The trays `beside` it are thrown with it onto the same floor. Each then shows its `name` and its result,
     and the `key` that stands for it in the charts. A toss without values leaves its place empty.
     The tosses that are `added` are of other dice in the same hand, and count towards its result.
+    The `run` has all the throws so far, of this tray and of those beside it.
     """
 
     toss: Toss
@@ -218,6 +220,7 @@ class Tray:
     key: Style | None = None
     beside: tuple["Tray", ...] = ()
     added: tuple[Toss, ...] = ()
+    run: tuple[Thrown, ...] = ()
 
     @property
     def _values(self) -> list[int]:
@@ -231,7 +234,12 @@ class Tray:
     def without_answer(self) -> "Tray":
         """Return the same throw of dice that tell nothing of their odds. A `name` is the caller's care."""
         toss = replace(self.toss, die=disguised(self.toss.die))
-        return replace(self, toss=toss, caption="", beside=tuple(one.without_answer() for one in self.beside))
+        beside = tuple(one.without_answer() for one in self.beside)
+        run = tuple(
+            replace(one, name=f"Die {letter}") if one.die else one
+            for one, letter in zip(self.run, cycle("AB"))
+        )
+        return replace(self, toss=toss, caption="", beside=beside, run=run)
 
     @property
     def dice(self) -> list[tuple[Die, int]]:
@@ -245,7 +253,13 @@ class Tray:
         return ", ".join(f"{one.name}: {one.result}" for one in (self, *self.beside))
 
     def table(self) -> Table:
-        return [("die", "value"), *enumerate(self._values, start=1)]
+        """Return every roll of the run. A tray without one has been thrown once at most."""
+        return RollTable(*(self.run or [one._only_throw for one in (self, *self.beside)]))
+
+    @property
+    def _only_throw(self) -> Thrown:
+        throws = [self._values] if self.result else []
+        return Thrown(self.name, len(throws), len(self._values), lambda: throws)
 
     @property
     def _explanation(self) -> str:

@@ -29,6 +29,7 @@ from dicelab.sets.dice_set import OWN_SET, DiceSet, SetCells, preset_sets
 from dicelab.sets.duels import Hand, Match, Rounds
 from dicelab.store.set_file import LAST_SET, RECENT_SETS
 from dicelab.store.settings import Playing
+from dicelab.store.tables import Thrown
 
 Answer = TypeVar("Answer")
 
@@ -185,7 +186,7 @@ class MatchPage(TabPage):
 
     def open(self, faces: Sequence[Hand], hands: NamedHands) -> None:
         """Turn to the run of the hands with these faces."""
-        self._hands, self._landing = hands, None
+        self._faces, self._hands, self._landing = faces, hands, None
         key = hashlib.sha256(ascii(faces).encode()).hexdigest()[:16]
         self._runner.open(Subject(key, partial(Match, faces), unit="round"))
 
@@ -202,7 +203,11 @@ class MatchPage(TabPage):
         self._landing = rounds
         if not (moment.seconds and moment.added == 1):
             self._land()
-        tray = hands_tray(self._hands, rounds.latest, rounds.seed + rounds.n)
+        run = tuple(
+            Thrown(name, rounds.n, len(dice), partial(Match.replayed, self._faces, rounds, seat))
+            for seat, (name, dice) in enumerate(self._hands)
+        )
+        tray = replace(hands_tray(self._hands, rounds.latest, rounds.seed + rounds.n), run=run)
         if moment.is_rushing:
             self.tray.view.rush(tray)
         else:

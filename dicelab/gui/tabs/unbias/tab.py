@@ -50,6 +50,7 @@ from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, SceneCloc
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6
 from dicelab.store.settings import MOST_STICKY_PERCENT
+from dicelab.store.tables import Thrown
 from dicelab.unbias.cost import FULL_SPEED, Speed, outlook, von_neumann_cost
 from dicelab.unbias.extraction import ONE_FACE
 from dicelab.unbias.methods import METHODS, QUICK, THRIFTY, VON_NEUMANN
@@ -73,7 +74,9 @@ def _tray(series: RaceSeries) -> Tray:
     if not series.tape:
         return Tray(Toss(die, die.values[-1:]), note=NOT_YET_ROLLED)
     last = series.tape[-1]
-    return Tray(Toss(die, (last,), series.seed + series.rolls), die.mark_of(last), caption=series.caption)
+    toss = Toss(die, (last,), series.seed + series.rolls)
+    run = Thrown.of(die.name, die, series.rolls, series.seed, stickiness=series.stickiness)
+    return Tray(toss, die.mark_of(last), caption=series.caption, run=(run,))
 
 
 class _TrialsPage(TabPage):
