@@ -40,7 +40,6 @@ _LONGEST_FRACTION = 9
 _TOTALS_HEIGHT, _TILE_HEIGHT, _RESULTS_HEIGHT, _LABEL_WIDTH, _GAP = 44, 43, 26, 74, 14
 # The shares of an acted trial's time at which its dice have landed, and at which it leaves to be counted.
 _LANDED, LEAVING = 0.5, 0.72
-_MOST_CHIPS = 8
 _TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times", 6: "six times"}
 _UNFINISHED = ("rolling…", "…")
 # Smaller cells would blur into a tint, and a thinner strip would not show.
@@ -236,7 +235,7 @@ class _Tile(NamedTuple):
 
 
 def _trial_tile(trial: Trial, die: Die) -> _Tile:
-    chips = trial_chips(trial, _MOST_CHIPS, die)
+    chips = trial_chips(trial, MOST_DICE, die)
     if trial.result is not None:
         return _Tile(chips, Fate.USED, _result_notes(die.mark_of(trial.result)))
     if trial.is_complete:
@@ -468,7 +467,7 @@ class TrialShares:
                 (self.progress - LEAVING) / (1 - LEAVING)
             )
             row = QRectF(start + (label.topRight() - start) * way, QSizeF(latest.width(), CHIP_HEIGHT))
-            paint_chips(painter, row, trial_chips(trial, _MOST_CHIPS, die), chip_width(die.marks), palette)
+            paint_chips(painter, row, trial_chips(trial, MOST_DICE, die), chip_width(die.marks), palette)
 
     def _paint_counts(self, painter: QPainter, line: QRectF, palette: Palette) -> None:
         """Write each count above its own end of the field, as large as both can be."""
@@ -493,7 +492,8 @@ class TrialShares:
         die = self.series.die
         trials = [trial for trial in self.series.latest_accepted if trial != self._under_way]
         if trials and die.sides > 2:
-            chips, width = trial_chips(trials[-1], _MOST_CHIPS, die), round(chip_width(die.marks))
+            width = round(chip_width(die.marks))
+            chips = trial_chips(trials[-1], max(int(row.width() / 2 // (width + CHIP_GAP)), 2), die)
             last = row.adjusted(row.width() - len(chips) * (width + CHIP_GAP), 0, 0, 0)
             paint_chips(painter, last, chips, width, palette)
             row.setRight(last.left() - 6)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QPushButton, QWidget
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, disguised
 from dicelab.core.text import abridged
 from dicelab.gui.widgets.basics import TIGHT, WideChoice, button, control_text, described
 from dicelab.gui.workbench import Workbench
@@ -64,11 +64,18 @@ class DieMenu(QPushButton):
         self.setText(control_text(abridged(die_title(die), _LONGEST_NAME)))
 
 
-def shape_menu(parent: QWidget, workbench: Workbench) -> DieMenu:
-    """Return a menu of the usual dice, which names the current one."""
-    menu = DieMenu(parent, workbench, {name: partial(workbench.choose_shape, name) for name in _USUAL_DICE})
-    workbench.die_changed.connect(lambda: menu.show_die(workbench.die))
-    menu.show_die(workbench.die)
+def shape_menu(parent: QWidget, workbench: Workbench, *ready: str) -> DieMenu:
+    """Return a menu of any `ready` dice and the usual shapes, which names the current die."""
+    shapes = {name: partial(workbench.choose_shape, name) for name in _USUAL_DICE}
+    menu = DieMenu(parent, workbench, loading(workbench.choose_die, *ready) | shapes)
+    menu.setAccessibleName("Choose a die")
+
+    def follow() -> None:
+        menu.show_die(disguised(workbench.die) if workbench.hides_answer else workbench.die)
+
+    for changed in (workbench.die_changed, workbench.hiding_changed):
+        changed.connect(follow)
+    follow()
     return menu
 
 

@@ -29,11 +29,12 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
-from dicelab.gui.widgets.tab import TabPage
+from dicelab.gui.widgets.ready_dice import shape_menu
+from dicelab.gui.widgets.tab import TabPage, swap_in_present
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.library.pictures import save_card
-from dicelab.shapes.bias import LOADED_D3, ready_dice, with_chance
+from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6, ready_dice, with_chance
 from dicelab.store.tables import table_text
 from dicelab.unbias.cost import SPEEDS, Cost, cost_finding, yield_table
 from dicelab.unbias.methods import QUICK, THRIFTY
@@ -47,6 +48,7 @@ _WHY_TRIALS_ARE_EQUAL = (
     "Each is the product of the same three chances, and each value comes first in two of them."
 )
 _MOST_SIDES_EXPLAINED, _EVERY_TRIAL = 8, "Every possible trial"
+_READY = (BENT_COIN, LOADED_D3, LOADED_D6)
 _INDEPENDENCE = "This assumes that tosses do not affect each other."
 _WHY_ORDERS_WORK = {
     "Every order is equally likely": "The rolls 1, 1, 2, 3 have the same chance in any order, whatever the "
@@ -93,7 +95,7 @@ class WhyPage(TabPage):
         )
         self._bias = BiasSlider(workbench)
         self._bias.moved.connect(self._bend)
-        self._slider_row = panel(row(STRETCH, (self._bias, 2), STRETCH))
+        self._slider_row = panel(row(shape_menu(self, workbench, *_READY), STRETCH, (self._bias, 2), STRETCH))
         self._slider_row.setParent(self)
         self._slider_row.hide()
         caption = AnswerLabel(workbench, style="muted")
@@ -192,15 +194,15 @@ class CostPage(TabPage):
         copy = self._copying = button(
             "Copy table", "Copy the table, with every digit of the fractions", self._copy, "quiet"
         )
-        content = column(
-            row(self._heading, self._speed, STRETCH, copy), Covered(workbench, self._table), spacing=0
-        )
+        heading = row(self._heading, self._speed, STRETCH, copy, shape_menu(self, workbench, *_READY))
+        content = column(heading, Covered(workbench, self._table), spacing=0)
         content.setContentsMargins(WIDE, GAP - 2, GAP, 0)
         self._chart = FigureCard("Rolls per result", ChartView(workbench))
         self._chart.view.least_room = (440, 300)
         self._chart.view.question = HOW_MANY_ROLLS
         self._chart.setMinimumWidth(300)
         self.arrange(row((self._chart, 4), (panel(content, "card"), 5)))
+        swap_in_present(workbench, away=[copy])
 
     def show_now(self) -> None:
         """List every method, or else von Neumann's in detail."""

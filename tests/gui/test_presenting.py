@@ -1,0 +1,119 @@
+"""Present gives the room to the dice and the charts, and keeps what the teacher needs to go on."""
+
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from dicelab import get_die
+from dicelab.gui.tabs import TABS
+from tests.gui.user import (
+    choose_from_menu,
+    click,
+    control,
+    notices,
+    open_tab,
+    paste_into,
+    shortcut,
+    wait_for_jobs,
+    wait_until,
+)
+
+
+def names(window):
+    return {widget.accessibleName() for widget in window.findChildren(QWidget) if widget.isVisible()}
+
+
+def presented(launch, tab, die="d6"):
+    window = launch(die, tab)
+    shortcut(window, "F11")
+    return window
+
+
+def ask_for_controls(window):
+    click(control(window, "Tabs").parentWidget(), "Controls")
+
+
+# In Sets the side holds the dice's faces, which the class must see.
+@pytest.mark.parametrize("tab", [tab.title for tab in TABS if tab.title != "Sets"])
+def test_the_figures_get_the_whole_width_until_the_controls_are_asked_for(launch, tab):
+    window = presented(launch, tab)
+    stage = window.tab.stage
+    assert stage.x() < 20
+    ask_for_controls(window)
+    assert stage.x() > 250
+    shortcut(window, "Esc")
+    shortcut(window, "F11")
+    assert stage.x() < 20
+
+
+def test_shapes_puts_the_gallery_and_the_print_page_away_and_still_changes_the_die(launch):
+    window = launch("d6", "Shapes")
+    open_tab(window, "Print")
+    spare = {"Shapes pages", "Colour", "Reset view"}
+    assert spare <= names(window)
+    shortcut(window, "F11")
+    assert not spare & names(window)
+    choose_from_menu(window, "Choose a die", "d20")
+    assert window.tab.view.picture.die.sides == 20
+    shortcut(window, "Esc")
+    assert spare <= names(window)
+
+
+def test_throw_keeps_what_throws(launch):
+    window = presented(launch, "Throw")
+    choose_from_menu(window, "Choose a die", "d8")
+    assert window.workbench.die.shape == get_die("d8").shape
+    view = control(window, "One throw").view
+    wait_until(lambda: view.figure is not None and window.tab.throws.series.body.die.sides == 8)
+    wait_for_jobs(window)
+    first = view.figure.caption
+    click(window, "Watch a throw")
+    wait_until(lambda: view.figure.caption != first)
+
+
+def test_a_draw_is_made_or_refused_in_view(launch):
+    window = presented(launch, "Draw")
+    click(window, "Draw")
+    wait_until(lambda: control(window, "Order").entry is not None)
+    ask_for_controls(window)
+    paste_into(control(window, "Names"), "Ann\nAnn")
+    ask_for_controls(window)
+    wait_for_jobs(window)
+    assert notices(window) == ""
+    click(window, "Draw")
+    assert notices(window) != ""
+
+
+@pytest.mark.parametrize("page", ["Why it works", "What it costs"])
+def test_unbias_changes_the_die_on_its_other_pages(launch, page):
+    window = presented(launch, "Unbias")
+    open_tab(window, page)
+    choose_from_menu(window, "Choose a die", "Loaded d3")
+    assert control(window, "Choose a die").text() == window.workbench.die.name == "Loaded d3"
+    shortcut(window, "Ctrl+R")
+    assert "Loaded" not in control(window, "Choose a die").text()
+
+
+def test_a_keypad_stays_where_typing_is_what_is_shown(launch):
+    window = presented(launch, "Unbias")
+    open_tab(window, "Real dice")
+    assert "Type a roll" in names(window)
+
+
+@pytest.mark.parametrize(
+    ("system", "keys", "named"),
+    [("darwin", ["Ctrl+Meta+F"], "Ctrl+Meta+F"), ("win32", ["Alt+Enter", "F11"], "F11")],
+)
+def test_the_systems_key_presents_too(launch, monkeypatch, system, keys, named):
+    with monkeypatch.context() as patch:
+        patch.setattr("dicelab.gui.look.sys", SimpleNamespace(platform=system))
+        patch.setattr(QKeySequence, "keyBindings", lambda _key: list(map(QKeySequence, keys)))
+        window = launch("d6")
+    shown = QKeySequence(named).toString(QKeySequence.SequenceFormat.NativeText)
+    assert f"({shown})" in control(window, "Present").toolTip()
+    shortcut(window, keys[0])
+    assert window.isFullScreen()
+    shortcut(window, "F11")
+    assert not window.isFullScreen()
