@@ -69,6 +69,10 @@ class Screen:
         parts = replace(self, is_whole=False).parts
         if self.tab == "Odds":
             parts["odds"] = _shown_expressions(self.tabs.odds)
+        if self.tab == "Roller" and "Many groups" not in self.pages:
+            parts["roller"] = replace(self.tabs.roller, real_rolls=None)
+        if self.tab == "Throw" and "Calipers" not in self.pages:
+            parts["throw"] = replace(self.tabs.throw, spans=(), spans_of="")
         die = None if self.tab in _TABS_WITHOUT_THE_DIE else self.die
         return replace(self, die=die, tabs=TabSettings(**parts), is_whole=False)
 

@@ -147,7 +147,9 @@ class OpenLesson(QObject):
         self._own_die = own_die if screen and screen.die else None
         self._own_view = own_view if screen else None
         die, lineage = (screen.die, None) if screen and screen.die else own_die
-        workbench.take_over(die, own_parts | parts, lineage)
+        settings = own_parts | parts
+        # The switch comes first, because tabs change their settings when an answer is revealed.
+        workbench.take_over(die, {"answer": settings["answer"]} | settings, lineage)
         self._turn_to(screen or own_view)
         self.turned.emit()
 
