@@ -121,6 +121,7 @@ class RollerSettings:
     followed: int | None = None
     follows_mean: bool = False
     shows_shares: bool = False
+    presents_long_run: bool = False
     hidden: tuple[str, ...] = ()
     groups: Annotated[int, Meta(ge=1, le=MOST_GROUPS)] = 30
     group_rolls: Annotated[int, Meta(ge=1, le=MOST_GROUP_ROLLS)] = 60

@@ -51,7 +51,8 @@ def show_pages(tab: QWidget, screen: Screen) -> None:
         wanted = screen.pages[depth] if depth < len(screen.pages) else ""
         rows[depth].turn_to(wanted if wanted in titles else titles[0])
         depth += 1
-    cards = (card for card in tab.findChildren(FigureCard) if card.isVisibleTo(tab))
+    # Present may have put the card itself away.
+    cards = (card for card in tab.findChildren(FigureCard) if (card.parentWidget() or card).isVisibleTo(tab))
     card = next((card for card in cards if card.accessibleName() == screen.enlarged), None)
     if card and isinstance(tab, Tab):
         tab.stage.enlarge(card)

@@ -131,6 +131,7 @@ class FigureStage(QFrame):
         self.enlarged = card
         self._cover.setGeometry(self.rect())
         self._cover.show()
+        card.show()
         self._cover.raise_()
         self.changed.emit()
 

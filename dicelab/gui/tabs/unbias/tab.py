@@ -173,7 +173,6 @@ class _TrialsPage(TabPage):
 
 
 class UnbiasTab(Tab):
-    presents_own_controls = False
     series: TrialSeries | RaceSeries | None = None
 
     def __init__(self, workbench: Workbench) -> None:
