@@ -221,7 +221,8 @@ def describe_lanes(lanes: Sequence[Lane]) -> tuple[str, str]:
     averages = []
     for lane in lanes:
         mark = f" for {lane.followed.mark}" if len(marks) > 1 else ""
-        averages.append(f"{lane_amount(lane, lane.mean)}{mark} with {lane.name}")
+        name = lane.name.lower() if lane.group_names else lane.name
+        averages.append(f"{lane_amount(lane, lane.mean)}{mark} with {name}")
     what = "mean" if first.followed.value is None else "share" if first.is_share else "count"
     what += f" of {first.followed.mark}" if len(marks) == 1 and first.followed.mark else ""
     sentence = f"In {first.groups.amount}, the {what} averaged {listed(averages)}."

@@ -22,6 +22,7 @@ from dicelab.figures.charts.chart import (
     MOST_WITH_POINTS,
     TRUE,
     Chart,
+    count_chart,
     level_steps,
     worth_showing,
 )
@@ -38,7 +39,7 @@ from dicelab.figures.charts.layers import (
     layer,
 )
 from dicelab.figures.charts.plot import round_step
-from dicelab.shapes.dice import compared_names, unnamed
+from dicelab.shapes.dice import compared_names
 from dicelab.store.tables import Table
 
 COLOURS: tuple[str | int, ...] = ("accent", 2)
@@ -66,7 +67,7 @@ def comparison_caption(series: RollSeries) -> str:
 
 
 def as_open_question(chart: Chart, series: RollSeries) -> Chart:
-    """Return the chart of an `unnamed` run as a question. For unlike dice, the fair odds are the answer."""
+    """Return the chart of a run that is `kept_secret` as a question. Unlike dice hide their fair odds too."""
     first, *_, last = series.each
     answers = () if have_equal_fair_odds(first, last) else (FAIR, FAIR_RANGE)
     return replace(
@@ -158,7 +159,9 @@ def paired_histogram(series: RollSeries, shares: bool = False) -> Chart:
         tuple(layers),
         rows,
         describe,
-        worksheet=lambda: as_open_question(paired_histogram(unnamed(series), shares), unnamed(series)),
+        worksheet=lambda: as_open_question(
+            paired_histogram(series.kept_secret(), shares), series.kept_secret()
+        ),
     )
 
 
@@ -256,7 +259,7 @@ def lanes_plot(
         return [("die", "group", plural_of(shared_unit(pooled)), name.lower()), *body]
 
     def worksheet() -> Chart:
-        chart = lanes_plot(replace(groups.kept_secret(), pooled=unnamed(pooled)), value, real)
+        chart = lanes_plot(groups.kept_secret(), value, real)
         return replace(chart, title="Do these dice differ?", caption=groups.amount)
 
     weighing = ", in which each group counts by its size" if groups.are_uneven else ""
@@ -269,6 +272,24 @@ def lanes_plot(
         rows,
         worksheet=worksheet,
     )
+
+
+def real_histogram(real: ClassOfDice, group: int) -> Chart:
+    """Chart the counts of one real die or batch, whose true chances nobody knows."""
+    run = real.groups.run_of(group)
+    chart = count_chart(
+        f"{real.names[group]}: how often each value came up",
+        f"n = {run.amount}",
+        values=run.values,
+        marks=run.marks,
+        counts=run.counts,
+        fair=run.fair_probabilities,
+        unit=plural_of(run.unit),
+        secret=True,
+    )
+    bars, *guides = chart.layers
+    chart = replace(chart, layers=(replace(bars, style=replace(_REAL_DOTS, form=LayerForm.BARS)), *guides))
+    return replace(chart, worksheet=lambda: chart)
 
 
 def outcomes_grid(pair: RollSeries, name: str, total: int, side: int = 0) -> OutcomeGrid:

@@ -29,7 +29,7 @@ from dicelab.figures.comparison import (
 )
 from dicelab.figures.drawing import CENTRE, SMALL, font, pen, text_width, write
 from dicelab.figures.palette import Palette
-from dicelab.shapes.dice import compared_names, die_title, unnamed
+from dicelab.shapes.dice import compared_names, die_title
 from dicelab.store.tables import Table
 
 CHIP_HEIGHT = 20
@@ -167,7 +167,9 @@ def convergence(series: RollSeries, value: int | None) -> Chart:
     for one, label, colour, symbol in zip(dice, labels, COLOURS, "os", strict=False):
         throws, y = _averages(one)
         x = np.log10(throws) if is_log else throws
-        x, y = x[x >= axis.low], y[x >= axis.low]
+        # The wild first throws would only be a spike on a linear axis, and would squash all the rest.
+        is_seen = x >= (axis.low if is_log else series.n // 100)
+        x, y = x[is_seen], y[is_seen]
         lines += [
             layer(label, Style(LayerForm.LINE, colour, symbol if series.versus else ""), x, y),
             layer(label, Style(LayerForm.POINTS, colour, symbol), x[-1:], y[-1:]),
@@ -216,7 +218,7 @@ def convergence(series: RollSeries, value: int | None) -> Chart:
 
     def worksheet() -> Chart:
         if series.versus:
-            return as_open_question(convergence(unnamed(series), value), unnamed(series))
+            return as_open_question(convergence(series.kept_secret(), value), series.kept_secret())
         return as_question(convergence(series.kept_secret(), value), series, series.amount)
 
     owner = " against ".join(compared_names(series)) if series.versus else die_title(series.die)
@@ -225,7 +227,10 @@ def convergence(series: RollSeries, value: int | None) -> Chart:
         comparison_caption(series) if series.versus else _caption(series),
         axis,
         Axis(
-            "Mean" if value is None else "Share", bottom, top, Scale.DECIMAL if value is None else Scale.SHARE
+            name if series.versus or value is None else "Share",
+            bottom,
+            top,
+            Scale.DECIMAL if value is None else Scale.SHARE,
         ),
         (*lines, *guides),
         rows,

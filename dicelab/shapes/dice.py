@@ -274,19 +274,12 @@ def compared_names(series: RollSeries) -> list[str]:
     """Return a name for each die of a run, such as `Fair 2d6`. No two are alike, and none tells a secret."""
     names = []
     for one in series.each:
-        name = one.die.name if one.is_secret else die_title(one.die)
+        name = _kind_of(one.die) if one.is_secret else die_title(one.die)
         if one.dice > 1:
             name, found = re.subn(r"\b(?=d\d+$)", str(one.dice), name)
             name = name if found else f"{one.dice} × {name}"
         names.append(name)
     return names if len(set(names)) == len(names) else [f"{names[0]} A", f"{names[1]} B"]
-
-
-def unnamed(series: RollSeries) -> RollSeries:
-    """Return the run `kept_secret`, with each die called only by its kind, as “Loaded d6” tells an answer."""
-    secret = series.kept_secret()
-    versus = secret.versus and unnamed(secret.versus)
-    return replace(secret, die=secret.die.named(_kind_of(secret.die)), versus=versus)
 
 
 def die_provenance(die: Die) -> str:

@@ -137,7 +137,7 @@ def test_a_shaved_die_is_not_named_after_the_weights_that_it_lost(window):
 
 
 def test_the_ready_shaved_d20_shows_its_shave_and_can_be_made_fair(window):
-    click(window, "Shaved d20")
+    pick(control(window, "Change die"), "Shaved d20")
     assert (control(window, "Faces").currentText(), control(window, "Shave").value()) == ("1 and 20", 10)
     assert not window.workbench.own_dice()
     pick(control(window, "Bias"), "Fair")

@@ -133,7 +133,7 @@ def test_one_click_loads_each_ready_die(window):
     assert finding(window).endswith("in 100. A fair coin would give about 50.")
     pick(control(window, "Bias"), "Fair")
     assert window.workbench.die == get_die("disc")
-    click(window, "Shaved d20")
+    pick(control(window, "Change die"), "Shaved d20")
     assert own_spans(window.workbench.die) == [19, *[20] * 9]
 
 

@@ -10,11 +10,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from dicelab.core.comparison import most_shifted_value
+from dicelab.core.comparison import has_mean, most_shifted_value, values_to_follow
 from dicelab.core.die import Die
-from dicelab.core.rolling import RollSeries
+from dicelab.core.rolling import RollSeries, Versus
 from dicelab.core.simulation import run_key
 from dicelab.core.text import displayed
+from dicelab.gui.tabs.roller.versus import ComparedDie
 from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, button, described, drop_down, label, row
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import Mystery
@@ -36,6 +37,8 @@ class RolledDie(QObject):
     def __init__(self, parent: QObject, workbench: Workbench) -> None:
         super().__init__(parent)
         self._workbench, self.settings = workbench, workbench.roller
+        self.compared = ComparedDie(self, workbench)
+        self.compared.odds_arrived.connect(self.changed)
         workbench.hiding_changed.connect(self._turn_to_answer)
         for changed in (workbench.die_changed, workbench.hiding_changed, self.settings.changed):
             changed.connect(self.changed)
@@ -70,6 +73,10 @@ class RolledDie(QObject):
     @property
     def die(self) -> Die:
         return self.mystery.die if self.mystery else self._workbench.die
+
+    @property
+    def versus(self) -> Versus | None:
+        return self.compared.beside(self.die)
 
     @property
     def key(self) -> str:
@@ -134,9 +141,9 @@ class RolledDie(QObject):
         A secret run has even weights here, so the choice gives nothing away.
         """
         settings = self.settings.value
-        if settings.follows_mean and series.die.has_numbers:
+        if settings.follows_mean and has_mean(series):
             return None
-        if settings.followed in series.values:
+        if settings.followed in values_to_follow(series)[0]:
             return settings.followed
         load = series.die.load
         return load.value if load and series.dice == 1 else most_shifted_value(series)

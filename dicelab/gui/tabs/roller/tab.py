@@ -1,37 +1,34 @@
-"""The tab biases the current die and rolls it: in one long run, or in many groups.
+"""The tab biases the current die, and rolls it alone or beside a second one."""
 
-The groups show what chance alone can do.
-"""
-
-import math
 from dataclasses import replace
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QWidget
 
 from dicelab.core import limits
+from dicelab.core.comparison import has_mean, values_to_follow
 from dicelab.core.die import disguised
 from dicelab.core.errors import DiceError
-from dicelab.core.rolling import GroupRoller, Groups, Roller, RollSeries, Sums, unit_of
-from dicelab.core.sampling import new_seed
-from dicelab.core.simulation import Subject, paced
+from dicelab.core.rolling import Roller, RollSeries, Sums, unit_of
+from dicelab.core.simulation import Subject
 from dicelab.core.statistics import p_equation
-from dicelab.core.text import approximate, counted, displayed
+from dicelab.core.text import approximate, counted
 from dicelab.fairness.run_words import (
-    AWAITING_ODDS,
+    describe_comparison,
     describe_evidence,
-    describe_groups,
-    describe_outliers,
+    describe_gap,
     describe_run,
 )
+from dicelab.figures.comparison import BARS, comparison_caption
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.questions import IS_IT_FAIR, is_it_fair
-from dicelab.figures.rolls import convergence, dot_plot, group_histogram, histogram
-from dicelab.gui.jobs import Job
+from dicelab.figures.rolls import convergence, histogram
 from dicelab.gui.runner import Moment, Runner
+from dicelab.gui.tabs.roller.groups_page import GroupsPage
+from dicelab.gui.tabs.roller.outcomes_page import OutcomesPage
 from dicelab.gui.tabs.roller.subject import MYSTERY_RULES, MysteryBar, RolledDie
+from dicelab.gui.tabs.roller.versus import CompareBar
 from dicelab.gui.tabs.roller.weights import Bias
 from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
@@ -55,15 +52,14 @@ from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.keypad import LatestRolls
 from dicelab.gui.widgets.ready_dice import DieMenu, loading, ready_buttons
 from dicelab.gui.widgets.tab import Tab, TabPage
-from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, SpaceKey, Transport, TrayView
+from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, Transport, TrayView
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import BENT_COIN, FAIR_COIN, FAIR_D6, LOADED_D6, SHAVED_D20
-from dicelab.store.settings import MOST_GROUP_ROLLS, MOST_GROUPS
-
-_FILLING_SECONDS = 0.7
-_MOST_VALUES_LISTED = 300
+from dicelab.shapes.dice import compared_names
 
 _EXAMPLE_ROLLS_A_SIDE = 50
+_MYSTERY_DIE = "Mystery die"
+_ON_BUTTONS = (FAIR_D6, LOADED_D6, BENT_COIN, _MYSTERY_DIE)
 _NOT_THE_MYSTERY_DIE = "This is not the mystery die, which waits in the Roller"
 _ABOUT_THE_TEST = (
     "Pearson's test of the single dice. p is how often a fair die gives a χ² so large. It holds for one "
@@ -73,6 +69,10 @@ _ABOUT_THE_TEST = (
 
 def _tray(series: RollSeries) -> Tray:
     die = series.die
+    if series.versus:
+        named = zip(series.each, compared_names(series), BARS, strict=True)
+        first, second = (replace(_tray(one), name=name, key=key) for one, name, key in named)
+        return replace(first, beside=(second,), caption=comparison_caption(series))
     if not series.n:
         return Tray(Toss(die, die.values[-1:] * series.dice), note=NOT_YET_ROLLED)
     throw = series.latest[-1]
@@ -94,10 +94,9 @@ class _RollsPage(TabPage):
         self._inside = FigureCard("Inside", FigureView(workbench), page=SQUARE_PAGE)
         self._inside.hide()
         self._histogram = FigureCard("Histogram", ChartView(workbench, is_pickable=True))
-        self._scale = self._histogram.add_choice(
-            {"Counts": "Show how many times each value came up", "Shares": "Show each value's share"},
-            lambda: settings.change(shows_shares=self._scale.checkedId() == 1),
-        )
+        shares = button("Shares", "Show each value's share in place of its count", lambda: None, "quiet")
+        shares.setCheckable(True)
+        self._histogram.header.insertWidget(1, settings.tie("shows_shares", shares))
         self._long_run = FigureCard("Long run", ChartView(workbench))
         self._followed = self._long_run.add_choice(
             {"Share": "Follow one value: click its bar to choose it", "Mean": "Follow the mean"},
@@ -109,7 +108,8 @@ class _RollsPage(TabPage):
         )
         for chart in (self._histogram, self._long_run):
             chart.view.hidden_changed.connect(lambda hidden: settings.change(hidden=hidden))
-        self._left = column((row((self._inside, 1), (self._tray, 1)), 3), (self._long_run, 4))
+        self._top = row((self._inside, 1), (self._tray, 1))
+        self._left = column((self._top, 3), (self._long_run, 4))
         self._across = row((self._left, 9), (self._histogram, 11), spacing=GAP)
         self.arrange(self._across)
 
@@ -120,11 +120,13 @@ class _RollsPage(TabPage):
         if is_shown:
             self._inside.view.show_figure(DiePicture(die, see_through=True))
         self._inside.setVisible(is_shown)
+        self._top.setStretch(0, 2)
+        self._top.setStretch(1, 3 if self._rolled.versus else 2)
         self._left.setStretch(0, 4 if is_shown else 3)
         self._across.setStretch(0, 13 if is_shown else 9)
 
     def _pick(self, position: int) -> None:
-        if self._charted and 0 <= position < len(values := self._charted.state.values):
+        if self._charted and 0 <= position < len(values := values_to_follow(self._charted.state)[0]):
             self._rolled.follow(values[position])
 
     def _disguised(self, series: RollSeries) -> RollSeries:
@@ -157,116 +159,29 @@ class _RollsPage(TabPage):
             return
         series, settings = self._disguised(self._charted.state), self._rolled.settings.value
         value = self._rolled.followed(series)
-        aside = EXAMPLE_RUN if self._charted.is_example else describe_evidence(series)
-        self.say(*self._rolled.headed(describe_run(series, value), aside))
-        self.ask(is_it_fair(series.die), f"{describe_run(series, value)} These rolls are simulated.")
+        if series.versus:
+            names = compared_names(series)
+            sentence, aside = describe_comparison(series, names, value), describe_gap(series, names, value)
+            question = f"How do {names[0]} and {names[1]} differ?"
+        else:
+            sentence, aside, question = (
+                describe_run(series, value),
+                describe_evidence(series),
+                is_it_fair(series.die),
+            )
+        self.say(*self._rolled.headed(sentence, EXAMPLE_RUN if self._charted.is_example else aside))
+        self.ask(question, f"{sentence} These rolls are simulated.")
+        self._latest.setVisible(series.versus is None)
         marks = dict(zip(series.values, series.marks, strict=True))
         self._latest.show_texts([marks[sum(throw)] for throw in reversed(series.latest)])
-        self._scale.button(int(settings.shows_shares)).setChecked(True)
         self._followed.button(int(value is None)).setChecked(True)
-        self._followed.button(1).setEnabled(series.die.has_numbers)
+        self._followed.button(1).setEnabled(has_mean(series))
         for chart in (self._histogram, self._long_run):
             chart.view.hidden = frozenset(settings.hidden)
-        self._histogram.view.marked = None if value is None or not series.n else series.values.index(value)
+        values = values_to_follow(series)[0]
+        self._histogram.view.marked = None if value is None or not series.n else values.index(value)
         self._histogram.view.show_figure(replace(histogram(series, settings.shows_shares), labels_bars=True))
         self._long_run.view.show_figure(convergence(series, value))
-
-
-class _GroupsPage(TabPage):
-    question = "How much do the groups differ, and is the die fair?"
-
-    def __init__(self, workbench: Workbench, rolled: RolledDie, die_menu: QWidget) -> None:
-        super().__init__(workbench, rolled.changed)
-        self._rolled, settings = rolled, rolled.settings
-        self.groups: Groups | None = None
-        self._known: object = None
-        self._picked, self._is_watched = 0, False
-        number = settings.tie(
-            "groups", whole_box("Number of groups", "How many groups roll", 1, MOST_GROUPS, 1)
-        )
-        size = whole_box("Rolls for each group", "How often each group rolls", 1, MOST_GROUP_ROLLS, 1)
-        again = button("Roll again", "Let every group roll afresh (Space)", self._roll_again, "primary")
-        self._plotted = described(
-            QComboBox(maxVisibleItems=20), "Plotted", "What each group's dot stands for"
-        )
-        self._plotted.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._plotted.activated.connect(lambda: rolled.follow(self._plotted.currentData()))
-        self._listed: object = None
-        sentence = (number, label("groups roll"), settings.tie("group_rolls", size), label("times each"))
-        self.footer = panel(
-            row(die_menu, *sentence, again, STRETCH, label("Plot each group's"), self._plotted)
-        )
-        SpaceKey(self.footer, workbench, again.click)
-        self._dots = FigureCard("Groups", ChartView(workbench, is_pickable=True))
-        self._dots.view.picked.connect(self._pick)
-        self._dots.view.stepped.connect(lambda step: self._pick(self._picked + step))
-        self._one = FigureCard("One group", ChartView(workbench))
-        self._notice = Notice()
-        self.arrange(self._notice, (row((self._dots, 3), (self._one, 2), spacing=GAP), 1))
-        self._job = Job(self)
-        self._job.progressed.connect(self._take)
-
-    def _roll_again(self) -> None:
-        settings, self._is_watched = self._rolled.settings, True
-        before, after = settings.value.groups_seed, new_seed()
-        self.workbench.step("groups' rolls", lambda seed: settings.change(groups_seed=seed), before, after)
-
-    def show_now(self) -> None:
-        settings, die = self._rolled.settings.value, self._rolled.die
-        wanted = (die, settings.groups, settings.group_rolls, settings.groups_seed, settings.dice)
-        if wanted == self._known:
-            self._draw()
-            return
-        self._known, self.groups = wanted, None
-        self._job.cancel()
-        if die.is_estimate:
-            self.say(AWAITING_ODDS)
-            for chart in (self._dots, self._one):
-                chart.view.show_figure(histogram(Roller(die, settings.groups_seed, settings.dice).snapshot()))
-            return
-        with self._notice.catching():
-            roller = GroupRoller(*wanted)
-            is_animated = self._is_watched and self.workbench.roller_runs.value.shows_dice
-            self._job.start(
-                paced(roller, roller.steps, roller.steps / _FILLING_SECONDS if is_animated else math.inf)
-            )
-        self._is_watched = False
-
-    def _take(self, progress: tuple[int, Groups]) -> None:
-        self.groups = progress[1]
-        self._draw()
-
-    def _pick(self, group: int) -> None:
-        self._picked = group % self._rolled.settings.value.groups
-        self._draw()
-
-    def _list_values(self, groups: Groups, followed: int | None) -> None:
-        pooled = groups.pooled
-        at = 0 if followed is None else pooled.values.index(followed)
-        near = slice(max(at - _MOST_VALUES_LISTED, 0), at + _MOST_VALUES_LISTED)
-        counts = zip(pooled.marks[near], pooled.values[near], strict=True)
-        entries: list[tuple[str, int | None]] = [("mean", None)] if pooled.die.has_numbers else []
-        entries += [(f"count of {mark}", value) for mark, value in counts]
-        if entries != self._listed:
-            self._listed = entries
-            self._plotted.clear()
-            for text, value in entries:
-                self._plotted.addItem(displayed(text), value)
-        self._plotted.setCurrentIndex([value for _, value in entries].index(followed))
-
-    def _draw(self) -> None:
-        if self.groups is None or not len(self.groups.counts):
-            return
-        groups = self.groups.kept_secret() if self._rolled.is_secret else self.groups
-        value, wanted = self._rolled.followed(groups.pooled), self._rolled.settings.value.groups
-        picked = min(self._picked, len(groups.counts) - 1)
-        self._list_values(groups, value)
-        self.say(*self._rolled.headed(describe_groups(groups, value), describe_outliers(groups, value)))
-        self.ask(self.question, describe_groups(groups, value))
-        self._dots.view.show_figure(dot_plot(groups, value, picked, wanted))
-        self._one.heading.setText(f"Group {picked + 1:,}")
-        self._one.view.marked = None if value is None else groups.pooled.values.index(value)
-        self._one.view.show_figure(replace(group_histogram(groups, picked), labels_bars=True))
 
 
 def _statistics(series: RollSeries) -> str:
@@ -275,7 +190,8 @@ def _statistics(series: RollSeries) -> str:
     test, freedom = series.test, counted(series.die.sides - 1, "degree")
     if not test.is_reliable:
         return f"The χ² test needs {test.rolls_needed:,} rolls."
-    return f"χ² = {approximate(test.chi2)} with {freedom} of freedom,\n{p_equation(test.p_value)}"
+    owner = f"{compared_names(series)[0]}: " if series.versus else ""
+    return f"{owner}χ² = {approximate(test.chi2)} with {freedom} of freedom,\n{p_equation(test.p_value)}"
 
 
 class RollerTab(Tab):
@@ -288,29 +204,37 @@ class RollerTab(Tab):
         self._runner = Runner(self, workbench, workbench.roller_runs)
         self._transport = Transport(self._runner)
         ready = loading(rolled.choose, FAIR_D6, LOADED_D6, FAIR_COIN, BENT_COIN, SHAVED_D20) | {
-            "Mystery die": rolled.hide_weights
+            _MYSTERY_DIE: rolled.hide_weights
         }
-        self._menus = [DieMenu(self, workbench, ready) for _ in range(2)]
+        self._menus = [DieMenu(self, workbench, ready) for _ in range(3)]
         self._bias = Covered(workbench, Bias(workbench))
         self._rules = panel(column(label("Mystery die", "heading"), label(MYSTERY_RULES, wrap=True), STRETCH))
         self._statistics = described(label(style="muted", wrap=True), "Statistics", _ABOUT_THE_TEST)
         more = disclosure("Options", "The tray, the seed and χ²", self._transport.options(), self._statistics)
         self._run_options = panel(more)
-        controls = card(ready_buttons(ready, 2), (self._bias, 1), (self._rules, 1), self._run_options)
+        buttons = ready_buttons({name: ready[name] for name in _ON_BUTTONS}, 2)
+        controls = card(buttons, (self._bias, 1), (self._rules, 1), self._run_options)
 
         dice = whole_box("Dice", "Throw several together, and plot their sum", 1, limits.MAX_DICE, 1)
         self._rolls = _RollsPage(workbench, rolled)
         several = row(self._menus[0], label("Dice"), workbench.roller.tie("dice", dice), spacing=GAP)
         several.setContentsMargins(0, 0, 0, 5)
         self._rolls.footer = panel(row(several, (self._transport, 1), spacing=2 * WIDE))
-        self._groups = _GroupsPage(workbench, rolled, self._menus[1])
+        self._groups = GroupsPage(workbench, rolled, self._menus[1])
         self._mystery = MysteryBar(rolled)
         self.footer.addWidget(self._mystery)
         self.arrange_pages(
             "Roller pages",
             scrolled(column(controls), "Controls"),
-            {"Rolls": self._rolls, "Many groups": self._groups},
+            {
+                "Rolls": self._rolls,
+                "Many groups": self._groups,
+                "Sum of two": OutcomesPage(workbench, rolled, self._menus[2]),
+            },
         )
+        self._notice = Notice()
+        self.footer.insertWidget(0, self._notice)
+        self.pages.header.addWidget(CompareBar(workbench, rolled.compared, self._notice))
         self.pages.turned.connect(self._show_mystery)
         self._runner.moved.connect(self._show)
         rolled.changed.connect(self._follow)
@@ -332,10 +256,18 @@ class RollerTab(Tab):
             rolled.settings.change(dice=1)
             self._transport.notice.say(str(error))
             return
+        try:
+            if versus := rolled.versus:
+                Sums(versus[0].values, versus[1])
+        except DiceError as error:
+            rolled.settings.change(versus=None)
+            self._notice.say(f"The comparison has ended. {error}")
+            return
         for menu in self._menus:
             menu.show_die(disguised(die) if rolled.is_secret else die)
         self._show_mystery()
-        subject = Subject(rolled.key, lambda seed: Roller(die, seed, dice), die, unit_of(die, dice))
+        unit = unit_of(die, dice) if versus is None or unit_of(*versus) == unit_of(die, dice) else "throw"
+        subject = Subject(rolled.key, lambda seed: Roller(die, seed, dice, versus), die, unit, versus=versus)
         is_new = is_arriving and not rolled.mystery
         self._runner.open(subject, _EXAMPLE_ROLLS_A_SIDE * die.sides if is_new else 0)
 

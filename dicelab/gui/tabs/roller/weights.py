@@ -36,8 +36,11 @@ from dicelab.gui.widgets.basics import Notice, button, column, described, label,
 from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import favouring, real_dice, renamed_if_untrue, shave_of, with_small_flaw
+from dicelab.shapes.dice import rolls_as_it_lands
 
 _LOAD, _SHAVE, _TYPED = "Load it", "Shave it", "Type weights"
+# It is no entry, because it cannot be chosen: it shows while none of the entries is true.
+_OWN_SHAPE = "From its shape"
 _FAIR, _HEAVY, _FLAW = "Fair", "One heavy face", "Random small flaw"
 _STRENGTHS = [
     Fraction(n, 100)
@@ -71,6 +74,7 @@ class Bias(QWidget):
         self._choice = described(
             QComboBox(maxVisibleItems=20), "Bias", "A ball inside, a shave, weights, or a real die"
         )
+        self._choice.setPlaceholderText(_OWN_SHAPE)
         self._choice.addItems([_LOAD, _SHAVE, _TYPED])
         for group in ([_FAIR, _HEAVY, _FLAW], list(self._real)):
             self._choice.insertSeparator(self._choice.count())
@@ -111,12 +115,12 @@ class Bias(QWidget):
         present = self._choice.currentText()
         if present in (causes or (_LOAD, _SHAVE)):
             return present
-        return causes[0] if causes else _TYPED
+        return causes[0] if causes else _OWN_SHAPE if rolls_as_it_lands(die) else _TYPED
 
     def _follow(self) -> None:
         if not self._workbench.is_current(self._made):
             self._made = None
-            self._choice.setCurrentText(self._way_of(self._workbench.die))
+            self._choice.setCurrentIndex(self._choice.findText(self._way_of(self._workbench.die)))
             self._show_options()
 
     def _show_options(self) -> None:
@@ -124,7 +128,7 @@ class Bias(QWidget):
         parts = {_LOAD: self._loading, _SHAVE: self._shaving, _HEAVY: self._favouring, _FLAW: self._another}
         for way, part in parts.items():
             part.setVisible(way == choice)
-        self._table.allow_editing(choice not in (_LOAD, _SHAVE))
+        self._table.allow_editing(choice not in (_LOAD, _SHAVE, ""))
         self._credit.setText(self._real[choice].credit if choice in self._real else "")
         self._credit.setVisible(choice in self._real)
 
