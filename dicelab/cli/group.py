@@ -18,6 +18,7 @@ COMMANDS = {
     "net": "net",
     "render": "making",
     "roll": "roll",
+    "lesson": "lessons",
     "odds": "odds",
     "unbias": "unbias",
     **dict.fromkeys(("test", "log"), "fairness"),

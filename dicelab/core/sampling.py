@@ -1,7 +1,7 @@
 """Seeded rolls of a weighted die."""
 
 import math
-import secrets
+import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -20,10 +20,17 @@ _GUIDE_BITS = 16
 _GUIDE_SHIFT = np.uint64(64 - _GUIDE_BITS)
 _UNSETTLED = 255
 
+_seeds = random.Random()
+
 
 def new_seed() -> int:
     """Return a seed short enough to read out and type."""
-    return secrets.randbelow(1_000_000)
+    return _seeds.randrange(1_000_000)
+
+
+def repeat_seeds(series: int) -> None:
+    """Make `new_seed` give the same seeds from now on as in any other process that names this series."""
+    _seeds.seed(series)
 
 
 def checked_seed(seed: int | None) -> int:

@@ -16,7 +16,7 @@ from dicelab.shapes.dice import rolls_as_it_lands
 from dicelab.store.files import write_atomically
 from dicelab.store.kept_files import home, make_home
 
-_FOLDER = "predictions"
+FOLDER = "predictions"
 _in_memory: dict[str, Counts] = {}
 _prediction_of = lru_cache(maxsize=32)(Prediction)
 
@@ -24,7 +24,7 @@ _prediction_of = lru_cache(maxsize=32)(Prediction)
 def _kept_counts(prediction: Prediction) -> Counts | None:
     if prediction.key not in _in_memory:
         with suppress(OSError, ValueError, TypeError):
-            counts = tuple(json.loads((home() / _FOLDER / f"{prediction.key}.json").read_bytes()))
+            counts = tuple(json.loads((home() / FOLDER / f"{prediction.key}.json").read_bytes()))
             are_counts = all(type(count) is int and 0 <= count < 10**9 for count in counts)
             if are_counts and any(counts) and len(counts) == len(prediction.die.labels):
                 _in_memory[prediction.key] = counts
@@ -53,7 +53,7 @@ def predicting(die: Die) -> Iterator[Die | None]:
                 continue
             _in_memory[prediction.key] = counts
             with suppress(DiceError):
-                write_atomically(make_home(_FOLDER) / f"{prediction.key}.json", json.dumps(counts).encode())
+                write_atomically(make_home(FOLDER) / f"{prediction.key}.json", json.dumps(counts).encode())
             so_far = prediction.predicted(counts)
     yield so_far
 

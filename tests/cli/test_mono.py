@@ -28,7 +28,7 @@ OTHER_WAYS = [
 
 def test_no_command_that_draws_is_left_out():
     taken = {name.removeprefix("dicelab "): its for name, its in options(dicelab_command).items()}
-    assert {name for name in taken if "--mono" in taken[name]} == set(LINES)
+    assert {name for name in taken if "--mono" in taken[name]} == {*LINES, "lesson print"}
     assert {name for name in taken if {"--plot", "--report", "--dark"} & set(taken[name])} <= set(LINES)
 
 

@@ -34,7 +34,7 @@ def test_several_dice_come_back_one_by_one(run, die, n, dice):
 
 
 def test_the_file_is_as_codap_wants_it(run):
-    """Its importer takes the first line for names, # for a comment, and a last line break for one more case."""
+    """Its importer takes the first line for names, and a last line break for one more case."""
     run("roll disc -n 2 --seed 1 --weights 0,1 --rolls rolls.csv")
     mark = dicelab.get_die("disc").marks[1]
     assert Path("rolls.csv").read_bytes() == f"roll,result (d2),mark\r\n1,2,{mark}\r\n2,2,{mark}".encode()

@@ -13,6 +13,7 @@ from dicelab.core.statistics import chance_band
 from dicelab.core.text import approximate, percent
 from dicelab.figures.charts.layers import Axis, Floats, Layer, LayerForm, Scale, Style, layer
 from dicelab.figures.charts.plot import Entries, Plot, paint_legend
+from dicelab.figures.drawing import SMALL, font
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
 
@@ -84,6 +85,8 @@ class Chart:
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         box = box.adjusted(0, paint_legend(painter, box, self.legend, palette), 0, 0)
+        # An export takes the axes' labels to be in the painter's font.
+        painter.setFont(font(SMALL))
         plot = Plot()
         try:
             # A widget takes its size only once shown.

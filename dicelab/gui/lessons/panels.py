@@ -281,6 +281,7 @@ class LessonMenu(QMenu):
         self._needing_a_lesson: list[QAction] = [
             self.addAction("&Edit lesson", self.editor.begin),
             self.addAction("Sa&ve lesson…", self._save),
+            self.addAction("&Print handout…", self._print),
             self.addAction("&Leave lesson", lesson.leave),
         ]
         lesson.changed.connect(self._follow_lesson)
@@ -298,6 +299,14 @@ class LessonMenu(QMenu):
         else:
             if not self._workbench.is_presenting:
                 self.editor.begin()
+
+    def _print(self) -> None:
+        from dicelab.gui.lessons.handout import HandoutDialog
+
+        if lesson := self._lesson.lesson:
+            dialog = HandoutDialog(self._window, self._workbench, lesson)
+            dialog.exec()
+            dialog.deleteLater()
 
     def _open(self) -> None:
         if path := ask_what_to_open(self._window, self._workbench, "Open a lesson", "Lessons (*.json)"):
