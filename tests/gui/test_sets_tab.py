@@ -314,3 +314,14 @@ def test_browsing_the_pairs_pushes_no_set_off_the_list(window):
         press(control(window, "Sides"), Key.Key_Up)
         wait_for_finding(window, f"2d{sides}")
     assert window.tab.draft.recent_sets.items == (mine,)
+
+
+def test_a_roll_for_order_stays_until_the_set_changes(window):
+    open_tab(window, "Turn order")
+    # A clicker may ask before the set has been worked out.
+    window.workbench.roll_wanted.emit(1)
+    wait_for_finding(window, "going first runs from")
+    tray = control(window, "Tray").view.tray
+    assert [str(face) for (face,) in on_top(tray)] == [hand.result for hand in (tray, *tray.beside)]
+    pick(control(window, "Set"), "Miwin's dice")
+    assert control(window, "Groups").rows

@@ -528,4 +528,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             item.setExportMode(True, {"antialias": True, "resolutionScale": 1.0})
         self.scene().prepareForPaint()
         painter.setBrush(Qt.BrushStyle.NoBrush)
+        # Without a legend, the axes' labels would take the title's type.
+        painter.setFont(font(SMALL))
         self.scene().render(painter, box, QRectF(self.rect()), Qt.AspectRatioMode.IgnoreAspectRatio)

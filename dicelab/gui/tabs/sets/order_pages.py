@@ -79,7 +79,6 @@ class TiesPage(SetPage[_Checks]):
 
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(workbench, draft)
-        self._checks: _Checks | None = None
         self._key = AnswerLabel(workbench, style="muted")
         self._places = FigureCard("The chance of each place", FigureView(workbench), below=(self._key,))
         self._groups = label(style="heading", wrap=True)
@@ -91,7 +90,7 @@ class TiesPage(SetPage[_Checks]):
         self._question = ReadingButtons()
         self._question.answered.connect(self._seat)
         roll = button("Roll for order", "Give each player a die of the set, and roll", self._seat, "primary")
-        SpaceKey(roll, workbench, roll.click)
+        SpaceKey(roll, workbench, roll.click, lambda _amount: "Roll for order")
         self._tray = FigureCard("Tray", TrayView(workbench))
         self._tray.hide()
         self._subsets = card(self._groups, (Covered(workbench, self._table), 1))
@@ -108,6 +107,8 @@ class TiesPage(SetPage[_Checks]):
         )
 
         workbench.look_changed.connect(self._fit_groups)
+        draft.changed.connect(self._put_away)
+        self._put_away()
 
     def _fit_groups(self) -> None:
         """The table of groups gives way to the tray, and is too fine for a class to read."""
@@ -139,9 +140,6 @@ class TiesPage(SetPage[_Checks]):
             else "For each group of players"
         )
         self._table.show_rows(CHECK_HEADINGS, answer.rows, wide=[0])
-        if answer is not self._checks:
-            self._checks = answer
-            self._put_away()
 
     def _seat(self) -> None:
         dice_set, text = self.draft.dice_set, self._players.text()
