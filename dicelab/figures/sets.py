@@ -249,12 +249,13 @@ def _tally_chart(
 def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
     """Return how the rounds of each player against the last have ended, and how they should."""
     *rivals, mine = players
-    names, ends, chances = duels.dice_set.names, [], []
-    for rival in rivals:
-        first, second = (f"{names[i]} beats {names[j]}" for i, j in ((rival, mine), (mine, rival)))
-        ends += [first, "Tie", second]
-        chances += [duels.wins[rival][mine], duels.tie(rival, mine), duels.wins[mine][rival]]
-    counts, x = [count for score in rounds.scores for count in score], range(len(ends))
+    names, ends = duels.dice_set.names, []
+    for who, rival, (won, tied, lost) in zip(("You", "Friend"), rivals, rounds.scores, strict=False):
+        ends.append((who, f"{names[rival]} beats {names[mine]}", won, duels.wins[rival][mine]))
+        if tie := duels.tie(rival, mine):
+            ends.append(("Tie", f"{names[rival]} ties with {names[mine]}", tied, tie))
+        ends.append(("Me", f"{names[mine]} beats {names[rival]}", lost, duels.wins[mine][rival]))
+    (winners, results, counts, chances), x = zip(*ends, strict=True), range(len(ends))
     layers = (
         layer("So far", Style(LayerForm.BARS, "accent"), x, counts),
         layer(
@@ -264,14 +265,14 @@ def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
             [float(c) * (rounds.n or 1) for c in chances],
         ),
     )
-    table: Table = [("result", "rounds", "chance"), *zip(ends, counts, map(exact, chances), strict=True)]
+    table: Table = [("result", "rounds", "chance"), *zip(results, counts, map(exact, chances), strict=True)]
     duel = f"{listed([names[rival] for rival in rivals])} against my {names[mine]}"
     title = f"{duels.dice_set.name}: {duel}{_copies_note(duels)}"
-    winners = bar_axis("Who won", ("You", "Tie", "Me", "Friend", "Tie", "Me")[: len(ends)])
+    axis = bar_axis("Who won", winners)
     return _tally_chart(
         title,
         rounds,
-        winners,
+        axis,
         layers,
         table,
         f"{title}. Who will win more often?",

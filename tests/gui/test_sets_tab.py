@@ -9,6 +9,7 @@ from dicelab import get_set
 from dicelab.core import limits
 from dicelab.gui.widgets.figure_card import FigureView
 from dicelab.sets.dice_set import DiceSet, SetCells
+from dicelab.store.lessons import Screen
 from dicelab.store.set_file import SET_FILE
 from dicelab.store.settings import SetsSettings, TabSettings
 from tests.gui.user import (
@@ -35,6 +36,10 @@ def window(launch):
     window = launch("d6", "Sets")
     wait_for_finding(window, "A → B → C → D → A, winning 2/3")
     return window
+
+
+def show_step(window, settings):
+    window.workbench.take_over(None, Screen("Sets", tabs=TabSettings(sets=settings)).parts)
 
 
 def select(window, row, die):
@@ -119,7 +124,7 @@ def test_the_game_comes_back_after_undo_and_on_the_next_start(window, launch):
     click(window, "Two of each")
     click(window, "+100")
     played = score(window)
-    assert (sum(played[:3]), sum(played[3:])) == (100, 100)
+    assert sum(played) == 200
     click(window, "Reset")
     assert not any(score(window))
     pick(control(window, "Set"), "Miwin's dice")
@@ -137,7 +142,7 @@ def test_a_die_without_a_solid_is_played_all_the_same(window):
     open_tab(window, "Play")
     wait_for_finding(window, "I take B")
     click(window, "+10")
-    assert score(window) == [0, 0, 10]
+    assert score(window) == [0, 10]
 
 
 def test_a_cell_opens_its_outcomes_by_mouse_and_by_keys(window):
@@ -160,7 +165,7 @@ def test_a_cell_opens_its_outcomes_by_mouse_and_by_keys(window):
 
 def test_places_that_the_set_lacks_are_passed_over(window):
     settings = SetsSettings("sicherman", circle=9, pair=(0, 7), yours=5, friend=1)
-    window.workbench.take_over(window.workbench.die, TabSettings(sets=settings), "step")
+    show_step(window, settings)
     wait_for_finding(window, "nothing beats B")
     open_tab(window, "Play")
     wait_for_finding(window, "I take B")
@@ -285,14 +290,14 @@ def test_seating_reads_a_pasted_list_of_names(window):
 
 def test_a_step_brings_its_set_and_loses_none_of_the_users(window, launch):
     click(window, "Add die")
-    mine, workbench = window.tab.draft.dice_set, window.workbench
+    mine = window.tab.draft.dice_set
     for face in range(limits.MAX_RECENT + 1):
         theirs = SetCells("Theirs", "", (("X", "1", "4"), ("Y", "2", str(face))))
-        workbench.take_over(workbench.die, TabSettings(sets=SetsSettings(theirs)), "step")
+        show_step(window, SetsSettings(theirs))
     assert window.tab.draft.dice_set.dice == ((1, 4), (2, limits.MAX_RECENT))
     click(window, "Add die")
-    workbench.take_over(workbench.die, TabSettings(sets=SetsSettings("miwin")), "step")
-    workbench.take_over(workbench.die, TabSettings(), "step that names no set")
+    show_step(window, SetsSettings("miwin"))
+    show_step(window, SetsSettings())
     wait_for_finding(window, "III → IV → V → III")
     window.close()
     draft = launch(tab="Sets").tab.draft

@@ -36,7 +36,7 @@ _COPIES = {
     "One die each": "Each player rolls one die",
     "Two of each": "Each player rolls two copies, and adds them",
 }
-_SEAT_COLOURS = {"You": "Blue", "Your friend": "Slate", "Me": "Gold"}
+_SEAT_COLOURS = {"You": "Blue", "Friend": "Slate", "Me": "Gold"}
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _RULES = "You pick a die first, and then I pick one. The higher roll wins the round."
 _MOST_FACES_AT_ONCE = 300
@@ -111,6 +111,7 @@ class DuelsPage(SetPage[list[Duels]]):
         copies = row(*self._copies.buttons(), spacing=TIGHT)
         header = row(copies, self._back, (self._circles, 100), STRETCH, spacing=WIDE)
         self.arrange(header, (row((self._picture, 1), (self._wins, 1)), 1))
+        workbench.look_changed.connect(self.refresh)
 
     def work_out(self, dice_set: DiceSet) -> list[Duels]:
         both = [duels(dice_set, copies) for copies in (1, 2)]
@@ -156,7 +157,7 @@ class DuelsPage(SetPage[list[Duels]]):
         if pair:
             self.say(shown.pair_finding(*pair), "These outcomes are too many to draw.")
         else:
-            self.say(shown.finding(circle), _CHOOSE_A_CELL)
+            self.say(shown.finding(circle), "" if self.workbench.is_presenting else _CHOOSE_A_CELL)
         self.ask(DuelsPage.question if shown.copies == 1 else "With two of each die, which beats which?")
 
 
@@ -186,7 +187,7 @@ class GamePage(MatchPage):
             row(*self._copies.buttons(), spacing=TIGHT),
             spacing=WIDE,
         )
-        self._results = panel(column(picks, (row((self.tray, 4), (self.chart, 3)), 1)))
+        self._results = panel(column(picks, (row((self.tray, 6), (self.chart, 5)), 1)))
         self.arrange(self._results)
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
@@ -214,11 +215,11 @@ class GamePage(MatchPage):
         names = dice_set.names
         seats = {"You": settings.yours if settings.yours < len(names) else 0}
         if settings.friend is not None and max(settings.friend, 2) < len(names):
-            seats["Your friend"] = settings.friend
+            seats["Friend"] = settings.friend
         seats["Me"] = found.best_answer(list(seats.values()))
         for box, entries, index in (
             (self._yours, names, seats["You"]),
-            (self._friends, ("No friend", *names), seats.get("Your friend", -1) + 1),
+            (self._friends, ("No friend", *names), seats.get("Friend", -1) + 1),
         ):
             box.clear()
             box.addItems(list(map(displayed, entries)))
