@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from dicelab import get_die
+from dicelab.gui.lessons.screens import captured_screen, show_pages
 from dicelab.gui.tabs import TABS
 from tests.gui.user import (
     choose_from_menu,
@@ -117,3 +118,32 @@ def test_the_systems_key_presents_too(launch, monkeypatch, system, keys, named):
     assert window.isFullScreen()
     shortcut(window, "F11")
     assert not window.isFullScreen()
+
+
+def test_the_roller_gives_the_tray_its_whole_height_beside_one_chart(launch):
+    window = launch("d6", "Roller")
+    usual = control(window, "Tray").view.height()
+    shortcut(window, "F11")
+    assert control(window, "Tray").height() == control(window, "Histogram").height()
+    assert (control(window, "Tray").view.height() > 2 * usual, "Long run" in names(window)) == (True, False)
+    click(window, "Show the long run")
+    assert control(window, "Tray").height() == control(window, "Long run").height()
+    assert "Histogram" not in names(window)
+    click(window, "Enlarge Long run")
+    shortcut(window, "Esc")
+    click(window, "Show the histogram")
+    shortcut(window, "Esc")
+    assert {"Histogram", "Long run"} <= names(window)
+    assert control(window, "Tray").view.height() == usual
+
+
+def test_a_step_enlarges_the_chart_that_present_has_put_away(launch):
+    window = launch("d6", "Roller")
+    click(window, "Enlarge Long run")
+    screen = captured_screen(window.workbench, "Roller", window.tab)
+    shortcut(window, "Esc")
+    shortcut(window, "F11")
+    show_pages(window.tab, screen)
+    assert control(window, "Long run").view.is_enlarged
+    shortcut(window, "Esc")
+    assert "Long run" not in names(window)

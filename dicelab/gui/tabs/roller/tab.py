@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from dicelab.core import limits
 from dicelab.core.comparison import has_mean, values_to_follow
@@ -84,7 +85,7 @@ class _RollsPage(TabPage):
     question = IS_IT_FAIR
 
     def __init__(self, workbench: Workbench, rolled: RolledDie) -> None:
-        super().__init__(workbench)
+        super().__init__(workbench, workbench.look_changed)
         self._rolled, settings = rolled, rolled.settings
         self._charted: Moment | None = None
         self._landing: Moment | None = None
@@ -112,6 +113,35 @@ class _RollsPage(TabPage):
         self._left = column((self._top, 3), (self._long_run, 4))
         self._across = row((self._left, 9), (self._histogram, 11), spacing=GAP)
         self.arrange(self._across)
+        self._switches = [
+            button(text, f"Show the {text.lower()} beside the dice", self._switch_chart, "quiet")
+            for text in ("Long run", "Histogram")
+        ]
+        for chart, switch in zip((self._histogram, self._long_run), self._switches, strict=True):
+            switch.setAccessibleName(f"Show the {switch.text().lower()}")
+            chart.header.insertWidget(1, switch)
+
+    def _switch_chart(self) -> None:
+        settings = self._rolled.settings
+        settings.change(presents_long_run=not settings.value.presents_long_run)
+        self._switches[settings.value.presents_long_run].setFocus()
+
+    def _present(self, shows_inside: bool) -> None:
+        """In Present, the tray takes the whole height, beside one chart."""
+        is_tall = self.workbench.hides_controls and self.workbench.roller_runs.value.shows_dice
+        chosen = self._long_run if self._rolled.settings.value.presents_long_run else self._histogram
+        for chart, switch in zip((self._histogram, self._long_run), self._switches, strict=True):
+            is_enlarged = not self.isAncestorOf(chart)
+            chart.setVisible(chart is chosen or is_enlarged or not is_tall)
+            switch.setVisible(is_tall and not is_enlarged)
+        self._left.setDirection(
+            QBoxLayout.Direction.LeftToRight if is_tall else QBoxLayout.Direction.TopToBottom
+        )
+        if is_tall:
+            tray = 3 + 2 * shows_inside + bool(self._rolled.versus)
+            self._left.setStretch(0, tray)
+            self._across.setStretch(0, 2 * tray)
+        self._left.setStretch(1, 6 if is_tall else 4)
 
     def _show_inside(self) -> None:
         """A loaded die is shown beside the tray, and the histogram gives up some room for it."""
@@ -124,6 +154,7 @@ class _RollsPage(TabPage):
         self._top.setStretch(1, 3 if self._rolled.versus else 2)
         self._left.setStretch(0, 4 if is_shown else 3)
         self._across.setStretch(0, 13 if is_shown else 9)
+        self._present(is_shown)
 
     def _pick(self, position: int) -> None:
         if self._charted and 0 <= position < len(values := values_to_follow(self._charted.state)[0]):
@@ -195,7 +226,6 @@ def _statistics(series: RollSeries) -> str:
 
 
 class RollerTab(Tab):
-    presents_own_controls = False
     series: RollSeries
 
     def __init__(self, workbench: Workbench) -> None:
@@ -236,6 +266,7 @@ class RollerTab(Tab):
         self.footer.insertWidget(0, self._notice)
         self.pages.header.addWidget(CompareBar(workbench, rolled.compared, self._notice))
         self.pages.turned.connect(self._show_mystery)
+        self.stage.changed.connect(self._rolls.refresh)
         self._runner.moved.connect(self._show)
         rolled.changed.connect(self._follow)
 
