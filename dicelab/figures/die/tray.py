@@ -324,8 +324,8 @@ class Tray:
     def _divided(self, place: QRectF, is_shared: bool) -> tuple[QRectF, QRectF]:
         """Return the room for the dice and that for the result, which goes below them in a narrow place."""
         room, side = QRectF(place), QRectF(place)
-        if place.height() > (1 if is_shared else 0.8) * place.width():
-            room.setBottom(place.top() + (0.62 if is_shared else 0.72) * place.height())
+        if place.height() > place.width():
+            room.setBottom(place.top() + 0.62 * place.height())
             side.setTop(room.bottom())
         else:
             room.setWidth(place.width() * (0.6 if is_shared or len(self.toss.values) == 1 else 0.72))
