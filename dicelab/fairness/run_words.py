@@ -190,10 +190,14 @@ def describe_gap(series: RollSeries, names: Sequence[str], value: int | None) ->
     first, second = both = followed_in(series, value)
     sentences = [f"These rolls are simulated{', with hidden weights' if series.is_secret else ''}."]
     true = [spread_of(one.series, one.value).mean for one in both]
-    kind = "mean" if value is None else "chance"
+    kind = (
+        "mean" if value is None else f"chance of {' and of '.join(dict.fromkeys([first.mark, second.mark]))}"
+    )
     if not series.is_secret:
         if first.mark == second.mark and math.isclose(true[0], true[1], rel_tol=1e-12):
-            return f"{sentences[0]} Both have the {kind} {_amount_text(first, true[0])}, so any gap is luck."
+            return (
+                f"{sentences[0]} The {kind} is {_amount_text(first, true[0])} for both, so any gap is luck."
+            )
         origin = (
             "predicted"
             if any(one.die.has_body_odds or one.die.source is Source.PREDICTED for one in series.each)

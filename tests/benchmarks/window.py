@@ -19,7 +19,7 @@ from dicelab.gui.app import prepare
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.transport import TrayView
 from dicelab.gui.window import MainWindow
-from dicelab.store.settings import RATES
+from dicelab.store.settings import RATES, SecondDie
 from tests.benchmarks.measure import Result, race
 from tests.gui.user import control
 
@@ -121,6 +121,11 @@ def run():
             within=1,
         )
     d120 = window.workbench.die
+    window.workbench.roller.change(versus=SecondDie())
+    for name, speed in (("at full speed", math.inf), ("tumbling", 2)):
+        delay = input_delay(window, Qt.Key.Key_2, speed)
+        yield Result(f"The same with two d120 compared, {name}", delay, INSTANT_MS, "ms", within=1)
+    window.workbench.roller.change(versus=None)
     window.workbench.choose_die(dicelab.get_die("d20"))
     window.workbench.roller.change(dice=10)
     yield Result(

@@ -28,6 +28,7 @@ from dicelab.core.die import Load
 from dicelab.draws.announcements import Dealing
 from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
+from dicelab.figures.comparison import outcomes_grid, sum_chances
 from dicelab.figures.die.picture import DicePair, DiePicture
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.die.tray import Toss, Tray
@@ -153,6 +154,12 @@ SAMPLES = {
     "convergence": lambda: convergence(roll(LOADED, 600, seed=42), 6),
     "running mean": lambda: convergence(roll(D6, 600, seed=42), None),
     "tray": lambda: Tray(Toss(get_die("d20"), (20, 3, 11)), "34"),
+    "two dice's histogram": lambda: histogram(roll(LOADED, 600, seed=42, vs=D6)),
+    "unlike dice's histogram": lambda: histogram(roll("d12", 600, seed=42, vs=D6, vs_dice=2)),
+    "two dice's long run": lambda: convergence(roll(LOADED, 600, seed=42, vs=D6), 6),
+    "two dice's groups": lambda: dot_plot(roll_groups(LOADED, 30, 60, seed=1, vs=D6), 6, picked=3),
+    "ways to a sum": lambda: outcomes_grid(roll(LOADED, 0, dice=2), "Loaded 2d6", 7),
+    "chances of sums": lambda: sum_chances(roll(LOADED, 0, dice=2), "Loaded 2d6"),
     "dot plot": lambda: dot_plot(roll_groups(LOADED, 30, 60, seed=1), 6, picked=3),
     "numbered bars": lambda: replace(
         group_histogram(roll_groups(LOADED, 3, 60, seed=1), 0), labels_bars=True
