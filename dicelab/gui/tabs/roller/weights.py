@@ -74,11 +74,11 @@ class Bias(QWidget):
         self._choice = described(
             QComboBox(maxVisibleItems=20), "Bias", "A ball inside, a shave, weights, or a real die"
         )
-        self._choice.setPlaceholderText(_OWN_SHAPE)
         self._choice.addItems([_LOAD, _SHAVE, _TYPED])
         for group in ([_FAIR, _HEAVY, _FLAW], list(self._real)):
             self._choice.insertSeparator(self._choice.count())
             self._choice.addItems(group)
+        self._choice.setPlaceholderText(_OWN_SHAPE)
         self._choice.activated.connect(self._choose)
         self._loading, self._shaving = Loading(workbench), Shaving(workbench)
         self._faces = described(QComboBox(), "Favoured faces", "Which value comes up more often")
