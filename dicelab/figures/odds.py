@@ -26,7 +26,7 @@ from dicelab.figures.charts.layers import (
 from dicelab.figures.charts.plot import round_step
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, LEFT, RIGHT, Figure, font, pen, text_width, write
 from dicelab.figures.palette import Palette
-from dicelab.figures.questions import Cover
+from dicelab.figures.questions import Cover, invitation
 from dicelab.odds.exact import Odds
 from dicelab.odds.simulate import Sample
 from dicelab.odds.worksheet.findings import chance_question
@@ -410,12 +410,14 @@ def _to_guess(series: Sequence[Shares], rolled: Shares | None, view: View, targe
     # The usual axis leaves out unlikely results, and so tells where the likely ones are.
     bins = Bins.of([replace(one, likely=one.values) for one in series])
     top = min(1.0, _ROOM_TO_GUESS / len(bins.x)) if view is View.EXACTLY else 1.0
+    y = replace(empty.y, high=top)
     results = [bins.name_of(bar, view) for bar in range(len(bins.x))]
     return replace(
         empty,
         title=chance_question(series, view, target),
         x=bins.axis,
-        y=replace(empty.y, high=top),
+        y=y,
+        layers=(invitation(bins.axis, y),),
         rows=lambda: [("result", "your prediction"), *((result, "") for result in results)],
     )
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from dicelab.core.die import Die
+from dicelab.figures.charts.layers import Axis, Layer, LayerForm, Style
 from dicelab.figures.drawing import BODY, CENTRE, Figure, font, pen, write
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
@@ -17,6 +19,12 @@ _MARK_SIZE, _LINE = 44, 22
 
 def is_it_fair(die: Die) -> str:
     return "Is this coin fair?" if die.is_coin else IS_IT_FAIR
+
+
+def invitation(x: Axis, y: Axis) -> Layer:
+    """Return a note for the top corner of a chart that is left empty, so that it does not look broken."""
+    corner = np.array([x.low + 0.02 * (x.high - x.low)]), np.array([0.97 * y.high])
+    return Layer("", Style(LayerForm.NOTES, "muted"), *corner, texts=("Sketch your prediction.",))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from dicelab.core.text import approximate, listed
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.charts.layers import SYMBOLS, Axis, Floats, Layer, LayerForm, Scale, Style, layer
 from dicelab.figures.odds import COLOURS, colour_of, symbol_of
+from dicelab.figures.questions import invitation
 from dicelab.odds.worksheet.shares import ResultKind, Shares, Swept, number_text, one_line, share_text
 from dicelab.store.tables import Cell, Table
 
@@ -107,12 +108,13 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
         describe,
     )
     named = listed([f"“{swept.first.name}”" for swept in sweeps], most=4)
+    # Numbers on the axis of a mean would tell how large it is.
+    up = Axis(what, 0, 1, Scale.SHARE, None if is_chance else {0.0: "low", 1.0: "high"})
     blank = replace(
         chart,
         title=f"How does the {what.lower()} of {named} change with {over}?",
-        # Numbers on the axis of a mean would tell how large it is.
-        y=Axis(what, 0, 1, Scale.SHARE, None if is_chance else {0.0: "low", 1.0: "high"}),
-        layers=(),
+        y=up,
+        layers=(invitation(chart.x, up),),
         rows=lambda: [(over, "your prediction"), *((value, "") for value in values)],
         describe=None,
     )

@@ -19,6 +19,7 @@ from dicelab.figures.charts.layers import (
     bar_axis,
     layer,
 )
+from dicelab.figures.questions import invitation
 from dicelab.physics.design.designs import Design, Target
 from dicelab.physics.models import MODELS, Study, StudyComparison, gibbs, solid_angles, study_of
 from dicelab.physics.rigid import RigidBody
@@ -118,12 +119,13 @@ def _share_chart(
 def _to_guess(body: RigidBody) -> Chart:
     """Chart only what a fair die would give, with room to draw a prediction."""
     x, fair = np.arange(len(body.values), dtype=float), body.fair_shares
+    top = min(1.0, 2.5 * float(fair.max()))
+    axes = bar_axis("Value", body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
     return Chart(
         HOW_IT_LANDS,
         "",
-        bar_axis("Value", body.marks),
-        Axis("Share of throws", 0, min(1.0, 2.5 * float(fair.max())), Scale.SHARE),
-        (layer("Fair", Style(LayerForm.DASHES, "muted"), *level_steps(x, fair)),),
+        *axes,
+        (layer("Fair", Style(LayerForm.DASHES, "muted"), *level_steps(x, fair)), invitation(*axes)),
         lambda: [("value", "fair probability"), *zip(body.values, fair.tolist(), strict=True)],
     )
 

@@ -245,6 +245,14 @@ class MainWindow(QMainWindow):
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addActions([undo, redo])
 
+        def name_steps() -> None:
+            """A step such as “change of weights” would give the answer away."""
+            steps = ("", "") if self.workbench.hides_answer else (history.undoText(), history.redoText())
+            for action, verb, step in zip((undo, redo), ("&Undo", "&Redo"), steps, strict=True):
+                action.setText(f"{verb} {step}".strip())
+
+        menu.aboutToShow.connect(name_steps)
+
         menu = self.menuBar().addMenu("&View")
         for index, tab in enumerate(TABS):
             add(menu, tab.title, f"Ctrl+{index + 1}", partial(self._tab_bar.setCurrentIndex, index))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QMenu,
     QWidget,
 )
 
@@ -78,6 +79,10 @@ def all_that_shows(window):
                 image = to_image(figure, SMALL_PAGE)
                 pixels = hash(bytes(image.constBits()))
                 seen.append([names, figure.title, figure.caption, str(figure.table()), pixels])
+    for menu in window.findChildren(QMenu):
+        if menu.parentWidget().isVisible():
+            menu.aboutToShow.emit()
+            seen.append([action.text() for action in menu.actions()])
     return sorted(map(str, seen))
 
 

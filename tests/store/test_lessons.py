@@ -69,6 +69,25 @@ def test_a_damaged_lesson_is_refused_with_its_cause(tmp_path, tabs, cause):
         LESSON_FILE.read(tmp_path / "lesson.json")
 
 
+@pytest.mark.parametrize(
+    ("name", "weights", "answer", "right"),
+    [
+        ("d6", "2,2,2,2,2,2", "fair.", {(0, 1)}),
+        ("d6", "1,1,3,1,1,1", "biased: 3 was 3 times as likely as each other face.", {(1, 3)}),
+        ("d4", "2,1,2,2", "biased: 2 was half as likely as each other face.", {(-1, 2)}),
+        ("d4", "1,1,0,1", "biased. Too unlikely: 3 (0%).", {(-1, 3)}),
+        ("d2", "1,4", "biased: 2 was 4 times as likely as the other side.", {(1, 2), (-1, 1)}),
+        ("d2", "0,1", "biased. Too likely: 2 (100%). Too unlikely: 1 (0%).", {(1, 2), (-1, 1)}),
+        ("d3", "1,2,3", "biased. Too likely: 3 (50%). Too unlikely: 1 (16.7%).", {(1, 3), (-1, 1)}),
+    ],
+)
+def test_a_mystery_tells_the_truth_about_any_weights(name, weights, answer, right):
+    mystery = Mystery(get_die(name).with_weights(weights))
+    guesses = [(0, 1), *((lean, value) for lean in (1, -1) for value in mystery.die.values)]
+    assert mystery.answer == f"It was {answer}"
+    assert {guess for guess in guesses if mystery.is_solved_by(*guess)} == right
+
+
 def test_a_saved_secret_stands_for_the_same_die_in_every_release():
     games = [Mystery.hidden_in(secret, get_die("d6"), Fraction(2)) for secret in range(1800)]
     assert [game.odd_values for game in games[:3]] == [{4: 2}, {}, {4: 0.5}]

@@ -21,7 +21,14 @@ class AnswerLabel(PlainLabel):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._workbench, self.answer = workbench, ""
         self._question: str | None = question
-        workbench.hiding_changed.connect(self._show)
+        workbench.hiding_changed.connect(self._follow_switch)
+        self._show()
+
+    def _follow_switch(self) -> None:
+        """Keep the room that the answer had, so that the switch moves nothing."""
+        if self.minimumHeight() != self.maximumHeight():
+            keeps_room = self._workbench.hides_answer and self.isVisible()
+            self.setMinimumHeight(max(self.heightForWidth(self.width()), 0) if keeps_room else 0)
         self._show()
 
     def setText(self, text: str) -> None:

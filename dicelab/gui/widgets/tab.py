@@ -22,7 +22,7 @@ from dicelab.gui.widgets.basics import (
     scrolled,
     shrinkable,
 )
-from dicelab.gui.widgets.figure_card import FigureStage
+from dicelab.gui.widgets.figure_card import FigureCard, FigureStage
 from dicelab.gui.workbench import Workbench
 
 # A page may be given as a function, which builds it when it is first shown.
@@ -153,7 +153,9 @@ class Pages(TabPage):
 
     def _show_front(self) -> None:
         page = self.front
-        is_answer = getattr(page, "question", "") == "" or getattr(page, "is_all_answer", False)
+        # A figure hides its own answer.
+        asks_nothing = getattr(page, "question", "") == "" and not isinstance(page, FigureCard)
+        is_answer = asks_nothing or getattr(page, "is_all_answer", False)
         self._stack.setCurrentWidget(self._cover if is_answer and self.workbench.hides_answer else page)
 
     def _follow_front(self) -> None:
@@ -259,7 +261,7 @@ class Tab(QWidget):
         self.aside.ask(None if self.pages.question is None else self.pages.observed)
         self.finding.say(self.pages.finding)
         self.aside.setText(self.pages.aside)
-        self.aside.setVisible(bool(self.aside.text()))
+        self.aside.setVisible(bool(self.aside.text() or self.pages.aside))
         self._show_controls(self.pages.controls)
         if self.pages.footer is not self._page_footer:
             self._show_footer(self.pages.footer)

@@ -24,7 +24,7 @@ from dicelab.gui.jobs import Job, LatestJob, once
 from dicelab.gui.tabs.draw.joint_page import JointPage
 from dicelab.gui.tabs.draw.result_card import ResultCard, settings_for
 from dicelab.gui.tabs.draw.terms_form import TermsForm
-from dicelab.gui.widgets.answers import Covered
+from dicelab.gui.widgets.answers import AnswerLabel, Covered
 from dicelab.gui.widgets.basics import STRETCH, Notice, button, card, described, label, row, shrinkable
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
@@ -67,9 +67,8 @@ class _SoloPage(TabPage):
         self._go = button("Draw", "Give each name a different number, and log it", self._draw, "primary")
         self.left = card((form, 1), self._faults, self._go)
         self.result = ResultCard(workbench, workbench.draw)
-        self._ties, self._pool_note, self._method = (
-            label(style=style, wrap=True) for style in ("", "muted", "muted")
-        )
+        self._ties = AnswerLabel(workbench, "With an ordinary die each, how often would some players tie?")
+        self._pool_note, self._method = label(style="muted", wrap=True), label(style="muted", wrap=True)
         self._pool = FigureCard("Left in the pool", FigureView(workbench), below=(self._pool_note,))
         self._refill = button("Refill", "Put every number back. The log says so", self._put_back, "quiet")
         self._pool.header.insertWidget(1, self._refill)

@@ -56,6 +56,8 @@ def _work_out(
 
 
 class BalancePage(TabPage):
+    question = "How much does the rule for ties change the attacker's chance?"
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.die_changed)
         self._settings = workbench.odds
@@ -87,6 +89,7 @@ class BalancePage(TabPage):
         )
         self.set_controls(contest, STRETCH)
         self._chart = FigureCard("The attacker's chance", ChartView(workbench))
+        self._chart.view.question = self.question
         self._contests = TextTable(workbench, "Contests", text_columns=())
         self.arrange(
             Pages(workbench, "Balance pages", {"Contest": self._chart, "By modifier": card(self._contests)})

@@ -348,8 +348,13 @@ class ChancesPage(TabPage):
         if is_unanswered:
             first, rest = why_nothing(self._rules.sheet.shown), [first, *rest]
         first = self._rules.sheet.caveat + first
+        hint = (
+            "Tick Simulate to try it out."
+            if self._simulate.isEnabled() and not self._simulate.isChecked()
+            else ""
+        )
         question = chance_question(self.series, self._view, self.target)
-        self.ask(why_nothing(self._rules.sheet.shown) if is_unanswered else question)
+        self.ask(why_nothing(self._rules.sheet.shown) if is_unanswered else question, hint)
         self.say(first, " ".join([*rest, *left_out([one for one in every if one.kind is not kind])]))
 
     def _show_target(self, series: Sequence[Shares]) -> None:

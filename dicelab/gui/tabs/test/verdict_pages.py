@@ -15,7 +15,7 @@ from dicelab.figures.questions import IS_IT_FAIR
 from dicelab.figures.verdicts import evidence_chart, face_chart, narrowing_chart, play_chart
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
-from dicelab.gui.widgets.answers import Covered
+from dicelab.gui.widgets.answers import AnswerLabel, Covered
 from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
@@ -60,6 +60,7 @@ class FacesPage(TabPage):
         self._logbook = logbook
         self._chart, self._view, self._axis = ChartView(workbench), FigureView(workbench), label(wrap=True)
         self._view.setAccessibleName("The die laid flat")
+        self._view.question = "Which faces of this die are heavy, if any?"
         self._legend = label(style="muted", wrap=True)
         tolerance = number_box(
             QDoubleSpinBox(decimals=1, suffix="%"),
@@ -128,7 +129,9 @@ class PlayPage(TabPage):
         self._beside = Covered(
             workbench, panel(column(*self._figures, STRETCH, spacing=2 * WIDE, margin=WIDE), "card")
         )
-        self._outlook = described(label(wrap=True), "Next step", "")
+        self._outlook = described(
+            AnswerLabel(workbench, "Are more rolls needed, to be sure?"), "Next step", ""
+        )
         self._progress = described(
             QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the next step", ""
         )
@@ -136,8 +139,7 @@ class PlayPage(TabPage):
         self._terms = keep_room(label(_TERMS, "muted", wrap=True))
         self._checks = FigureCard("Every check", self._chart, below=(self._terms,))
         pictures = row((self._checks, 1), self._beside, spacing=WIDE)
-        outlook = Covered(workbench, card(self._outlook, self._progress))
-        self.setLayout(column((pictures, 1), outlook, spacing=WIDE))
+        self.setLayout(column((pictures, 1), card(self._outlook, self._progress), spacing=WIDE))
         workbench.look_changed.connect(self.refresh)
 
     def show_now(self) -> None:
@@ -152,7 +154,7 @@ class PlayPage(TabPage):
         self._beside.setVisible(bool(effects))
         self._beside.setFixedWidth(round(_FIGURES_WIDTH * self.workbench.control_scale))
         self._outlook.setText(play.outlook)
-        step = play.next_step
+        step = None if is_hidden else play.next_step
         self._progress.setVisible(step is not None and step.rolls is not None)
         self._progress.setValue(round(_PROGRESS_STEPS * step.done) if step else 0)
 

@@ -118,9 +118,10 @@ class BiasSlider(QWidget):
 
     def show_die(self, die: Die) -> None:
         chance = die.probabilities[-1]
-        self._name.setText(f"Chance of {abridged(die.marks[-1], 4)}")
-        self._chance.setText("?" if self._workbench.hides_answer else short_percent(chance))
-        self._slider.setHidden(self._workbench.hides_answer)
+        is_hidden = self._workbench.hides_answer
+        self._name.setText(f"Chance of {abridged(die.marks[-1], 4)}{': ?' if is_hidden else ''}")
+        self._chance.setText("" if is_hidden else short_percent(chance))
+        self._slider.setHidden(is_hidden)
         self._chance.setMinimumWidth(self._chance.fontMetrics().horizontalAdvance("00.0%_"))
         self._stops = sorted(_STOPS | {die.fair_probabilities[-1]})
         with QSignalBlocker(self._slider):
