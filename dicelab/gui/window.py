@@ -41,7 +41,7 @@ from dicelab.gui.tabs import TABS
 from dicelab.gui.undo import UndoKeys
 from dicelab.gui.widgets.answers import HIDING_KEY, RevealBar
 from dicelab.gui.widgets.basics import GAP, STRETCH, TIGHT, WIDE, button, column, described, label, panel, row
-from dicelab.gui.widgets.tab import Tab
+from dicelab.gui.widgets.tab import Pages, Tab
 from dicelab.gui.workbench import Workbench
 from dicelab.store.settings import SETTINGS, Session
 
@@ -152,6 +152,8 @@ class MainWindow(QMainWindow):
         self._add_menus()
         UndoKeys(self)
         Clicker(self, self.lesson)
+        for changed in (self.lesson.changed, self.workbench.look_changed):
+            changed.connect(self._make_room_for_lesson)
 
         # What the window only fills in for missing settings is no change of the user's.
         opening = replace(
@@ -206,6 +208,11 @@ class MainWindow(QMainWindow):
         self._turn_to(title)
         if isinstance(self.tab, Tab):
             self.tab.pages.turn_to(page)
+
+    def _make_room_for_lesson(self) -> None:
+        """A clicker turns the pages of a lesson that is presented, so their titles give way to its words."""
+        for pages in self.findChildren(Pages):
+            pages.show_titles(not (self.lesson.lesson and self.workbench.hides_controls))
 
     def _tab_title(self) -> str:
         return TABS[self._tab_bar.currentIndex()].title

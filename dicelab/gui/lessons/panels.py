@@ -59,7 +59,7 @@ class LessonBar(QFrame):
         self._lesson = lesson
         self._title = described(shrinkable(label(style="step")), "Step's title", "")
         self._text = described(label(style="question", wrap=True), "Step's question", "")
-        self._answer = described(label(style="solution", wrap=True), "Step's answer", "")
+        self._answer = described(label(style="question", wrap=True), "Step's answer", "")
         self._words = QStackedLayout()
         for words in (self._text, self._answer):
             words.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -89,7 +89,7 @@ class LessonBar(QFrame):
         step = lesson.step
         self._title.setText(step.title)
         self._text.setText(step.text)
-        self._answer.setText(step.answer)
+        self._answer.setText(step.answer and f"Answer: {step.answer}")
         self._words.setCurrentIndex(bool(step.answer) and lesson.is_revealed)
         self._count.setText(f"Step {lesson.at + 1} of {len(lesson.steps)}")
         self._forward.setText(f"{lesson.next_press} ▸" if lesson.next_press else "The end")

@@ -51,6 +51,8 @@ def show_pages(tab: QWidget, screen: Screen) -> None:
         wanted = screen.pages[depth] if depth < len(screen.pages) else ""
         rows[depth].turn_to(wanted if wanted in titles else titles[0])
         depth += 1
+    if isinstance(tab, Tab):
+        tab.finding.fit()
     # Present may have put the card itself away.
     cards = (card for card in tab.findChildren(FigureCard) if (card.parentWidget() or card).isVisibleTo(tab))
     card = next((card for card in cards if card.accessibleName() == screen.enlarged), None)

@@ -134,6 +134,9 @@ class Pages(TabPage):
         """Return the title of the page in front."""
         return self._bar.tabText(self._bar.currentIndex())
 
+    def show_titles(self, are_shown: bool) -> None:
+        self._bar.setVisible(are_shown)
+
     def _add(self, page: QWidget) -> None:
         self._stack.addWidget(page)
         if isinstance(page, TabPage):
