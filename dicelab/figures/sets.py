@@ -48,7 +48,7 @@ RULE_NAMES = (*TIE_RULES[:2], NO_TIE_DICE, *TIE_RULES[3:])
 
 # These follow the order of `ways_to_order`.
 _SHORT_WAYS = ("d6", "d20", "Sicherman", "The pair", "Pool", "Go First")
-_ARROWHEAD = 11
+_ARROWHEAD, _LABEL_REACH = 11, 60
 _MOST_FACES_LISTED = 60
 
 NamedHands = Sequence[tuple[str, Sequence[Die | None]]]
@@ -413,6 +413,9 @@ class Arrows:
             min(box.width(), box.height()) * 0.7 / len(names),
         )
         radius = min(box.width(), box.height()) / 2 - node - 2
+        if len(names) > 4 and self.circle:
+            # The chances stand outside the ring, which many dice fill to the sides.
+            radius = min(radius, (box.width() / 2 - _LABEL_REACH) / math.cos(math.pi / len(names)))
         ring = [*self.circle, *(die for die in range(len(names)) if die not in self.circle)]
         angles = {die: 2 * math.pi * place / len(ring) for place, die in enumerate(ring)}
         at = {die: box.center() + QPointF(math.sin(a), -math.cos(a)) * radius for die, a in angles.items()}
