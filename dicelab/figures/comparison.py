@@ -104,7 +104,8 @@ def paired_histogram(series: RollSeries, shares: bool = False) -> Chart:
         layers.append(replace(bars, pitch=_BAR_WIDTH / bar_width(bars)) if is_roomy else bars)
     if not is_roomy:
         line = level_steps(x, np.where(can_give[1], counts[1][part] * per_count, np.nan))
-        layers[1] = layer(names[1], Style(LayerForm.LINE, COLOURS[1]), *line)
+        pale = replace(layers[0], style=replace(BARS[0], is_pale=True))
+        layers = [pale, layer(names[1], Style(LayerForm.LINE, COLOURS[1]), *line)]
     dashes = Style(LayerForm.DASHES, "text")
     if have_equal_fair_odds(*both):
         layers.append(layer(FAIR, dashes, *level_steps(x, fair[0][part] * per_share)))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.rolling import Sums, Versus
-from dicelab.core.text import displayed
+from dicelab.core.text import abridged
 from dicelab.gui.jobs import Job
 from dicelab.gui.odds_of_bodies import predicting_at_rest, with_odds_at_hand
 from dicelab.gui.widgets.basics import TIGHT, Notice, button, described, label, row, whole_box
@@ -21,6 +21,7 @@ from dicelab.store.die_file import die_as_json
 from dicelab.store.settings import SecondDie
 
 _FAIR, _SAME = "A fair one", "More of the same"
+_LONGEST_NAME = 16
 
 _twin_of = lru_cache(maxsize=4)(fair_twin)
 
@@ -76,21 +77,23 @@ class CompareBar(QWidget):
             "Compare with a fair die", "Throw a fair one of its kind beside it", self._toggle
         )
         self._stop = button("Stop comparing", "Throw one die alone", self._toggle)
-        self._with = label("Compare with")
+        self._with = label()
         self._chooser = described(
             DieChooser(workbench, _FAIR, _SAME),
             "Compare with",
             "Pick a second die to throw beside this one, or type any, such as d12 or 2d6",
         )
+        self._chooser.setMinimumWidth(0)
+        self._chooser.setMinimumContentsLength(6)
         self._chooser.chosen.connect(self._choose)
         self._dice = whole_box(
             "Second dice", "How many of the second die are thrown", 1, limits.MAX_DICE, 1, "× "
         )
         self._dice.valueChanged.connect(self._count)
-        layout = row(self._start, self._with, self._chooser, self._dice, self._stop, spacing=TIGHT)
+        layout = row(self._start, self._with, self._dice, self._chooser, self._stop, spacing=TIGHT)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
-        for changed in (workbench.roller.changed, workbench.look_changed, workbench.hiding_changed):
+        for changed in (workbench.roller.changed, workbench.hiding_changed):
             changed.connect(self._show)
         self._show()
 
@@ -134,16 +137,17 @@ class CompareBar(QWidget):
         going.hide()
         for part in (self._with, self._dice):
             part.setVisible(second is not None)
-        name = "or with…"
+        self._chooser.show_hint("Change" if second else "or with…")
         if second:
-            name = die_title(second.other) if second.other else _FAIR if second.die == "fair" else "The same"
+            name = (
+                die_title(second.other)
+                if second.other
+                else {"fair": "a fair one"}.get(second.die, "the same")
+            )
             # A mystery is guessed against a known die. Otherwise either die may be the answer.
-            if self._workbench.hides_answer and not settings.mystery:
-                name = "A second die"
+            is_secret = self._workbench.hides_answer and not settings.mystery
+            self._with.setText(
+                f"Compared with {'a second die' if is_secret else abridged(name, _LONGEST_NAME)}"
+            )
             with QSignalBlocker(self._dice):
                 self._dice.setValue(second.dice or settings.dice)
-        self._chooser.show_hint(displayed(name))
-        # The name stands where a hint would, so that typing replaces it, but it must not look like one.
-        style = f"QLineEdit {{ placeholder-text-color: {self._workbench.palette.text} }}" if second else ""
-        if style != self._chooser.styleSheet():
-            self._chooser.setStyleSheet(style)
