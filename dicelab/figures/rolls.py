@@ -309,12 +309,13 @@ def class_plot(rolled: ClassOfDice, value: int | None, picked: str = "") -> Char
     def rows() -> Table:
         return [(name, *row[1:]) for name, row in zip(("die", *names), chart.rows(), strict=True)]
 
-    return replace(
+    named = replace(
         chart,
         title=f"{len(names):,} d{groups.pooled.die.sides}, with {counted(groups.size, 'roll')} each",
         caption=rolled.remark,
         y=replace(chart.y, label="Dice"),
         layers=(replace(dots, label="A die", texts=texts), *others),
         rows=rows,
-        worksheet=None,
     )
+    # It shows only what was rolled, and passes no judgement.
+    return replace(named, worksheet=lambda: named)

@@ -21,20 +21,25 @@ from dicelab.figures.export import to_image
 from dicelab.figures.page import Page
 from dicelab.figures.questions import ANY_QUESTION, Cover, without_answer
 from dicelab.figures.rolls import histogram
+from dicelab.gui.lessons.open_lesson import OpenLesson
 from dicelab.gui.widgets.basics import label
 from dicelab.gui.widgets.figure_card import FigureView
 from dicelab.gui.widgets.tab import Pages, TabPage
 from dicelab.gui.widgets.transport import SceneClock
 from dicelab.library.rolling import roll
 from dicelab.odds.worksheet.settings import Rule
-from dicelab.store.settings import Playing
+from dicelab.store.lessons import LESSON_FILE
+from dicelab.store.settings import Playing, SecondDie
 from tests.gui.user import (
+    answering,
     click,
     control,
     every_page,
+    export,
+    menu_action,
+    naming_file,
     open_tab,
     pick,
-    settle,
     shortcut,
     texts,
     wait_for_finding,
@@ -75,6 +80,8 @@ def all_that_shows(window):
             continue
         seen.append(words_of(widget))
         if isinstance(widget, FigureView) and widget.figure:
+            drawn = widget.grab().toImage()
+            seen.append([names, hash(bytes(drawn.constBits()))])
             for figure in (widget.shown, without_answer(widget.figure_to_export(), widget.question)):
                 image = to_image(figure, SMALL_PAGE)
                 pixels = hash(bytes(image.constBits()))
@@ -98,11 +105,28 @@ def tour(window):
     return pages
 
 
+def as_it_opens(_window):
+    pass
+
+
+def compared_in_present(window):
+    bench = window.workbench
+    bench.roller.change(dice=2, versus=SecondDie())
+    bench.unbias.change(method="race")
+    bench.shapes.change(mode="Compare", shows_weights=True)
+    click(window, "Present")
+
+
 @pytest.mark.thorough
 @pytest.mark.parametrize(
-    "other", [D6.with_weights("1,5,1,1,3,1").named("Loaded for 2"), D6.with_load(Load(2, 6))]
+    ("other", "arrange"),
+    [
+        (D6.with_weights("1,5,1,1,3,1").named("Loaded for 2"), as_it_opens),
+        (D6.with_load(Load(2, 6)), as_it_opens),
+        (D6.with_weights("9,1,1,2,1,1").named("Heavy one"), compared_in_present),
+    ],
 )
-def test_no_page_tells_two_dice_apart_while_the_answer_is_hidden(launch, monkeypatch, other):
+def test_no_page_tells_two_dice_apart_while_the_answer_is_hidden(launch, monkeypatch, other, arrange):
     def roll_as_if_fair(sampler, odds, seed=None, start=Sampler.__init__):
         """Both dice give the very same rolls, so that they differ only in what is hidden."""
         start(sampler, D6.probabilities if tuple(odds) == bench.die.probabilities else odds, seed)
@@ -114,6 +138,7 @@ def test_no_page_tells_two_dice_apart_while_the_answer_is_hidden(launch, monkeyp
     for runs in bench.settings.values():
         if isinstance(runs.value, Playing):
             runs.change(kept_seed=7, shows_dice=True)
+    arrange(window)
     shortcut(window, "Ctrl+R")
     # The first round builds the pages, and leaves each tab on its last.
     list(every_page(window))
@@ -170,6 +195,34 @@ def test_the_rolls_stay_and_a_copy_has_no_answer(launch):
     assert QApplication.clipboard().image() == to_image(asked, Page())
 
 
+def test_an_export_starts_without_the_answer_and_can_be_given_it(launch, tmp_path):
+    window = launch(D6.with_weights("1,1,1,1,1,3").named("Heavy six"), "Roller")
+    shortcut(window, "Ctrl+R")
+    export(window, "Histogram", tmp_path / "asked.svg")
+    assert not re.search("Heavy six|weights", (tmp_path / "asked.svg").read_text(encoding="utf-8"))
+
+    def with_the_answer(dialog):
+        click(dialog, "Hide the answer")
+        with naming_file(tmp_path / "key.svg"):
+            click(dialog, "Save")
+
+    with answering(with_the_answer):
+        click(window, "Export Histogram")
+    assert "weights 1 : 1 : 1 : 1 : 1 : 3" in (tmp_path / "key.svg").read_text(encoding="utf-8")
+
+
+def test_a_loaded_die_shows_no_ball_and_its_proof_waits_for_reveal(launch):
+    window = launch(D6.with_load(Load(2, 6)), "Shapes")
+    view = window.tab.view
+    assert view.shown.ball
+    shortcut(window, "Ctrl+R")
+    assert (view.shown.ball, view.picture.ball, view.picture.rotation) == (None, None, None)
+    click(window, "Why it is fair")
+    assert (view.picture.scene.move, control(window, "Play").isEnabled()) == (None, False)
+    click(window, "Reveal")
+    assert view.shown.scene.move and control(window, "Play").isEnabled()
+
+
 def test_the_switch_works_in_present_and_is_plain_to_see_at_the_next_start(launch):
     window = launch("d6", "Roller")
     click(window, "Present")
@@ -206,7 +259,7 @@ def test_the_default_target_tells_nothing_and_is_the_one_that_is_answered(launch
 
 
 @pytest.mark.parametrize(("value", "verdict"), [("5", "Right!"), ("2", "Right!"), ("6", "Not quite.")])
-def test_a_mystery_die_may_have_the_teachers_own_weights(launch, value, verdict):
+def test_a_mystery_die_may_have_the_teachers_own_weights(launch, tmp_path, value, verdict):
     die = D6.with_weights("1,3,1,1,2,1")
     window = launch(die, "Roller")
     click(window, "Mystery die")
@@ -217,10 +270,12 @@ def test_a_mystery_die_may_have_the_teachers_own_weights(launch, value, verdict)
     pick(control(window, "Guess"), "Too many of")
     pick(control(window, "Of the value"), value)
     counts = window.tab.series.counts
-    window.close()
-    window = launch()
+    menu_action(window, "Add this as a step")
+    LESSON_FILE.write(window.findChild(OpenLesson).lesson, tmp_path / "lesson.json")
+    click(window, "End game")
+    window.workbench.choose_shape("d20")
+    window.findChild(OpenLesson).open(LESSON_FILE.read(tmp_path / "lesson.json"))
     wait_for_jobs(window)
-    settle()
     assert (finding(window), window.tab.series.counts) == ("Is this die fair?", counts)
     click(window, "Reveal")
     assert finding(window) == f"{verdict} It was biased. Too likely: 2 (33.3%) and 5 (22.2%)."

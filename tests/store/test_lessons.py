@@ -12,6 +12,7 @@ from dicelab.shapes.bias import Mystery
 from dicelab.store.lessons import LESSON_FILE, Lesson, Screen, Step
 from dicelab.store.settings import (
     SETTINGS,
+    AnswerSettings,
     HiddenWeights,
     Playing,
     RollerSettings,
@@ -31,6 +32,7 @@ TABS = TabSettings(
     unbias=UnbiasSettings(method="race", sticky_percent=30),
     unbias_runs=Playing(shows_dice=False),
     throw=ThrowSettings(Surface(0.6, 0.25)),
+    answer=AnswerSettings(is_hidden=True),
 )
 
 
