@@ -16,6 +16,7 @@ from tests.gui.user import (
     notices,
     open_tab,
     paste_into,
+    pick,
     shortcut,
     wait_for_jobs,
     wait_until,
@@ -95,6 +96,13 @@ def test_unbias_changes_the_die_on_its_other_pages(launch, page):
     assert control(window, "Choose a die").text() == window.workbench.die.name == "Loaded d3"
     shortcut(window, "Ctrl+R")
     assert "Loaded" not in control(window, "Choose a die").text()
+
+
+def test_the_quick_methods_tray_gets_the_whole_height(launch):
+    window = launch("d6", "Unbias")
+    pick(control(window, "Method"), "Quick")
+    shortcut(window, "F11")
+    assert control(window, "Tray").height() > 1.9 * control(window, "In").height()
 
 
 def test_a_keypad_stays_where_typing_is_what_is_shown(launch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import disguised
@@ -91,7 +91,6 @@ class _TrialsPage(TabPage):
         self._clock.moved.connect(self._show_trials)
         self._clock.ended.connect(self._land)
         self._main = FigureCard("Trials", FigureView(workbench))
-        self._main.view.least_room = (480, 280)
         self._tray = FigureCard("Tray", TrayView(workbench))
         self._input = FigureCard("In", ChartView(workbench))
         self._input_kind = self._input.add_choice(
@@ -99,13 +98,14 @@ class _TrialsPage(TabPage):
             self.refresh,
         )
         self._output = FigureCard("Out", ChartView(workbench))
-        left, right = column((self._tray, 1), (self._main, 2)), column((self._input, 1), (self._output, 1))
+        self._left = column((self._tray, 1), (self._main, 2))
+        right = column((self._input, 1), (self._output, 1))
         self._lanes = FigureCard("The same rolls, three ways", FigureView(workbench))
         self._lanes.view.least_room = (600, len(METHODS) * _LANE_HEIGHT)
         self._lanes.view.least_zoom = 0.7
         self._outputs = [FigureCard(method.title, ChartView(workbench)) for method in METHODS.values()]
         self._layouts = QStackedWidget()
-        self._layouts.addWidget(panel(row((left, 13), (right, 7), spacing=GAP)))
+        self._layouts.addWidget(panel(row((self._left, 13), (right, 7), spacing=GAP)))
         self._layouts.addWidget(panel(column((self._lanes, 5), (row(*((c, 1) for c in self._outputs)), 4))))
         self.arrange(self._layouts)
 
@@ -155,6 +155,10 @@ class _TrialsPage(TabPage):
         rolls = replace(input_histogram(series), labels_bars=True)
         is_race = isinstance(series, RaceSeries) and len(series.lanes) > 1
         self._layouts.setCurrentIndex(is_race)
+        self._main.view.least_room = (480, 280) if isinstance(series, TrialSeries) else (340, 200)
+        # In Present, the tray takes the whole height.
+        ways = QBoxLayout.Direction
+        self._left.setDirection(ways.LeftToRight if self.workbench.hides_controls else ways.TopToBottom)
         if isinstance(series, RaceSeries) and is_race:
             self._lanes.view.show_figure(Lanes(series))
             for lane, chart in enumerate(self._outputs):
