@@ -210,9 +210,14 @@ class MainWindow(QMainWindow):
             self.tab.pages.turn_to(page)
 
     def _make_room_for_lesson(self) -> None:
-        """A clicker turns the pages of a lesson that is presented, so their titles give way to its words."""
+        """Let a lesson's words replace the question of its tab, and in Present the titles of the pages."""
+        step, bench = self.lesson.step if self.lesson.lesson else None, self.workbench
         for pages in self.findChildren(Pages):
-            pages.show_titles(not (self.lesson.lesson and self.workbench.hides_controls))
+            pages.show_titles(not (step and bench.hides_controls))
+        for index, tab in self._built.items():
+            is_asked = bool(step and step.text and step.screen.tab == TABS[index].title)
+            if isinstance(tab, Tab):
+                tab.finding.setHidden(is_asked and bench.hides_answer)
 
     def _tab_title(self) -> str:
         return TABS[self._tab_bar.currentIndex()].title

@@ -23,7 +23,7 @@ def whole_screen(workbench: Workbench, title: str, tab: QWidget) -> Screen:
     """Return the screen of the tab in front, with the die and all the other tabs' settings too."""
     card = tab.stage.enlarged if isinstance(tab, Tab) else None
     pages = tuple(pages.title for pages in _pages_in_front(tab))
-    enlarged = card.accessibleName() if card else ""
+    enlarged = card.name if isinstance(card, FigureCard) else ""
     die, example = workbench.die.without_body_odds(), tab.example if isinstance(tab, Tab) else ""
     return Screen(title, die, workbench.tabs, pages, enlarged, example, is_whole=True)
 
@@ -55,8 +55,8 @@ def show_pages(tab: QWidget, screen: Screen) -> None:
         tab.finding.fit()
     # Present may have put the card itself away.
     cards = (card for card in tab.findChildren(FigureCard) if (card.parentWidget() or card).isVisibleTo(tab))
-    card = next((card for card in cards if card.accessibleName() == screen.enlarged), None)
-    if card and isinstance(tab, Tab):
+    card = next((card for card in cards if card.name == screen.enlarged), None)
+    if card and screen.enlarged and isinstance(tab, Tab):
         tab.stage.enlarge(card)
 
 

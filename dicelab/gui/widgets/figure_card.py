@@ -166,6 +166,8 @@ class FigureCard(QFrame, Generic[View]):
         super().__init__()
         self.setObjectName("card")
         self.view = view
+        self.name = heading
+        """A lesson knows the card by this name, which stays when its heading changes."""
         self.heading = shrinkable(label(heading, "heading"))
         self._page = self._copied_page = page or Page()
         self._wordings: dict[str, dict[str, str | bool]] = {}

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar
 
 from dicelab.core import limits
 from dicelab.core.die import Source
-from dicelab.core.text import listed
+from dicelab.core.text import counted, listed
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.throws import HOW_CLOSE, HOW_IT_LANDS, comparison_chart, odds_of_throws
@@ -132,7 +132,7 @@ class ThrowsPage(TabPage):
         self._chart = FigureCard("The odds", ChartView(workbench))
         self._presented_many = button("Throw", "Throw it many times", self._toggle)
         presented = panel(row(shape_menu(self, workbench), watch(), self._presented_many, STRETCH))
-        SpaceKey(presented, workbench, self._watch)
+        SpaceKey(self, workbench, self._watch, partial(counted, noun="throw"), self._make)
         self.arrange((row((self._scene, 4), (self._chart, 5)), 1), presented)
         swap_in_present(workbench, instead=[presented])
         self._job, self._filming = Job(self), LatestJob(self)
@@ -190,6 +190,13 @@ class ThrowsPage(TabPage):
             )
             self._progress.setMaximum(0)
             self._result.setText("A throw will show here once the engine has started.")
+
+    def _make(self, throws: int) -> None:
+        """Show one throw, or count many."""
+        if throws == 1:
+            self._watch()
+        else:
+            self._start(min(throws, limits.MAX_THROWS))
 
     def _toggle(self) -> None:
         if self._job.is_running:
