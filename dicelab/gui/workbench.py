@@ -182,9 +182,11 @@ class Workbench(QObject):
 
     def own_dice(self) -> dict[str, Die]:
         """Return the user's recent dice by their entries in a menu."""
-        return self.recent_dice.by_name(
-            (lambda die: disguised(die).name) if self.hides_answer else _menu_entry
-        )
+        if not self.hides_answer:
+            return self.recent_dice.by_name(_menu_entry)
+        # To be listed at all would tell that the current die is no plain one.
+        named = self.recent_dice.by_name(lambda die: disguised(die).name)
+        return {name: die for name, die in named.items() if not self.is_current(die)}
 
     def watch(self, autosave: Autosave[Any], problem: str) -> None:
         """Show what goes wrong with a kept file, and save it a last time when the window closes."""
