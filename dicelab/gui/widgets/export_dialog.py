@@ -18,6 +18,7 @@ from dicelab.figures.export import save_figure, to_image
 from dicelab.figures.page import SLIDE_PAGE, WORKSHEET_PAGE, Page
 from dicelab.figures.questions import without_answer
 from dicelab.gui.jobs import Job
+from dicelab.gui.widgets.answers import HIDING_KEY
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -270,6 +271,10 @@ class ExportDialog(QDialog):
         self._clear.setChecked(last.clear)
         self._asking = checkbox("Hide the answer", "For a worksheet: nothing tells the true chances")
         self._asking.setChecked(workbench.hides_answer or last.hides_answer)
+        if workbench.hides_answer:
+            # Some pages do not even make the answer then, and the class may be watching the preview.
+            self._asking.setEnabled(False)
+            self._asking.setToolTip(f"The window hides the answer. Reveal it there first ({HIDING_KEY})")
         self._notice, self._preview = Notice(), Preview(_PREVIEW_SIZE)
         self._words_place = column()
         self._words: _ChartWords | None = None

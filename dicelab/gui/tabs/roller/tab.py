@@ -57,6 +57,7 @@ from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, Transport
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import BENT_COIN, FAIR_COIN, FAIR_D6, LOADED_D6, SHAVED_D20
 from dicelab.shapes.dice import compared_names
+from dicelab.store.tables import thrown_in
 
 _EXAMPLE_ROLLS_A_SIDE = 50
 _MYSTERY_DIE = "Mystery die"
@@ -174,10 +175,12 @@ class _RollsPage(TabPage):
         else:
             self._landing, self._charted = None, moment
             self.refresh()
+        # Only the true weights make the same rolls again.
+        shown = replace(_tray(self._disguised(moment.state)), run=thrown_in(moment.state))
         if moment.is_rushing:
-            tray.rush(_tray(self._disguised(moment.state)))
+            tray.rush(shown)
         else:
-            tray.show_tray(_tray(self._disguised(moment.state)), seconds)
+            tray.show_tray(shown, seconds)
 
     def _land(self) -> None:
         if self._landing:
