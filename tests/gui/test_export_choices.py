@@ -128,8 +128,8 @@ def test_while_the_window_hides_the_answer_so_does_every_export(window, tmp_path
     shortcut(window, "Ctrl+R")
     assert not seen_in(window, "Histogram", lambda dialog: control(dialog, "Hide the answer").isEnabled())
     for card in ("Histogram", "Long run", "Tray"):
-        export(window, card, tmp_path / "sheet.pdf")
-        assert not any(clue in words_in(tmp_path / "sheet.pdf")[0].lower() for clue in ("weight", "bias"))
+        export(window, card, path := tmp_path / f"{card}.pdf")
+        assert not any(clue in words_in(path)[0].lower() for clue in ("weight", "bias"))
     shortcut(window, "Ctrl+R")
     assert not seen_in(window, "Histogram", choices)[-1]
 
@@ -157,7 +157,7 @@ def test_too_long_a_run_is_refused_before_it_is_saved(window):
 
     def look(dialog):
         pick(control(dialog, "Format"), CSV)
-        return control(dialog, "Save").isEnabled(), " ".join(notices(dialog))
+        return control(dialog, "Save").isEnabled(), notices(dialog)
 
     can_save, notice = seen_in(window, "Tray", look)
     assert not can_save
@@ -172,7 +172,7 @@ def test_a_duel_exports_both_players_rolls(window, tmp_path):
     rows = rows_in(tmp_path / "duel.csv")
     yours, mine = ([int(row["result"]) for row in rows[seat::2]] for seat in (0, 1))
     ends = Counter((a < b) - (a > b) for a, b in zip(yours, mine, strict=True))
-    assert [row[1] for row in page.chart.view.figure.table()[1:]] == [ends[-1], ends[0], ends[1]]
+    assert [row[1] for row in page.chart.view.figure.table()[1:]] == [ends[end] for end in (-1, 0, 1) if ends[end]]
     assert len(yours) == 100
 
 
@@ -187,10 +187,10 @@ def test_a_handout_is_printed_from_the_menu(window, tmp_path):
         wait_for_jobs(dialog)
 
     with answering(answer):
-        menu_action(window, "Print handout…").trigger()
+        menu_action(window, "Print handout…")
     words, size = words_in(tmp_path / "key.pdf")
     assert size == (612, 792)
-    assert window.tab.series.caption in words
+    assert f"n = 100 rolls · seed {window.tab.series.seed}" in words
 
 
 def test_a_long_table_is_read_without_making_all_its_rows():
