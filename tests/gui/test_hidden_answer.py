@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from dicelab import Load, get_die
 from dicelab.core.sampling import Sampler
+from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.export import to_image
 from dicelab.figures.page import Page
 from dicelab.figures.questions import ANY_QUESTION, Cover, without_answer
@@ -85,7 +86,7 @@ def all_that_shows(window):
             for figure in (widget.shown, without_answer(widget.figure_to_export(), widget.question)):
                 image = to_image(figure, SMALL_PAGE)
                 pixels = hash(bytes(image.constBits()))
-                seen.append([names, figure.title, figure.caption, str(figure.table()), pixels])
+                seen.append([names, figure.title, figure.caption, list(figure.table()), pixels])
     for menu in window.findChildren(QMenu):
         if menu.parentWidget().isVisible():
             menu.aboutToShow.emit()
@@ -216,11 +217,13 @@ def test_a_loaded_die_shows_no_ball_and_its_proof_waits_for_reveal(launch):
     view = window.tab.view
     assert view.shown.ball
     shortcut(window, "Ctrl+R")
-    assert (view.shown.ball, view.picture.ball, view.picture.rotation) == (None, None, None)
+    assert (view.shown.ball, view.picture.ball) == (None, None)
+    assert view.shown.orientation == pytest.approx(DiePicture(D6).orientation)
     click(window, "Why it is fair")
     assert (view.picture.scene.move, control(window, "Play").isEnabled()) == (None, False)
     click(window, "Reveal")
-    assert view.shown.scene.move and control(window, "Play").isEnabled()
+    assert view.shown.scene.move
+    assert control(window, "Play").isEnabled()
 
 
 def test_the_switch_works_in_present_and_is_plain_to_see_at_the_next_start(launch):
