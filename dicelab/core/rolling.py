@@ -354,14 +354,6 @@ class Groups:
     def are_uneven(self) -> bool:
         return bool((self.sizes != self.size).any())
 
-    def run_of(self, group: int) -> RollSeries:
-        """Return one group's counts as a run, which has no order and no single throws."""
-        counts, versus = (
-            tuple(self.counts[group].tolist()),
-            self.versus.run_of(group) if self.versus else None,
-        )
-        return replace(self.pooled, n=sum(counts), counts=counts, versus=versus)
-
     def kept_secret(self) -> "Groups":
         """Return the same rolls, with nothing that gives the weights away."""
         return replace(
@@ -381,20 +373,28 @@ class Groups:
         return f"{self.amount} · seed {self.pooled.seed}{weights}"
 
 
+def run_of(groups: Groups, group: int) -> RollSeries:
+    """Return one group's counts as a run, which has no order and no single throws."""
+    counts = tuple(groups.counts[group].tolist())
+    versus = run_of(groups.versus, group) if groups.versus else None
+    return replace(groups.pooled, n=sum(counts), counts=counts, versus=versus)
+
+
 class GroupRoller:
     """A simulation of groups, in steps of one throw. A group is counted once it has made all its throws.
 
-    `size` is the number of throws for every group, or a list with that of each.
+    Every group makes `size` throws, unless `sizes` has a number for each.
     """
 
     def __init__(
         self,
         die: Die,
         groups: int,
-        size: int | list[int],
+        size: int,
         seed: int | None = None,
         dice: int = 1,
         versus: Versus | None = None,
+        sizes: Sequence[int] = (),
     ) -> None:
         self._roller = Roller(die, seed, dice, versus)
         self._rollers = [self._roller, *filter(None, [self._roller.versus])]
@@ -402,7 +402,7 @@ class GroupRoller:
         groups = limits.whole_number("The number of groups", groups, 1, limits.MAX_GROUPS)
         sizes = [
             limits.whole_number("The number of rolls for each group", one, 1, limits.MAX_ROLLS)
-            for one in (size if isinstance(size, list) else [size] * groups)
+            for one in sizes or [size] * groups
         ]
         self._size, self._ends = max(sizes), list(accumulate(sizes))
         self.steps = limits.whole_number("The rolls of all groups", self._ends[-1], 1, limits.MAX_ROLLS)

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from dicelab.core.comparison import Lane, have_equal_fair_odds, lanes_of, outcomes_of
-from dicelab.core.rolling import Groups, RollSeries, spread_of
+from dicelab.core.rolling import Groups, RollSeries, run_of, spread_of
 from dicelab.core.statistics import chance_band
 from dicelab.core.text import counted, listed, percent, plural_of
 from dicelab.fairness.record import ClassOfDice
@@ -277,7 +277,7 @@ def lanes_plot(
 
 def real_histogram(real: ClassOfDice, group: int) -> Chart:
     """Chart the counts of one real die or batch, whose true chances nobody knows."""
-    run = real.groups.run_of(group)
+    run = run_of(real.groups, group)
     chart = count_chart(
         f"{real.names[group]}: how often each value came up",
         f"n = {run.amount}",

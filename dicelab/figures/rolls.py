@@ -14,7 +14,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dicelab.core.comparison import Followed, followed_in
-from dicelab.core.rolling import OPENING_THROWS, Groups, RollSeries, history_of, spread_of
+from dicelab.core.rolling import OPENING_THROWS, Groups, RollSeries, history_of, run_of, spread_of
 from dicelab.core.text import approximate, counted, percent, plural_of
 from dicelab.fairness.record import ClassOfDice
 from dicelab.fairness.run_words import shared_unit
@@ -241,7 +241,7 @@ def convergence(series: RollSeries, value: int | None) -> Chart:
 
 def group_histogram(groups: Groups, group: int) -> Chart:
     if groups.versus:
-        return replace(paired_histogram(groups.run_of(group)), title=f"Group {group + 1:,} with each die")
+        return replace(paired_histogram(run_of(groups, group)), title=f"Group {group + 1:,} with each die")
     counts = tuple(groups.counts[group].tolist())
     pooled, amount = groups.pooled, counted(sum(counts), groups.pooled.unit)
     return replace(

@@ -21,7 +21,7 @@ from dicelab.gui.widgets.transport import TrayView
 from dicelab.gui.window import MainWindow
 from dicelab.store.settings import RATES, SecondDie
 from tests.benchmarks.measure import Result, race
-from tests.gui.user import control
+from tests.gui.user import control, wait_for_jobs
 
 SIDE = 800
 # The delay up to which a response feels immediate (Miller, 1968).
@@ -93,6 +93,7 @@ class Probe(QObject):
 
 def input_delay(window, tab_key, speed):
     QTest.keyClick(window, tab_key, Qt.KeyboardModifier.ControlModifier)
+    wait_for_jobs(window)
     control(window, "Speed").setValue(RATES.index(speed))
     QTest.mouseClick(control(window, "Play"), Qt.MouseButton.LeftButton)
     probe, loop, watch = Probe(), QEventLoop(), QTimer(interval=100)

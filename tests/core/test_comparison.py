@@ -117,7 +117,7 @@ def test_real_groups_of_unequal_size_are_neither_scaled_nor_left_out():
     lane = Lane("Real", real.groups, followed_in(real.groups.pooled, 6)[0])
     assert lane.amounts.tolist() == [3 / 5, 1 / 6, 1 / 6]
     assert lane.mean == pytest.approx(113 / 665)
-    roller = GroupRoller(LOADED, 3, real.groups.sizes.tolist(), seed=2)
+    roller = GroupRoller(LOADED, 3, 600, seed=2, sizes=real.groups.sizes.tolist())
     roller.advance(roller.steps)
     parts = np.split(roll(LOADED, 665, seed=2).rolls, [5, 65])
     assert roller.snapshot().counts.tolist() == [np.bincount(one, minlength=7)[1:].tolist() for one in parts]

@@ -161,7 +161,7 @@ class GroupsPage(TabPage):
         settings, die, versus = self._rolled.settings.value, self._rolled.die, self._rolled.versus
         sizes = self._real.groups.sizes.tolist() if self._real else [settings.group_rolls] * settings.groups
         lacks_class = settings.real_rolls is not None and self._real is None and self._logged is not None
-        wanted = (die, len(sizes), sizes, settings.groups_seed, settings.dice, versus)
+        wanted = (die, len(sizes), max(sizes), settings.groups_seed, settings.dice, versus, sizes)
         if (wanted, lacks_class) == self._known:
             self._draw()
             return
