@@ -32,13 +32,11 @@ from dicelab.odds.worksheet.settings import Rule
 from dicelab.store.lessons import LESSON_FILE
 from dicelab.store.settings import Playing, SecondDie
 from tests.gui.user import (
-    answering,
     click,
     control,
     every_page,
     export,
     menu_action,
-    naming_file,
     open_tab,
     pick,
     shortcut,
@@ -196,19 +194,13 @@ def test_the_rolls_stay_and_a_copy_has_no_answer(launch):
     assert QApplication.clipboard().image() == to_image(asked, Page())
 
 
-def test_an_export_starts_without_the_answer_and_can_be_given_it(launch, tmp_path):
+def test_an_export_has_the_answer_only_after_reveal(launch, tmp_path):
     window = launch(D6.with_weights("1,1,1,1,1,3").named("Heavy six"), "Roller")
     shortcut(window, "Ctrl+R")
     export(window, "Histogram", tmp_path / "asked.svg")
     assert not re.search("Heavy six|weights", (tmp_path / "asked.svg").read_text(encoding="utf-8"))
-
-    def with_the_answer(dialog):
-        click(dialog, "Hide the answer")
-        with naming_file(tmp_path / "key.svg"):
-            click(dialog, "Save")
-
-    with answering(with_the_answer):
-        click(window, "Export Histogram")
+    click(window, "Reveal")
+    export(window, "Histogram", tmp_path / "key.svg")
     assert "weights 1 : 1 : 1 : 1 : 1 : 3" in (tmp_path / "key.svg").read_text(encoding="utf-8")
 
 

@@ -144,6 +144,8 @@ class _AxisItem(pg.AxisItem):  # type: ignore[misc]
         if self._label != (label := axis.label if fits else axis.label.partition(" of ")[0]):
             self._label = label
             self.setLabel(html.escape(displayed(label)))
+            # pyqtgraph centres a label only when the axis is resized.
+            self.resizeEvent()
         self._axis = axis
         if self._upright:
             widest = max((text_width(t, font(SMALL)) for t in ticks(axis, pixels, True).values()), default=0)

@@ -214,10 +214,8 @@ class _RollsPage(TabPage):
             chart.view.hidden = frozenset(settings.hidden)
         values = values_to_follow(series)[0]
         self._histogram.view.marked = None if value is None or not series.n else values.index(value)
-        # The views hide the answer themselves, and an export may still ask for it.
-        whole = self._charted.state
-        self._histogram.view.show_figure(replace(histogram(whole, settings.shows_shares), labels_bars=True))
-        self._long_run.view.show_figure(convergence(whole, value))
+        self._histogram.view.show_figure(replace(histogram(series, settings.shows_shares), labels_bars=True))
+        self._long_run.view.show_figure(convergence(series, value))
 
 
 def _statistics(series: RollSeries) -> str:
