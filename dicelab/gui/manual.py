@@ -11,7 +11,7 @@ from dicelab.gui.tabs import TABS
 from dicelab.gui.widgets.basics import STRETCH, WIDE, button, column, described, row
 from dicelab.gui.workbench import Workbench
 
-_PAGES = ("how-to", *(page for tab in TABS for page in tab.manual_pages), "reference", "changelog")
+_PAGES = ("how-to", "lessons", *(page for tab in TABS for page in tab.manual_pages), "reference", "changelog")
 _PICTURE_WIDTH = 720
 
 

@@ -290,6 +290,7 @@ class MainWindow(QMainWindow):
         menu = self.menuBar().addMenu("&Help")
         add(menu, "&Help on this tab", "F1", lambda: self._show_help(self._help_page))
         add(menu, "How &to…", "", partial(self._show_help, "how-to"))
+        add(menu, "&Lessons", "", partial(self._show_help, "lessons"))
         add(menu, "&Reference", "", partial(self._show_help, "reference"))
         add(menu, "&About dicelab", "", partial(_show_about, self))
         # Their keys must work while the menus are hidden too.

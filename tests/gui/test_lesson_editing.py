@@ -115,6 +115,17 @@ def test_steps_are_reordered_recaptured_and_removed_with_undo(launch):
     assert (window.lesson.lesson, window.lesson.written.items) == (None, ())
 
 
+def test_undo_brings_back_a_lesson_that_was_left_or_deleted(launch):
+    window = launch("d6", "Roller")
+    menu_action(window, ADD)
+    lesson = window.lesson.lesson
+    for action, listed in (("Leave lesson", (lesson,)), ("Delete lesson", ())):
+        menu_action(window, action)
+        assert (window.lesson.lesson, window.lesson.written.items) == (None, listed)
+        click(window, "Undo")
+        assert (window.lesson.lesson, window.lesson.written.items) == (lesson, (lesson,))
+
+
 def test_the_editor_refuses_unclear_rolls_and_long_text(launch):
     window = launch("d6", "Roller")
     menu_action(window, ADD)

@@ -14,7 +14,7 @@ from dicelab import DiceError, Making, get_die
 from dicelab.store.die_file import DIE_FILE
 from dicelab.store.draws.joint_folder import JOINT_DRAW_FILE
 from dicelab.store.kit_file import KIT_FILE
-from dicelab.store.lessons import LESSON_FILE
+from dicelab.store.lessons import LESSON_FILE, WRITTEN_LESSONS
 from dicelab.store.set_file import RECENT_SETS, SET_FILE
 from dicelab.store.settings import RECENT_DICE, SETTINGS
 
@@ -24,6 +24,8 @@ FORMATS = {
     "kit-v1": KIT_FILE,
     "set-v1": SET_FILE,
     "lesson-v1": LESSON_FILE,
+    "lesson-v2": LESSON_FILE,
+    "lessons-v1": WRITTEN_LESSONS.format,
     "joint-draw-v1": JOINT_DRAW_FILE,
     "settings-v2": SETTINGS.format,
     "recent-dice-v1": RECENT_DICE.format,
@@ -46,7 +48,7 @@ def test_a_sample_survives_saving(sample):
     assert FORMATS[sample].parse(FORMATS[sample].contents(value).decode(), "it") == value
 
 
-@pytest.mark.parametrize("sample", ["die-v2", "kit-v1", "set-v1", "joint-draw-v1"])
+@pytest.mark.parametrize("sample", ["die-v2", "kit-v1", "set-v1", "lesson-v2", "joint-draw-v1"])
 def test_the_same_fields_are_written_as_in_the_sample(sample):
     path = SAMPLES / f"{sample}.json"
     assert json.loads(FORMATS[sample].contents(FORMATS[sample].read(path))) == json.loads(path.read_bytes())
@@ -84,6 +86,14 @@ def test_the_same_fields_are_written_as_in_the_sample(sample):
             "“shine”, which needs a newer dicelab or is misspelt, in “style”.",
         ),
         ("set-v1", ["dice", 1, "faces", 0], "2.5", "Entry 1 of “faces” in entry 2 of “dice” must be a whole"),
+        ("lesson-v2", ["steps"], "[]", "The lesson has no steps."),
+        ("lesson-v2", ["steps"], json.dumps([{"title": "", "tab": "Draw"}] * 101), "at most 100 entries."),
+        ("lesson-v2", ["steps", 0, "text"], f'"{"x" * 301}"', "can have at most 300 characters."),
+        ("lesson-v2", ["steps", 0, "rolls"], "[0]", "entry 1 of “steps” must be at least 1, not “0”."),
+        ("lesson-v2", ["steps", 0, "tab"], '"Dice"', "Test, Throw or Unbias, not “Dice”."),
+        ("lesson-v2", ["steps", 0, "die"], "null", "In step 1: A step in Roller needs a “die”."),
+        ("lesson-v2", ["steps", 1, "die"], '"d1000"', "In step 2: "),
+        ("lesson-v2", ["steps", 0, "roles"], "[1]", "“roles”, which needs a newer dicelab or is misspelt"),
         ("lesson-v1", ["tabs", "roller", "dice"], "0", "“tabs.roller.dice” must be at least 1, not “0”."),
         ("lesson-v1", ["tabs", "throw", "seed"], "-1", "In “tabs.throw”: The seed must be from 0"),
         ("joint-draw-v1", ["secret"], '"xyz"', "“secret” is damaged"),

@@ -227,6 +227,9 @@ class OpenLesson(QObject):
         after = self._place._replace(lesson=Lesson(title, self.steps))
         self.workbench.step("lesson's title", self._take_edit, self._place, after, (self._visit, "title"))
 
+    def delete(self) -> None:
+        self._edit("deletion of the lesson", [])
+
     def add_step(self) -> None:
         """Capture the window as a new step, after the one in hand."""
         screen, steps = captured_screen(self.workbench, *self._front()), list(self.steps)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QLineEdit,
@@ -40,7 +40,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save, tell
 from dicelab.store.lessons import LESSON_FILE, LONGEST_TITLE, Lesson, bundled_lessons
 
-_EDITOR_WIDTH = 280
+_EDITOR_WIDTH = 264
 _ADD = "Add this as a step"
 _PRIVATE_TABS = {
     "Test": "None of your rolls go into the lesson. This step shows the die that is open in Test.",
@@ -121,6 +121,7 @@ class LessonEditor(QFrame):
         self.setObjectName("editor")
         self.setAccessibleName("Lesson editor")
         self._lesson, self._notice, self._is_typing = lesson, Notice(), False
+        self._usual_width = 0
         self._name = described(QLineEdit(maxLength=LONGEST_TITLE), "Lesson's title", "The name of the lesson")
         self._name.textEdited.connect(lambda title: self._take(partial(lesson.rename, title)))
         self._steps = described(QListWidget(), "Steps", "Pick a step to show it")
@@ -144,10 +145,11 @@ class LessonEditor(QFrame):
         self._reveals = checkbox("Then reveal", "One more press shows what is hidden, and the answer")
         self._reveals.clicked.connect(lambda is_on: lesson.change_step(reveals=is_on))
         self._note = label(style="muted", wrap=True)
+        edits = (self._earlier, self._later, recapture, remove)
         fields = column(
             row((self._name, 1), button("Done", "Close the editor", self.hide, "quiet")),
             (self._steps, 1),
-            row(self._earlier, self._later, recapture, remove, spacing=0),
+            row(*((shrinkable(edit), len(edit.text()) + 3) for edit in edits), spacing=0),
             button(_ADD, "Capture the window as the next step (Ctrl+L)", add_step, "primary"),
             self._notice,
             row(label("Title"), self._title),
@@ -186,13 +188,19 @@ class LessonEditor(QFrame):
 
     def begin(self) -> None:
         """Show the editor, ready for the step's title to be typed."""
-        window = self.window()
-        if self.isHidden() and not (window.isMaximized() or window.isFullScreen()):
-            wanted = min(window.minimumWidth() + self.width(), window.screen().availableSize().width())
-            window.resize(max(window.width(), wanted), window.height())
         self.show()
         self._title.setFocus()
         self._title.selectAll()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        """Widen the window if the tabs would have too little room."""
+        window = self.window()
+        self._usual_width = self._usual_width or window.minimumWidth()
+        window.setMinimumWidth(min(self._usual_width + self.width(), window.screen().availableSize().width()))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._usual_width and not event.spontaneous():
+            self.window().setMinimumWidth(self._usual_width)
 
     def _show(self) -> None:
         lesson, scale = self._lesson, self._lesson.workbench.control_scale
@@ -284,12 +292,16 @@ class LessonMenu(QMenu):
             self.addAction("&Print handout…", self._print),
             self.addAction("&Leave lesson", lesson.leave),
         ]
+        self._delete = self.addAction("&Delete lesson", lesson.delete)
         lesson.changed.connect(self._follow_lesson)
         self._follow_lesson()
 
     def _follow_lesson(self) -> None:
         for action in self._needing_a_lesson:
             action.setEnabled(self._lesson.lesson is not None)
+        self._delete.setEnabled(
+            bool(self._lesson.lesson) and self._lesson.lesson in self._lesson.written.items
+        )
 
     def _add_step(self) -> None:
         try:
