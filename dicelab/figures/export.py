@@ -12,7 +12,6 @@ from typing import Any
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetricsF,
     QGuiApplication,
     QImage,
     QImageWriter,
@@ -144,8 +143,8 @@ class _RelayEngine(QPaintEngine):
         with self._passing_on(QRectF(point, QSizeF(item.width(), 0))) as (source, target, transform):
             ink = source.pen().color()
             if self._photocopy:
-                bounds = QFontMetricsF(source.font()).tightBoundingRect(text).translated(point)
-                ink = self._photocopy.ink_for_text(target, transform.mapRect(bounds))
+                outline = text_outline(text, source.font()).translated(point)
+                ink = self._photocopy.prepare_for_text(target, transform.map(outline))
             if self._keep_text:
                 target.setTransform(transform, combine=True)
                 target.setPen(ink)

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from dicelab.figures.drawing import pen
@@ -24,8 +24,9 @@ _LEAST_CHROMA = 0.12
 # Depths run from 0 for white to 1 for black.
 _PALEST_HATCHED, _PALEST_DOTTED, _PALEST_SOLID = 0.1, 0.2, 0.6
 # In 96ths of an inch.
-_THINNEST_LINE, _DOT, _TEXT_MARGIN = 0.9, 1.4, 3.0
+_THINNEST_LINE, _DOT, _TEXT_MARGIN, _SPREAD = 0.9, 1.4, 3.0, 0.5
 _NARROWEST_HATCHED, _SMALLEST_HATCHED = 2.5, 9.0
+_SMALLEST_CELL, _CELL_GAP, _POINTS_OF_A_BOX = 16.0, 1.5, 5
 
 
 def _depth(colour: QColor) -> float:
@@ -98,7 +99,11 @@ class Photocopy:
         narrow, long = sorted((bounds.width(), bounds.height()))
         is_sliver = not is_blank and is_opaque and (narrow < _NARROWEST_HATCHED or long < _SMALLEST_HATCHED)
         is_solid = is_sliver or colour.rgba() in _SOLID_COLOURS or (is_grey and depth > _PALEST_SOLID)
-        if is_solid or is_opaque:
+        if is_solid and narrow >= _SMALLEST_CELL and shape.elementCount() == _POINTS_OF_A_BOX:
+            # Black cells that touch could not be counted.
+            painter.fillPath(shape, _WHITE)
+            painter.fillRect(bounds.adjusted(_CELL_GAP, _CELL_GAP, -_CELL_GAP, -_CELL_GAP), _BLACK)
+        elif is_solid or is_opaque:
             painter.fillPath(shape, _BLACK if is_solid else _WHITE)
         if not (is_solid or is_blank):
             painter.strokePath(
@@ -109,12 +114,19 @@ class Photocopy:
         # Thin dots are a range behind the data, whose edges the chart draws itself.
         return not (is_solid or _is_white(colour) or (is_grey and not is_opaque and not is_blank))
 
-    def ink_for_text(self, painter: QPainter, bounds: QRectF) -> QColor:
-        """Return the ink that shows within these bounds, having cleared any hatching from them."""
-        middle = bounds.center()
-        ground = next((ground for shape, ground in reversed(self._fills) if shape.contains(middle)), _WHITE)
+    def prepare_for_text(self, painter: QPainter, outline: QPainterPath) -> QColor:
+        """Prepare the ground beneath the outline of a text, and return the ink that shows there."""
+        bounds = outline.boundingRect()
+        beneath = (fill for fill in reversed(self._fills) if fill[0].contains(bounds.center()))
+        shape, ground = next(beneath, (outline, _WHITE))
+        if ground is _BLACK:
+            # Toner spreads, and would close thin white letters.
+            painter.strokePath(outline, pen(_WHITE, _SPREAD))
+            return _WHITE
         if ground is None:
             clearing = QPainterPath()
             clearing.addRoundedRect(bounds.adjusted(*[-_TEXT_MARGIN] * 2, *[_TEXT_MARGIN] * 2), 2, 2)
             painter.fillPath(clearing, _WHITE)
-        return _WHITE if ground is _BLACK else _BLACK
+            if not shape.contains(clearing):
+                painter.strokePath(shape, pen(_BLACK, _THINNEST_LINE))
+        return _BLACK
