@@ -403,7 +403,8 @@ def _to_guess(series: Sequence[Shares], rolled: Shares | None, view: View, targe
     """Chart the simulated rolls alone. Without any, the axes stand empty, for a prediction to be drawn."""
     if rolled:
         seen = distribution_chart([rolled], None, view)
-        return replace(seen, title=chance_question(series, view, target), describe=None)
+        y = replace(seen.y, label=seen.y.label.replace("Chance", "Share of rolls"))
+        return replace(seen, title=chance_question(series, view, target), y=y, describe=None)
     empty = distribution_chart([], None, view)
     if not series:
         return empty

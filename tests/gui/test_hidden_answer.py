@@ -218,6 +218,25 @@ def test_a_loaded_die_shows_no_ball_and_its_proof_waits_for_reveal(launch):
     assert control(window, "Play").isEnabled()
 
 
+def test_space_still_rolls_after_a_click_on_reveal(launch):
+    window = launch("d6", "Roller")
+    shortcut(window, "Ctrl+R")
+    click(window, "+10")
+    click(window, "Reveal")
+    shortcut(window.focusWidget(), "Space")
+    assert (window.tab.series.n, window.workbench.is_presenting) == (11, False)
+
+
+def test_simulated_rolls_stay_in_odds_without_the_exact_chances(launch):
+    window = launch("d6", "Odds")
+    window.workbench.odds.change(rules=(Rule("2d6"),), is_simulated=True)
+    view = control(window, "Chart of the odds")
+    wait_until(lambda: window.tab.page.rolled and window.tab.page.rolled.name == "2d6")
+    shortcut(window, "Ctrl+R")
+    assert {row[0] for row in view.shown.table()[1:]} == {"2d6, simulated"}
+    assert list(view.shown.series) == ["2d6 (simulated)"]
+
+
 def test_the_switch_works_in_present_and_is_plain_to_see_at_the_next_start(launch):
     window = launch("d6", "Roller")
     click(window, "Present")

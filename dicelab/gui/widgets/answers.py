@@ -85,6 +85,8 @@ class RevealBar(QFrame):
         self._workbench = workbench
         tooltip = f"Show the true chances and the answers, in every tab ({HIDING_KEY})"
         reveal = button("Reveal", tooltip, lambda: workbench.hide_answer(False), "primary")
+        # The bar goes with the click, and must not take the keyboard from the tab in doing so.
+        reveal.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(label("The answer is hidden"), reveal)
         layout.setContentsMargins(GAP, 0, 0, 0)
         self.setLayout(layout)

@@ -218,17 +218,17 @@ class GroupsPage(TabPage):
         self._list_values(groups, value)
         if len(lanes) > 1:
             sentence, aside = describe_lanes(lanes)
-            dots = lanes_plot(self.groups, value, real, picked)
+            dots = lanes_plot(groups, value, real, picked)
         else:
             sentence, aside = describe_groups(groups, value), describe_outliers(groups, value)
-            dots = dot_plot(self.groups, value, picked, self._rolled.settings.value.groups)
+            dots = dot_plot(groups, value, picked, self._rolled.settings.value.groups)
         self.say(*self._rolled.headed(sentence, aside))
         self.ask("Do these dice differ by more than chance?" if lanes[1:] else GroupsPage.question, sentence)
         self._dots.view.show_figure(dots)
         if real and lanes[lane].group_names:
             heading, one, values = real.names[picked], real_histogram(real, picked), groups.pooled.values
         else:
-            heading, one = f"Group {picked + 1:,}", group_histogram(self.groups, picked)
+            heading, one = f"Group {picked + 1:,}", group_histogram(groups, picked)
             values = values_to_follow(groups.pooled)[0]
         self._one.heading.setText(heading)
         self._one.view.marked = values.index(value) if value in values else None
