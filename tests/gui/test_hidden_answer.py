@@ -117,6 +117,7 @@ def compared_in_present(window):
 
 
 @pytest.mark.thorough
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize(
     ("other", "arrange"),
     [
