@@ -86,14 +86,15 @@ def _paint_head(painter: QPainter, room: QRectF, title: str, has_answers: bool) 
     room.setTop(room.top() + _GAP + 4)
 
 
-def _paint_figure(painter: QPainter, room: QRectF, figure: Figure) -> None:
+def _paint_figure(painter: QPainter, room: QRectF, figure: Figure, question: str) -> None:
     scale = min(1, room.width() / _LEAST_ROOM.width(), room.height() / _LEAST_ROOM.height())
     painter.save()
     painter.translate(room.topLeft())
     painter.scale(scale, scale)
     box = QRectF(QPointF(), room.size() / scale)
-    # That question would compete with the task's own.
-    title = "" if re.fullmatch(r"Is this \w+ fair\?", figure.title) else figure.title
+    # Such a title would repeat the task's question, or compete with it.
+    is_needless = figure.title == question or re.fullmatch(r"Is this \w+ fair\?", figure.title)
+    title = "" if is_needless else figure.title
     box.setTop(write_wrapped(painter, box, title, MONO.text, font(BODY, bold=True)))
     box.setTop(box.top() + write_wrapped(painter, box, figure.caption, MONO.text, font(SMALL)) + 4)
     figure.paint(painter, box, MONO)
@@ -129,9 +130,8 @@ def _paint_task(painter: QPainter, room: QRectF, number: int, task: Task) -> Non
             room.setBottom(room.bottom() - _RULING)
     for place, figure in enumerate(task.figures):
         width = (room.width() + _GAP) / len(task.figures)
-        _paint_figure(
-            painter, QRectF(room.left() + place * width, room.top(), width - _GAP, room.height()), figure
-        )
+        share = QRectF(room.left() + place * width, room.top(), width - _GAP, room.height())
+        _paint_figure(painter, share, figure, task.question)
 
 
 def handout_pdf(title: str, tasks: Sequence[Task], paper: str, has_answers: bool) -> bytes:

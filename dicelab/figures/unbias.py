@@ -17,6 +17,7 @@ from dicelab.figures.charts.layers import Axis, Layer, LayerForm, Scale, Style, 
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, SMALL, font, pen, text_width, write, write_wrapped
 from dicelab.figures.page import Page
 from dicelab.figures.palette import Palette
+from dicelab.figures.questions import invitation
 from dicelab.shapes.dice import die_title
 from dicelab.store.tables import Table
 from dicelab.unbias.cost import Cost, Speed, Yield
@@ -216,14 +217,29 @@ def cost_chart(fair: Sequence[Yield], current: Yield, speed: Speed) -> Chart:
         )
         return f"{one.von_neumann.name}, in rolls for each result: {', '.join(prices)}"
 
+    across = Axis("Sides of the die", 1.2, _MOST_SIDES_CHARTED + 0.6)
+    up = Axis("Rolls per result", -0.3, _TOP_POWER, Scale.LOG)
+
+    def worksheet() -> Chart:
+        blank: Table = [("sides", "rolls per result"), *((sides, "") for sides in x)]
+        return Chart(
+            "How many rolls does one fair result take?",
+            "",
+            across,
+            up,
+            (invitation(across, up),),
+            lambda: blank,
+        )
+
     return Chart(
         "What a fair result costs",
         "The average number of rolls for one result from a fair die, by each method.",
-        Axis("Sides of the die", 1.2, _MOST_SIDES_CHARTED + 0.6),
-        Axis("Rolls per result", -0.3, _TOP_POWER, Scale.LOG),
+        across,
+        up,
         tuple(layers),
         rows,
         describe,
+        worksheet=worksheet,
     )
 
 
@@ -343,14 +359,24 @@ class _TossPair:
 
 @dataclass(frozen=True)
 class CoinSquare:
+    """The square shows every pair of tosses. If it `is_blank`, its parts are equal and have no numbers."""
+
     die: Die
+    is_blank: bool = False
+
+    def without_answer(self) -> "CoinSquare":
+        return CoinSquare(self.die.with_weights((1, 1)), is_blank=True)
 
     @property
     def title(self) -> str:
+        if self.is_blank:
+            return "What is the chance of each pair of tosses?"
         return f"{die_title(self.die)}: every pair of tosses, with its chance as an area"
 
     @property
     def caption(self) -> str:
+        if self.is_blank:
+            return "Not to scale"
         first, second = (pair.name for pair in self.pairs if pair.result)
         return f"{first} and {second} are the same rectangle, turned, whatever the bias."
 
@@ -374,6 +400,8 @@ class CoinSquare:
         ]
 
     def _number(self, chance: Fraction) -> str:
+        if self.is_blank:
+            return "____"
         is_simple = self.die.probabilities[0].denominator <= _LARGEST_DENOMINATOR
         return exact(chance) if is_simple else percent(chance)
 
@@ -381,7 +409,10 @@ class CoinSquare:
         return f"{' × '.join(map(self._number, pair.chances))} = {self._number(pair.chance)}"
 
     def table(self) -> Table:
-        rows = ((pair.name, exact(pair.chance), pair.result or "discarded") for pair in self.pairs)
+        rows = (
+            (pair.name, "" if self.is_blank else exact(pair.chance), pair.result or "discarded")
+            for pair in self.pairs
+        )
         return [("tosses", "probability", "result"), *rows]
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
@@ -416,9 +447,10 @@ class CoinSquare:
             area, side = pair.area, square.width()
             cell = QRectF(square.topLeft() + area.topLeft() * side, area.size() * side)
             painter.setPen(pen(palette.surface, 2))
-            painter.setBrush(QColor(palette.accent if pair.result else palette.line))
+            is_filled = pair.result and not self.is_blank
+            painter.setBrush(QColor(palette.accent if is_filled else palette.line))
             painter.drawRect(cell)
-            ink = palette.on_accent if pair.result else palette.text
+            ink = palette.on_accent if is_filled else palette.text
             texts = [(pair.name, font(LARGE, bold=True)), (self._number(pair.chance), font(BODY))]
             fitting = [text for text in texts if text_width(*text) + 4 < cell.width()][
                 : int(cell.height() // 19)

@@ -26,7 +26,7 @@ from tests.gui.user import (
     wait_until,
 )
 
-CSV = "CSV table of the numbers"
+CSV = "CSV table of every roll"
 
 
 @pytest.fixture
@@ -172,7 +172,9 @@ def test_a_duel_exports_both_players_rolls(window, tmp_path):
     rows = rows_in(tmp_path / "duel.csv")
     yours, mine = ([int(row["result"]) for row in rows[seat::2]] for seat in (0, 1))
     ends = Counter((a < b) - (a > b) for a, b in zip(yours, mine, strict=True))
-    assert [row[1] for row in page.chart.view.figure.table()[1:]] == [ends[end] for end in (-1, 0, 1) if ends[end]]
+    assert [row[1] for row in page.chart.view.figure.table()[1:]] == [
+        ends[end] for end in (-1, 0, 1) if ends[end]
+    ]
     assert len(yours) == 100
 
 

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.processes import bounded
 from dicelab.core.sampling import repeat_seeds
+from dicelab.figures.die.throw_scene import ThrowScene
 from dicelab.figures.die.tray import Tray
 from dicelab.figures.drawing import Figure, font
 from dicelab.figures.handout import Task, handout_pdf, local_paper
@@ -43,7 +44,7 @@ _TAB_SIZE = QSize(1366, 680)
 _MOST_SECONDS_A_STEP, _MOST_BYTES = 120, 3_000_000_000
 _POLL_SECONDS, _LONGEST_DELAY_MS = 0.01, 600
 # A second figure is printed if the tab gives it this share of the room that the first has.
-_LEAST_SHARE_OF_ROOM = 0.55
+_LEAST_SHARE_OF_ROOM = 0.8
 
 
 def _settle(host: QWidget, deadline: float) -> None:
@@ -64,14 +65,16 @@ def _settle(host: QWidget, deadline: float) -> None:
 
 
 def _main_figures(tab: Tab) -> tuple[Figure, ...]:
-    """Return the enlarged figure, or else the one or two that have the most room. A tray comes last."""
+    """Return the enlarged figure, or else the one or two with the most room. A single throw comes last."""
     cards = [card for card in tab.findChildren(FigureCard) if card.isVisible()]
     areas: list[tuple[int, Figure]] = []
     for card in [card for card in cards if card is tab.stage.enlarged] or cards:
         if (figure := card.view.figure_to_export()) and tab.workbench.hides_answer:
             figure = without_answer(figure, card.view.question)
         if figure and not isinstance(figure, Cover):
-            areas.append((0 if isinstance(figure, Tray) else card.width() * card.height(), figure))
+            areas.append(
+                (0 if isinstance(figure, Tray | ThrowScene) else card.width() * card.height(), figure)
+            )
     areas.sort(key=lambda pair: pair[0], reverse=True)
     return tuple(figure for area, figure in areas[:2] if area >= _LEAST_SHARE_OF_ROOM * areas[0][0])
 

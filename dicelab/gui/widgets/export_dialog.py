@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QLa
 from dicelab.core import limits
 from dicelab.core.text import displayed
 from dicelab.figures.charts.chart import Chart
+from dicelab.figures.die.tray import Tray
 from dicelab.figures.drawing import Figure
 from dicelab.figures.export import save_figure, to_image
 from dicelab.figures.page import SLIDE_PAGE, WORKSHEET_PAGE, Page
@@ -58,7 +59,7 @@ FORMATS = {
     "csv": "CSV table of the numbers",
 }
 _COLOURS = {"light": "Light", "dark": "Dark", "mono": "Black and white"}
-_PREVIEW_SIZE = QSize(560, 490)
+_PREVIEW_SIZE = QSize(560, 530)
 _FIELDS_WIDTH = 360
 _MOST_ROWS_AT_ONCE = 5000
 _CHECK_COLOUR, _CHECK_PIXELS = QColor(128, 128, 128, 40), 10
@@ -260,6 +261,8 @@ class ExportDialog(QDialog):
         self._whole, self._asked = figure, without_answer(figure, question)
         self._choices = last = workbench.export
         self._format = drop_down("Format", "SVG and PDF stay sharp at any size", FORMATS)
+        if isinstance(figure, Tray):
+            self._format.setItemText(self._format.findData("csv"), "CSV table of every roll")
         self._format.setCurrentIndex(self._format.findData(last.format))
         self._size = _PageSize(_as_last_time(page, last), last.unit)
         self._colours = drop_down("Colours", "Dark suits dark slides, and hatching a photocopier", _COLOURS)
