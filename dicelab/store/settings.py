@@ -106,7 +106,10 @@ class SecondDie:
 
 @lru_cache(maxsize=8)
 def _other_die(text: str) -> Die | None:
-    return None if text in ("fair", "same") else die_in_json(text)
+    try:
+        return None if text in ("fair", "same") else die_in_json(text)
+    except (ValueError, RecursionError) as error:
+        raise DiceError("The second die is damaged.") from error
 
 
 @dataclass(frozen=True)

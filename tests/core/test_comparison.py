@@ -17,6 +17,7 @@ from dicelab.fairness.record import whole_class
 from dicelab.fairness.run_words import describe_comparison, describe_gap, describe_ways, usual_gap
 from dicelab.shapes.bias import ready_dice
 from dicelab.shapes.dice import compared_names, fair_twin
+from dicelab.store.settings import SecondDie
 
 LOADED = get_die("d6").with_weights("1,1,1,1,1,2")
 
@@ -156,3 +157,9 @@ def test_a_fair_twin_is_fair_by_its_shape_too(die):
 def test_a_number_of_second_dice_needs_a_second_die():
     with pytest.raises(DiceError, match="needs vs"):
         roll("d6", 10, vs_dice=2)
+
+
+@pytest.mark.parametrize("text", ["{", "[]", "[" * 100_000], ids=len)
+def test_a_damaged_second_die_is_refused(text):
+    with pytest.raises(DiceError, match="second die is damaged"):
+        SecondDie(text)
