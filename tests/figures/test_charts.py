@@ -6,7 +6,7 @@ from scipy.stats import binom
 
 from dicelab import Page, get_die, roll, roll_groups
 from dicelab.figures.charts.chart import Chart
-from dicelab.figures.charts.layers import Axis, LayerForm, Style, clipped, layer
+from dicelab.figures.charts.layers import Axis, LayerForm, Scale, Style, clipped, layer
 from dicelab.figures.export import save_figure
 from dicelab.figures.rolls import convergence, dot_plot
 from dicelab.figures.unbias import CoinSquare
@@ -52,7 +52,8 @@ def test_the_long_run_never_leaves_its_plot(rolls, value):
         line = chart.layers[0]
         assert clipped(line, chart.x, chart.y) is line
         scores = series.rolls if value is None else series.rolls == value
-        assert line.y == pytest.approx([scores[: round(10**x)].mean() for x in line.x])
+        throws = 10**line.x if chart.x.scale is Scale.LOG else line.x
+        assert line.y == pytest.approx([scores[: round(n)].mean() for n in throws])
         assert bool(len(line.x)) == bool(rolls)
 
 
