@@ -22,7 +22,7 @@ from dicelab.store.settings import TabSettings
 
 MOST_STEPS, MOST_PRESSES = 100, 10
 LONGEST_TITLE, LONGEST_TEXT = 80, 300
-_MOST_BYTES = 20 * limits.MAX_DIE_FILE_BYTES
+_MOST_BYTES = MOST_STEPS * limits.MAX_DIE_FILE_BYTES
 
 TabTitle = Literal["Shapes", "Roller", "Unbias", "Odds", "Test", "Throw", "Sets", "Draw"]
 _TABS_WITHOUT_THE_DIE = ("Test", "Sets", "Draw")
@@ -241,7 +241,7 @@ LESSON_FILE = FileFormat[Lesson]("lesson", [OneScreenFields, LessonFields], _MOS
 WRITTEN_LESSONS = KeptFile[tuple[Lesson, ...]](
     "lessons.json",
     "your lessons",
-    FileFormat("lessons", [WrittenLessonsFields], 2 * limits.MAX_RECENT * _MOST_BYTES),
+    FileFormat("lessons", [WrittenLessonsFields], 2 * _MOST_BYTES),
     merged_recents,
 )
 

@@ -1,7 +1,9 @@
 """Lessons are written, driven by a clicker and left, and the user's own work comes through unharmed."""
 
 import json
+import random
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -10,10 +12,19 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from dicelab import get_die
+from dicelab.core.simulation import run_key
 from dicelab.gui.tabs import TABS
 from dicelab.odds.worksheet.settings import NamedNumber, Rule
 from dicelab.sets.dice_set import preset_sets
-from dicelab.store.lessons import LESSON_FILE, WRITTEN_LESSONS, Lesson, Screen, Step, TabTitle
+from dicelab.store.lessons import (
+    LESSON_FILE,
+    WRITTEN_LESSONS,
+    Lesson,
+    Screen,
+    Step,
+    TabTitle,
+    bundled_lessons,
+)
 from dicelab.store.set_file import LAST_SET
 from dicelab.store.settings import SETTINGS, SetsSettings, TabSettings
 from tests.gui.user import (
@@ -31,6 +42,7 @@ from tests.gui.user import (
     paste_into,
     pick,
     press,
+    settle,
     shortcut,
     type_into,
     wait_for_jobs,
@@ -274,3 +286,29 @@ def test_only_the_first_start_offers_the_lessons(launch):
     )
     window.close()
     assert not is_offered(launch())
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in (1, 2, 3))])
+def test_no_wandering_through_lessons_changes_the_users_own_work(launch, seed):
+    window, chance = launch(get_die("d8").named("Mine"), "Roller"), random.Random(seed)
+    for tab in ("Sets", "Unbias", "Odds", "Roller"):
+        open_tab(window, tab)
+    click(window, "+100")
+    bench, lesson = window.workbench, window.lesson
+    # Unbias would otherwise take up this die at the first reveal, in a lesson or not.
+    bench.unbias.change(insisted_on=run_key(bench.die))
+    own = {"die": bench.die, **vars(bench.tabs)}
+    bench.history.clear()
+    # The first lesson would start the physics engine.
+    openings = [
+        partial(lesson.open, one, at) for one in list(bundled_lessons().values())[1:] for at in (0, 4)
+    ]
+    for _ in range(60):
+        moves = [lesson.forward] * 8 + [lesson.back, lesson.remove_step, lesson.recapture, lesson.add_step]
+        moves += [lesson.leave, bench.history.undo, bench.history.redo, chance.choice(openings)]
+        chance.choice(moves if lesson.lesson else [*openings, bench.history.undo])()
+        settle()
+    lesson.leave()
+    wait_for_jobs(window)
+    assert {"die": bench.die, **vars(bench.tabs)} == own
+    assert window.tab.series.n == 100
