@@ -99,9 +99,9 @@ class Photocopy:
         narrow, long = sorted((bounds.width(), bounds.height()))
         is_sliver = not is_blank and is_opaque and (narrow < _NARROWEST_HATCHED or long < _SMALLEST_HATCHED)
         is_solid = is_sliver or colour.rgba() in _SOLID_COLOURS or (is_grey and depth > _PALEST_SOLID)
-        if is_solid and narrow >= _SMALLEST_CELL and shape.elementCount() == _POINTS_OF_A_BOX:
+        is_cell = shape.elementCount() == _POINTS_OF_A_BOX and narrow >= max(_SMALLEST_CELL, long / 3)
+        if is_solid and is_cell:
             # Black cells that touch could not be counted.
-            painter.fillPath(shape, _WHITE)
             painter.fillRect(bounds.adjusted(_CELL_GAP, _CELL_GAP, -_CELL_GAP, -_CELL_GAP), _BLACK)
         elif is_solid or is_opaque:
             painter.fillPath(shape, _BLACK if is_solid else _WHITE)
