@@ -24,6 +24,7 @@ from dicelab.figures.questions import ANY_QUESTION, Cover, without_answer
 from dicelab.figures.rolls import histogram
 from dicelab.gui.lessons.open_lesson import OpenLesson
 from dicelab.gui.widgets.basics import label
+from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureView
 from dicelab.gui.widgets.tab import Pages, TabPage
 from dicelab.gui.widgets.transport import SceneClock
@@ -78,9 +79,11 @@ def all_that_shows(window):
         if not widget.isVisible() or set(names) & set(WATCHED):
             continue
         seen.append(words_of(widget))
-        if isinstance(widget, FigureView) and widget.figure:
+        if isinstance(widget, ChartView):
+            # Only a chart's view draws more than its figure, such as the marked bar.
             drawn = widget.grab().toImage()
             seen.append([names, hash(bytes(drawn.constBits()))])
+        if isinstance(widget, FigureView) and widget.figure:
             for figure in (widget.shown, without_answer(widget.figure_to_export(), widget.question)):
                 image = to_image(figure, SMALL_PAGE)
                 pixels = hash(bytes(image.constBits()))
