@@ -153,7 +153,7 @@ def test_a_hidden_die_exports_its_true_rolls_and_no_name(window, tmp_path):
 
 def test_too_long_a_run_is_refused_before_it_is_saved(window):
     window.workbench.roll_wanted.emit(1_000_000)
-    wait_until(lambda: control(window, "Play").text() == "Play" and window.tab.series.n > 10**6)
+    wait_for_jobs(window)
 
     def look(dialog):
         pick(control(dialog, "Format"), CSV)
