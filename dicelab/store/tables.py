@@ -158,9 +158,11 @@ def _pieces(rows: Table) -> Iterator[bytes]:
     while some := list(islice(unread, _ROWS_AT_A_TIME)):
         if unwanted and unwanted.is_set():
             raise CancelledError
-        # CODAP would take a line break after the last row for one more case, which is empty.
         yield (before + table_text(some).removesuffix(_LINE_BREAK)).encode(errors="replace")
         before = _LINE_BREAK
+    # CODAP would take a line break after the last roll for one more case, which is empty.
+    if rows and not isinstance(rows, RollTable):
+        yield _LINE_BREAK.encode()
 
 
 def save_table(rows: Table, path: PathLike) -> None:
@@ -172,5 +174,5 @@ def save_rolls(record: Record, path: PathLike) -> None:
     if record.tally:
         save_table([("face", "count"), *zip(record.die.values, record.counts, strict=True)], path)
     else:
-        lines = (f"\r\n{number},{value}" for number, value in enumerate(record.values.tolist(), start=1))
-        write_atomically(path, ("roll,result" + "".join(lines)).encode())
+        lines = (f"{number},{value}\r\n" for number, value in enumerate(record.values.tolist(), start=1))
+        write_atomically(path, ("roll,result\r\n" + "".join(lines)).encode())

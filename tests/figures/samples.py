@@ -28,7 +28,7 @@ from dicelab.core.die import Load
 from dicelab.draws.announcements import Dealing
 from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
-from dicelab.figures.comparison import outcomes_grid, sum_chances
+from dicelab.figures.comparison import outcomes_grid, real_histogram, sum_chances
 from dicelab.figures.die.picture import DicePair, DiePicture
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.die.tray import Toss, Tray
@@ -36,12 +36,14 @@ from dicelab.figures.draws import Board, PoolPicture, TeamBoard, seeding_grid
 from dicelab.figures.flat_die import WeightedDie, bias_picture
 from dicelab.figures.making import KitPicture, NetSheet
 from dicelab.figures.odds import distribution_chart, odds_chart, odds_picture
+from dicelab.figures.questions import without_answer
 from dicelab.figures.rolls import as_question, class_plot, convergence, dot_plot, group_histogram, histogram
 from dicelab.figures.sets import (
     Arrows,
     balance_chart,
     duel_grid,
     duel_outcomes,
+    hands_tray,
     place_grid,
     score_chart,
     sum_grid,
@@ -203,6 +205,11 @@ SAMPLES = {
     "design": lambda: design_chart(design("2d4", exact=True)),
     "tuning": lambda: tuning_chart([early_tuning()]),
     "against real throws": lambda: comparison_chart([*comparing(studies()[0], TABLE, 20)][-1]),
+    "cover": lambda: without_answer(Reorderings("quick")),
+    "blank square": lambda: without_answer(CoinSquare(get_die("disc").with_weights("1,4"))),
+    "two dice as a question": lambda: without_answer(convergence(roll(LOADED, 600, seed=42, vs=D6), 6)),
+    "a real die of a class": lambda: real_histogram(class_of(RECORD, [RECORD] * 4), 0),
+    "hands": lambda: hands_tray([("You", [D6, D6]), ("Me", [D6])], [(2, 5), (6,)], 1),
     "arrows": lambda: arrows("grime"),
     "duels": lambda: duel_grid(duels(get_set("efron"))),
     "places": lambda: place_grid(get_set("miwin"), seating(get_set("miwin"))),
