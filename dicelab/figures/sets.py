@@ -293,7 +293,7 @@ def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
         replace(
             layer(f"Standard {standard}", Style(LayerForm.BARS, "contrast"), x + 0.21, counts[1]), pitch=0.5
         ),
-        layer(f"Expected of {standard}", Style(LayerForm.DASHES, "text"), *level_steps(x, expected)),
+        layer(f"Fair {standard}", Style(LayerForm.DASHES, "text"), *level_steps(x, expected)),
     )
     table: Table = [
         ("sum", name, standard, f"chance with {standard}"),

@@ -47,14 +47,14 @@ class Playing:
 class HiddenWeights:
     """A game with a mystery die. It holds only while the die with the key `made_from` is current.
 
-    The guess is that `value` is too frequent (a `lean` of 1), too rare (−1), or that the die is fair.
+    Any guess is that `value` is too frequent (a `lean` of 1), too rare (−1), or that the die is fair.
     At the `level` "own", the die keeps its own odds.
     """
 
     made_from: str
     secret: int
     level: Literal["easy", "medium", "hard", "own"] = "easy"
-    lean: Literal[-1, 0, 1] = 0
+    lean: Literal[-1, 0, 1] | None = None
     value: int | None = None
     is_revealed: bool | None = None
     """Only older files say this. It becomes the `AnswerSettings`."""

@@ -66,7 +66,7 @@ def test_a_teacher_gives_the_lesson(launch, picture, tmp_path):
     choose_from_menu(window, "Die", "Mystery die")
     click(window, "+100")
     click(window, "Reveal")
-    assert control(window, "Finding").text().startswith(("Right! It was fair.", "Not quite. It was biased"))
+    assert control(window, "Finding").text().startswith(("It was fair.", "It was biased"))
 
     open_tab(window, "Unbias")
     choose_from_menu(window, "Die", "Bent coin")

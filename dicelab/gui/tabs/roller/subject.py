@@ -26,7 +26,7 @@ MYSTERY_RULES = (
     "and then press Reveal."
 )
 _LEVELS = {name: name.capitalize() for name in MYSTERY_STRENGTHS} | {"own": "My own weights"}
-_GUESSES = {"It is fair": 0, "Too many of": 1, "Too few of": -1}
+_GUESSES = {"None yet": None, "It is fair": 0, "Too many of": 1, "Too few of": -1}
 
 
 class RolledDie(QObject):
@@ -99,13 +99,11 @@ class RolledDie(QObject):
         game, mystery = self.game, self.mystery
         if self.is_secret or not (game and mystery):
             return sentence, aside
-        is_right = mystery.is_solved_by(
-            game.lean, mystery.die.values[0] if game.value is None else game.value
-        )
-        return (
-            f"{'Right!' if is_right else 'Not quite.'} {mystery.answer}",
-            f"{sentence} These rolls are simulated.",
-        )
+        verdict = ""
+        if game.lean is not None:
+            value = mystery.die.values[0] if game.value is None else game.value
+            verdict = "Right! " if mystery.is_solved_by(game.lean, value) else "Not quite. "
+        return verdict + mystery.answer, f"{sentence} These rolls are simulated."
 
     def hide_weights(self, **level: Any) -> None:
         """Start a new game, at the level of the last unless another is given."""
@@ -192,4 +190,4 @@ class MysteryBar(QFrame):
             choice.setCurrentIndex(max(choice.findData(data), 0))
         for control in (self._guess, self._value):
             control.setEnabled(self._rolled.is_secret)
-        self._value.setVisible(game.lean != 0)
+        self._value.setVisible(bool(game.lean))
