@@ -37,6 +37,10 @@ _RULING, _LINES = 30, 3
 _TITLE, _QUESTION = 26, 15
 # A figure is laid out in at least so much room, and then made smaller to fit.
 _LEAST_ROOM = QSizeF(430, 320)
+# A question at the end of a figure's words would compete with the task's.
+_OWN_QUESTION = re.compile(r"(^|[.:] )((?![.:] ).)*\?$")
+# A seed means nothing to pupils, and nor does a count of no rolls.
+_NOT_FOR_PUPILS = re.compile(r"(,| ·| of)? ?\bseed \d+|^(n = )?0 [^.]*")
 
 
 @dataclass(frozen=True)
@@ -86,17 +90,18 @@ def _paint_head(painter: QPainter, room: QRectF, title: str, has_answers: bool) 
     room.setTop(room.top() + _GAP + 4)
 
 
-def _paint_figure(painter: QPainter, room: QRectF, figure: Figure, question: str) -> None:
+def _paint_figure(painter: QPainter, room: QRectF, figure: Figure, task: Task, has_answers: bool) -> None:
     scale = min(1, room.width() / _LEAST_ROOM.width(), room.height() / _LEAST_ROOM.height())
     painter.save()
     painter.translate(room.topLeft())
     painter.scale(scale, scale)
     box = QRectF(QPointF(), room.size() / scale)
-    # Such a title would repeat the task's question, or compete with it.
-    is_needless = figure.title == question or re.fullmatch(r"Is this \w+ fair\?", figure.title)
-    title = "" if is_needless else figure.title
+    title, caption = (
+        _OWN_QUESTION.sub("", one) if task.question else one for one in (figure.title, figure.caption)
+    )
+    caption = caption if has_answers else _NOT_FOR_PUPILS.sub("", caption).lstrip(". ")
     box.setTop(write_wrapped(painter, box, title, MONO.text, font(BODY, bold=True)))
-    box.setTop(box.top() + write_wrapped(painter, box, figure.caption, MONO.text, font(SMALL)) + 4)
+    box.setTop(box.top() + write_wrapped(painter, box, caption, MONO.text, font(SMALL)) + 4)
     figure.paint(painter, box, MONO)
     painter.restore()
 
@@ -113,7 +118,7 @@ def _paint_answer(painter: QPainter, room: QRectF, answer: str) -> None:
     _write_down(painter, words, answer, BODY)
 
 
-def _paint_task(painter: QPainter, room: QRectF, number: int, task: Task) -> None:
+def _paint_task(painter: QPainter, room: QRectF, number: int, task: Task, has_answers: bool) -> None:
     badge = QRectF(room.left(), room.top() + 1, 2 * _BADGE, 2 * _BADGE)
     fill_with(painter, MONO.text)
     painter.drawEllipse(badge)
@@ -131,7 +136,7 @@ def _paint_task(painter: QPainter, room: QRectF, number: int, task: Task) -> Non
     for place, figure in enumerate(task.figures):
         width = (room.width() + _GAP) / len(task.figures)
         share = QRectF(room.left() + place * width, room.top(), width - _GAP, room.height())
-        _paint_figure(painter, share, figure, task.question)
+        _paint_figure(painter, share, figure, task, has_answers)
 
 
 def handout_pdf(title: str, tasks: Sequence[Task], paper: str, has_answers: bool) -> bytes:
@@ -159,5 +164,5 @@ def handout_pdf(title: str, tasks: Sequence[Task], paper: str, has_answers: bool
                 height = (room.height() + 2 * _GAP) / _TASKS_A_PAGE
                 for place, task in enumerate(tasks[first : first + _TASKS_A_PAGE]):
                     part = QRectF(room.left(), room.top() + place * height, room.width(), height - 2 * _GAP)
-                    _paint_task(painter, part, first + place + 1, task)
+                    _paint_task(painter, part, first + place + 1, task, has_answers)
     return bytes(output.data().data())

@@ -134,7 +134,7 @@ class YesChances:
         """Return the simulated rolls alone, or without any a cover."""
         if self.rolled:
             return YesChances((self.rolled,), None, self.lead)
-        return Cover(chance_question([one.shares for one in self.verdicts]))
+        return Cover(chance_question([one.shares for one in self.verdicts]), words=self.title)
 
     def table(self) -> Table:
         return odds_table(self._series)
@@ -413,12 +413,14 @@ def _to_guess(series: Sequence[Shares], rolled: Shares | None, view: View, targe
     top = min(1.0, _ROOM_TO_GUESS / len(bins.x)) if view is View.EXACTLY else 1.0
     y = replace(empty.y, high=top)
     results = [bins.name_of(bar, view) for bar in range(len(bins.x))]
+    # Bars of no height put the expressions in the legend.
+    names = (layer(one.name, Style(LayerForm.BARS, colour_of(one)), bins.x[:1], [0]) for one in series)
     return replace(
         empty,
         title=chance_question(series, view, target),
         x=bins.axis,
         y=y,
-        layers=(invitation(bins.axis, y),),
+        layers=(*names, invitation(bins.axis, y)),
         rows=lambda: [("result", "your prediction"), *((result, "") for result in results)],
     )
 

@@ -24,7 +24,7 @@ def is_it_fair(die: Die) -> str:
 def invitation(x: Axis, y: Axis) -> Layer:
     """Return a note for the top corner of a chart that is left empty, so that it does not look broken."""
     corner = np.array([x.low + 0.02 * (x.high - x.low)]), np.array([0.97 * y.high])
-    return Layer("", Style(LayerForm.NOTES, "muted"), *corner, texts=("Sketch your prediction.",))
+    return Layer("", Style(LayerForm.NOTES, "muted"), *corner, texts=("Sketch your prediction with a pen.",))
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Cover:
 
     title: str = ANY_QUESTION
     caption: str = ""
+    words: str = "The answer is hidden"
 
     def without_answer(self) -> "Cover":
         return self
@@ -49,7 +50,7 @@ class Cover:
         if box.height() > 2 * _MARK_SIZE:
             write(painter, words.translated(0, -16), "?", palette.muted, font(_MARK_SIZE, bold=True), CENTRE)
             words.translate(0, _LINE)
-        write(painter, words, "The answer is hidden", palette.muted, font(BODY), CENTRE)
+        write(painter, words, self.words, palette.muted, font(BODY), CENTRE)
 
 
 def without_answer(figure: Figure, question: str = "") -> Figure:

@@ -89,7 +89,9 @@ class _SavedNote(QFrame):
         place = self._text.fontMetrics().elidedText(str(path), Qt.TextElideMode.ElideMiddle, room)
         self._text.setText(f"Saved {'in' if path.is_dir() else 'as'} {place}")
         self.adjustSize()
-        self.move((self._window.width() - self.width()) // 2, GAP)
+        # In Present the tabs are at the very top.
+        top = self._window.height() - self.height() - GAP if self._window.isFullScreen() else GAP
+        self.move((self._window.width() - self.width()) // 2, top)
         self.show()
         self.raise_()
         self._timer.start()
@@ -138,9 +140,10 @@ class MainWindow(QMainWindow):
         self.lesson = OpenLesson(self, self.workbench, lambda: (self._tab_title(), self.tab))
         self._lesson_menu = LessonMenu(self, self.lesson)
         offer = LessonOffer(self.lesson, self._tab_bar, is_first_start=not (stored or problem))
+        self._hiding = RevealBar(self.workbench)
         header = column(
             self._bar,
-            row(self._tab_bar, STRETCH, offer, RevealBar(self.workbench), self._controls, self._present),
+            row(self._tab_bar, STRETCH, offer, self._hiding, self._controls, self._present),
             spacing=TIGHT,
         )
         header.setContentsMargins(WIDE, TIGHT, WIDE, 0)
@@ -148,11 +151,13 @@ class MainWindow(QMainWindow):
         work.addWidget(self._lesson_menu.editor)
         self.setCentralWidget(panel(column(panel(header, "header"), (work, 1), spacing=0)))
         self._presenter = Presenter(self, self.workbench, session.text_size, [self.menuBar(), self._bar])
-        self.workbench.saved.connect(_SavedNote(self).announce)
+        note = _SavedNote(self)
+        self.workbench.saved.connect(note.announce)
+        self.workbench.look_changed.connect(note.hide)
         self._add_menus()
         UndoKeys(self)
         Clicker(self, self.lesson)
-        for changed in (self.lesson.changed, self.workbench.look_changed):
+        for changed in (self.lesson.changed, self.workbench.look_changed, self.workbench.hiding_changed):
             changed.connect(self._make_room_for_lesson)
 
         # What the window only fills in for missing settings is no change of the user's.
@@ -210,14 +215,16 @@ class MainWindow(QMainWindow):
             self.tab.pages.turn_to(page)
 
     def _make_room_for_lesson(self) -> None:
-        """Let a lesson's words replace the question of its tab, and in Present the titles of the pages."""
+        """Let a lesson's words replace its tab's question and finding, and in Present the pages' titles."""
         step, bench = self.lesson.step if self.lesson.lesson else None, self.workbench
+        # The lesson's own button reveals what its step hides.
+        self._hiding.setHidden(not bench.hides_answer or bool(step and self.lesson.is_to_reveal))
         for pages in self.findChildren(Pages):
             pages.show_titles(not (step and bench.hides_controls))
         for index, tab in self._built.items():
             is_asked = bool(step and step.text and step.screen.tab == TABS[index].title)
             if isinstance(tab, Tab):
-                tab.finding.setHidden(is_asked and bench.hides_answer)
+                tab.finding.setHidden(is_asked and (bench.hides_answer or bool(step and step.answer)))
 
     def _tab_title(self) -> str:
         return TABS[self._tab_bar.currentIndex()].title

@@ -90,8 +90,8 @@ def _shown_expressions(odds: OddsSettings) -> OddsSettings:
 class Step:
     """A step shows its screen under a title and a question, which is its `text`.
 
-    Each press of a clicker makes the next of the `rolls`. If the step `reveals`, one more press shows what
-    the screen hides, and the `answer` in words.
+    Each press of a clicker makes the next of the `rolls`. One more press shows what the screen hides,
+    and the `answer` in words.
     """
 
     title: str
@@ -99,7 +99,10 @@ class Step:
     text: str = ""
     answer: str = ""
     rolls: tuple[int, ...] = ()
-    reveals: bool = False
+
+    @property
+    def reveals(self) -> bool:
+        return bool(self.answer) or self.screen.tabs.answer.is_hidden
 
     def __post_init__(self) -> None:
         _check_length("A step's title", self.title, LONGEST_TITLE)
@@ -157,7 +160,6 @@ class StepFields(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     rolls: Annotated[
         tuple[Annotated[int, Meta(ge=1, le=limits.MAX_ROLLS)], ...], Meta(max_length=MOST_PRESSES)
     ] = ()
-    reveals: bool = False
     tab: TabTitle
     pages: Annotated[tuple[str, ...], Meta(max_length=4)] = ()
     enlarged: str = ""
@@ -174,7 +176,6 @@ class StepFields(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
             text=step.text,
             answer=step.answer,
             rolls=step.rolls,
-            reveals=step.reveals,
             tab=screen.tab,
             pages=screen.pages,
             enlarged=screen.enlarged,
@@ -190,7 +191,7 @@ class StepFields(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
         die = _named_die(self.die) if isinstance(self.die, str) else self.die.build() if self.die else None
         view = self.pages, self.enlarged, self.example
         screen = Screen(self.tab, die, self.tabs or TabSettings(), *view, self.is_whole)
-        return Step(self.title, screen, self.text, self.answer, self.rolls, self.reveals)
+        return Step(self.title, screen, self.text, self.answer, self.rolls)
 
 
 class LessonFields(Schema[Lesson]):

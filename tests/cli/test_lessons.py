@@ -20,7 +20,6 @@ ROLLING = Step(
     "Would you play with <b>this</b> die?",
     "No, for it favours sixes.",
     rolls=(1, 599),
-    reveals=True,
 )
 LESSON = Lesson(
     "Zoë's dice",
@@ -83,6 +82,14 @@ def test_a_handout_and_its_key(run):
     seed = re.search(r"n = 600 rolls · seed (\d+)", key)[1]
     counts = run(f"roll d6 -n 600 --weights 1,1,1,1,1,3 --seed {seed} --json").json["counts"]
     assert " ".join(map(str, counts)) in sheet
+
+
+def test_a_prediction_is_printed_before_its_rolls_and_asked_only_once(run):
+    LESSON_FILE.write(Lesson("A duel", bundled_lessons()["circles-and-ties"].steps[:1]), "mine.json")
+    run("lesson print mine.json -o sheet.pdf")
+    sheet = words_of("sheet.pdf")
+    assert ("Share of rounds" in sheet, sheet.count("?")) == (True, 1)
+    assert not re.search("seed|300", sheet)
 
 
 @pytest.mark.thorough

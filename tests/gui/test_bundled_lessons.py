@@ -12,7 +12,7 @@ from scipy.stats import binom
 from dicelab.sets.dice_set import preset_sets
 from dicelab.shapes.dice import shape_of
 from dicelab.store.lessons import LESSON_FILE, bundled_lessons
-from tests.gui.user import Key, click, control, press, wait_for_finding, wait_for_jobs, wait_until
+from tests.gui.user import Key, click, control, press, wait_for_jobs, wait_until
 
 
 def numbers_in(words):
@@ -29,11 +29,13 @@ def run_by_clicker(launch, name):
         wait_for_jobs(window)
         assert control(window, "Step's question").text() == step.text
         assert window.workbench.hides_answer == step.screen.tabs.answer.is_hidden
+        assert window.tab.finding.isHidden()
         assert bool(window.tab.stage.enlarged) == bool(step.screen.enlarged)
         for _ in range(len(step.rolls) + step.reveals):
             press(window.focusWidget(), Key.Key_PageDown)
             wait_for_jobs(window)
         assert control(window, "Step's answer").text() == f"Answer: {step.answer}"
+        assert control(window, "Question that was asked").text() == step.text
         assert not window.workbench.hides_answer
         yield window, numbers_in(f"{step.title} {step.text} {step.answer}")
         press(window.focusWidget(), Key.Key_PageDown)
@@ -50,7 +52,7 @@ def follow(launch):
 
         def next_step(finding):
             window, numbers = next(steps)
-            wait_for_finding(window, finding)
+            wait_until(lambda: finding in window.tab.finding.text(), window.tab.finding.text)
             return window, numbers
 
         return next_step
@@ -84,7 +86,7 @@ def test_why_dice_are_fair(follow):
     # By Euler's formula, with faces of p sides of which q meet at each corner.
     faces = [4 * q / gap for p, q in product(range(3, 7), repeat=2) if (gap := 4 - (p - 2) * (q - 2)) > 0]
     assert said == [*sorted(faces), window.tab.view.companion.sides, window.workbench.die.sides]
-    window, said = step("in the same outline")
+    window, said = step("kite: fair by symmetry")
     assert said == [corners_of_faces(window)[4]] * 2
     window, said = step("scalene triangle: fair by symmetry")
     assert said == [corners_of_faces(window)[3]]
@@ -106,8 +108,7 @@ def test_catching_a_loaded_die(follow):
     assert window.workbench.die.weights == (1, 1, 1, 1, 1, 2)
     assert binom.sf(window.tab.series.counts[5] - 1, 30, 1 / 6) > 0.05
     window, said = step("30 groups made 60 rolls each")
-    assert said == [30, 60, 60 / 6, 14, *binom.interval(0.95, 60, 1 / 6)]
-    assert window.tab.page.groups.counts[:, 5].max() >= 14
+    assert said == [60, 17, *binom.interval(0.95, 60, 1 / 6), 1, round(1 / binom.sf(16, 60, 1 / 6), -1), 17]
     window, said = step("In 30 groups of 60 rolls")
     assert said == [60, round(60 * 2 / 7), 60 / 6]
     assert numbers_in(window.tab.finding.text())[3:6:2] == pytest.approx(said[1:], abs=0.5)
@@ -136,7 +137,7 @@ def test_fair_results_from_an_unfair_coin(follow):
     assert said == pytest.approx([100 * differ])
     _, said = step("16% each")
     assert said == pytest.approx([heads, tails, heads, tails, tails, heads, 100 * heads * tails])
-    _, said = step("6.25 rolls for each result")
+    _, said = step("16% each")
     assert said == pytest.approx([2, 50 * differ, 50 * differ, 2, differ, 2 / differ, 2 / 0.5])
     window, said = step("of 100,000 trials accepted")
     accepted = float(math.factorial(6) * math.prod(window.workbench.die.probabilities))
@@ -163,8 +164,14 @@ def test_dice_that_beat_each_other_or_never_tie(follow):
     _, said = step("A → B → C → D → A")
     assert tuple(said) == two_in_three
     assert wins(a, b) == wins(b, c) == wins(c, d) == wins(d, a)
-    _, said = step("Some of 4 players tie 72.2%")
-    assert said == [4, 6, round(100 - 100 * math.perm(6, 4) / 6**4), 60, 1, 60]
+    _, said = step("72.2%")
+    assert said == [
+        4,
+        6,
+        round(100 - 100 * math.perm(6, 4) / 6**4),
+        60,
+        round(100 - 100 * math.perm(60, 4) / 60**4),
+    ]
     window, said = step("No ties, and every order is equally likely")
     dice = window.tab.draft.dice_set.dice
     orders = Counter(tuple(sorted(range(4), key=roll.__getitem__)) for roll in product(*dice))

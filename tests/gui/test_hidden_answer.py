@@ -295,5 +295,5 @@ def test_a_mystery_die_may_have_the_teachers_own_weights(launch, tmp_path, value
     window.findChild(OpenLesson).open(LESSON_FILE.read(tmp_path / "lesson.json"))
     wait_for_jobs(window)
     assert (finding(window), window.tab.series.counts) == ("Is this die fair?", counts)
-    click(window, "Reveal")
+    click(window, "Forward")
     assert finding(window) == f"{verdict} It was biased. Too likely: 2 (33.3%) and 5 (22.2%)."

@@ -98,6 +98,9 @@ def test_a_step_is_written_and_then_driven_forward_and_back(launch):
         clicker(window, Key.Key_PageDown)
     assert seen() == (60, False, "Next step ▸")
     assert control(window, "Step's answer").text() == "Answer: About one in six."
+    counts = window.tab.series.counts
+    clicker(window, Key.Key_PageDown, Key.Key_PageUp)
+    assert (seen(), window.tab.series.counts) == ((60, False, "Next step ▸"), counts)
     for state in reversed(states):
         clicker(window, Key.Key_PageUp)
         assert seen() == state
@@ -312,3 +315,19 @@ def test_no_wandering_through_lessons_changes_the_users_own_work(launch, seed):
     wait_for_jobs(window)
     assert {"die": bench.die, **vars(bench.tabs)} == own
     assert window.tab.series.n == 100
+
+
+def test_a_hidden_odds_step_names_its_expressions_and_keeps_its_axes_on_reveal(launch, tmp_path):
+    window = launch("d6", "Odds")
+    window.workbench.odds.change(rules=(Rule("2d6"), Rule("d12")))
+    menu_action(window, "Hide the answer")
+    menu_action(window, ADD)
+    open_lesson(window, tmp_path, *window.lesson.steps)
+    view = control(window, "Chances").view
+    wait_until(lambda: view.shown and set(view.shown.series) == {"2d6", "d12"})
+    empty = view.shown
+    assert not any(one.y.any() for one in empty.layers if one.label)
+    assert not window.findChild(QWidget, "hiding").isVisible()
+    clicker(window, Key.Key_PageDown)
+    assert (view.shown.x, view.shown.y.high) == (empty.x, empty.y.high)
+    assert max(one.y.max() for one in view.shown.layers if one.label) == pytest.approx(1 / 6)

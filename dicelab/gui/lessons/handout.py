@@ -9,6 +9,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,9 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.processes import bounded
 from dicelab.core.sampling import repeat_seeds
+from dicelab.figures.charts.chart import Chart
+from dicelab.figures.charts.layers import LayerForm, Style, layer
+from dicelab.figures.charts.plot import ticks
 from dicelab.figures.die.throw_scene import ThrowScene
 from dicelab.figures.die.tray import Tray
 from dicelab.figures.drawing import Figure, font
@@ -35,12 +39,12 @@ from dicelab.gui.widgets.tab import Tab
 from dicelab.gui.workbench import Workbench
 from dicelab.store.files import PathLike, check_writable, file_format, write_atomically
 from dicelab.store.kept_files import home
-from dicelab.store.lessons import Lesson, Step
+from dicelab.store.lessons import Lesson, Screen, Step
 from dicelab.store.predictions import FOLDER as PREDICTIONS
 
 PAPER_NAMES = {"a4": "A4", "letter": "US Letter"}
 
-_TAB_SIZE = QSize(1366, 680)
+_TAB_SIZE, _GRID_PIXELS = QSize(1366, 680), 240
 _MOST_SECONDS_A_STEP, _MOST_BYTES = 120, 3_000_000_000
 _POLL_SECONDS, _LONGEST_DELAY_MS = 0.01, 600
 # A second figure is printed if the tab gives it this share of the room that the first has.
@@ -64,14 +68,14 @@ def _settle(host: QWidget, deadline: float) -> None:
         time.sleep(_POLL_SECONDS)
 
 
-def _main_figures(tab: Tab) -> tuple[Figure, ...]:
+def _main_figures(tab: Tab, kind: type = object) -> tuple[Figure, ...]:
     """Return the enlarged figure, or else the one or two with the most room. A single throw comes last."""
     cards = [card for card in tab.findChildren(FigureCard) if card.isVisible()]
     areas: list[tuple[int, Figure]] = []
     for card in [card for card in cards if card is tab.stage.enlarged] or cards:
         if (figure := card.view.figure_to_export()) and tab.workbench.hides_answer:
             figure = without_answer(figure, card.view.question)
-        if figure and not isinstance(figure, Cover):
+        if figure and isinstance(figure, kind) and not isinstance(figure, Cover):
             areas.append(
                 (0 if isinstance(figure, Tray | ThrowScene) else card.width() * card.height(), figure)
             )
@@ -79,8 +83,28 @@ def _main_figures(tab: Tab) -> tuple[Figure, ...]:
     return tuple(figure for area, figure in areas[:2] if area >= _LEAST_SHARE_OF_ROOM * areas[0][0])
 
 
+def _to_fill_in(figure: Figure) -> Figure:
+    """Return the figure, with gridlines if it is a chart that has no data yet."""
+    guides = (LayerForm.DASHES, LayerForm.NOTES)
+    if isinstance(figure, Chart) and not any(
+        one.y.any() for one in figure.layers if one.style.form not in guides
+    ):
+        x, y = figure.x, replace(figure.y, names=ticks(figure.y, _GRID_PIXELS, True))
+        lines = (
+            layer("", Style(LayerForm.THREADS, "faint"), (x.low, x.high), (at, at)) for at in y.names or ()
+        )
+        return replace(figure, y=y, layers=(*lines, *(one for one in figure.layers if one.label)))
+    return figure
+
+
+def _needs_its_rolls(screen: Screen) -> bool:
+    """Return whether the step rolls a die with secret weights, of which only its rolls can tell."""
+    is_loaded = screen.die is not None and len(set(screen.die.weights)) > 1
+    return screen.tab == "Roller" and (is_loaded or screen.tabs.roller.mystery is not None)
+
+
 def _task(step: Step, has_answers: bool) -> Task:
-    """Return the step as it stands after its rolls, with its answer hidden or revealed."""
+    """Return the step as it ends, or for pupils as they first see it, with its answer hidden."""
     host, deadline = QWidget(), time.monotonic() + _MOST_SECONDS_A_STEP
     workbench, tab = tab_showing(step.screen, host, LIGHT)
     assert isinstance(tab, Tab)
@@ -90,14 +114,18 @@ def _task(step: Step, has_answers: bool) -> Task:
     try:
         _settle(host, deadline)
         # In Shapes a press only plays a film, which paper cannot show.
-        for amount in () if step.screen.tab == "Shapes" else step.rolls:
+        rolls = () if step.screen.tab == "Shapes" else step.rolls
+        is_prediction = bool(rolls) and not (has_answers or _needs_its_rolls(step.screen))
+        for amount in () if is_prediction else rolls:
             workbench.roll_wanted.emit(amount)
             _settle(host, deadline)
         workbench.hide_answer()
         _settle(host, deadline)
         question = step.text or (tab.finding.text() if tab.finding.text() != tab.finding.answer else "")
         if not has_answers:
-            return Task(step.title, question, _main_figures(tab))
+            # Before the rolls, only a chart is of use on paper.
+            figures = _main_figures(tab, Chart if is_prediction else object)
+            return Task(step.title, question, tuple(map(_to_fill_in, figures)))
         workbench.hide_answer(False)
         _settle(host, deadline)
         return Task(step.title, question, _main_figures(tab), step.answer or tab.finding.answer)

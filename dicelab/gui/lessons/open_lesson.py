@@ -62,6 +62,7 @@ class OpenLesson(QObject):
         super().__init__(parent)
         self.workbench, self._front = workbench, front
         self._place, self._visit = _Place(), object()
+        self._as_left: dict[int, _Place] = {}
         self._own_parts: dict[str, Any] = {}
         self._own_die: tuple[Die, object] | None = None
         self._own_view: Screen | None = None
@@ -99,7 +100,7 @@ class OpenLesson(QObject):
         return self.step.rolls[len(self._place.before_presses) :]
 
     @property
-    def _is_to_reveal(self) -> bool:
+    def is_to_reveal(self) -> bool:
         return self.step.reveals and not self.is_revealed
 
     @property
@@ -110,7 +111,7 @@ class OpenLesson(QObject):
         if self._rolls_to_come:
             key = SpaceKey.found_in(self._front()[1])
             return key.words(self._rolls_to_come[0]) if key else "Roll"
-        if self._is_to_reveal:
+        if self.is_to_reveal:
             return "Reveal"
         return "Next step" if self.at + 1 < len(self.steps) else ""
 
@@ -172,6 +173,7 @@ class OpenLesson(QObject):
     def _go(self, place: _Place, action: str, gesture: object) -> None:
         screen = self._place.screen
         self._place = self._place._replace(screen=screen and self._as_it_is_now(screen))
+        self._as_left[self.at] = self._place
         self.workbench.step(action, self._take_place, self._place, place, gesture)
 
     def open(self, lesson: Lesson, at: int = 0) -> None:
@@ -192,7 +194,7 @@ class OpenLesson(QObject):
         place = self._place
         if not (place.is_begun and place.screen):
             self.show_step(self.at)
-        elif self._rolls_to_come or self._is_to_reveal:
+        elif self._rolls_to_come or self.is_to_reveal:
             rolls, (title, tab) = self._rolls_to_come, self._front()
             if title != self.step.screen.tab or (rolls and not SpaceKey.found_in(tab)):
                 self._turn_to(self.step.screen)
@@ -207,10 +209,16 @@ class OpenLesson(QObject):
             self.show_step(self.at + 1)
 
     def back(self) -> None:
-        """Take back the last press in this step, or else go to the start of the step before."""
+        """Take back the last press in this step, or else go to the step before, as it was left."""
+        left = self._as_left.get(self.at - 1)
         if self._place.before_presses:
             *earlier, last = self._place.before_presses
             self._go(self._place._replace(screen=last, before_presses=tuple(earlier)), "lesson", self._visit)
+        elif left and left.lesson and left.is_begun and left.lesson.steps[left.at] is self.steps[left.at]:
+            self._go(left._replace(lesson=self.lesson), "lesson", self._visit)
+            # Throw keeps no run, so its last throws are made again.
+            if self.step.screen.tab == "Throw" and (made := self.step.rolls[: len(left.before_presses)]):
+                self.workbench.roll_wanted.emit(made[-1])
         else:
             self.show_step(self.at - 1)
 
@@ -235,7 +243,7 @@ class OpenLesson(QObject):
         screen, steps = captured_screen(self.workbench, *self._front()), list(self.steps)
         at = self.at + 1 if steps else 0
         title = ": ".join([screen.tab, *screen.pages[-1:]])
-        steps.insert(at, Step(title, screen, reveals=self.workbench.hides_answer))
+        steps.insert(at, Step(title, screen))
         self._edit("new step", steps, at=at, is_begun=False, before_presses=())
 
     def recapture(self) -> None:

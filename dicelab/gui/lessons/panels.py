@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QPushButton,
-    QStackedLayout,
     QTabBar,
     QWidget,
 )
@@ -28,7 +27,6 @@ from dicelab.gui.widgets.basics import (
     WIDE,
     Notice,
     button,
-    checkbox,
     column,
     control_text,
     described,
@@ -49,7 +47,7 @@ _PRIVATE_TABS = {
 
 
 class LessonBar(QFrame):
-    """The answer takes the question's place, so that the figures keep their room."""
+    """The question shrinks when the answer comes, so that the figures keep most of their room."""
 
     def __init__(self, lesson: OpenLesson) -> None:
         super().__init__()
@@ -60,17 +58,13 @@ class LessonBar(QFrame):
         self._title = described(shrinkable(label(style="step")), "Step's title", "")
         self._text = described(label(style="question", wrap=True), "Step's question", "")
         self._answer = described(label(style="question", wrap=True), "Step's answer", "")
-        self._words = QStackedLayout()
-        for words in (self._text, self._answer):
-            words.setAlignment(Qt.AlignmentFlag.AlignTop)
-            self._words.addWidget(words)
+        self._asked = described(label(style="asked", wrap=True), "Question that was asked", "")
         self._count = label(style="muted")
         self._back = button("Back", "Take back the last press (Page Up)", lesson.back, "quiet")
         self._forward = button("Forward", "What the next press does (Page Down)", lesson.forward, "primary")
         leave = button("Leave lesson", "Go back to your own die and settings", lesson.leave, "quiet")
-        layout = column(
-            row((self._title, 1), self._count, self._back, self._forward, leave), self._words, spacing=0
-        )
+        head = row((self._title, 1), self._count, self._back, self._forward, leave)
+        layout = column(head, self._text, self._asked, self._answer, spacing=0)
         layout.setContentsMargins(WIDE, TIGHT, WIDE, TIGHT)
         self.setLayout(layout)
         lesson.changed.connect(self._show)
@@ -88,9 +82,11 @@ class LessonBar(QFrame):
             return
         step = lesson.step
         self._title.setText(step.title)
-        self._text.setText(step.text)
-        self._answer.setText(step.answer and f"Answer: {step.answer}")
-        self._words.setCurrentIndex(bool(step.answer) and lesson.is_revealed)
+        answer = step.answer and lesson.is_revealed and f"Answer: {step.answer}"
+        texts = ("", step.text, answer) if answer else (step.text, "", "")
+        for words, text in zip((self._text, self._asked, self._answer), texts, strict=True):
+            words.setText(text)
+            words.setVisible(bool(text))
         self._count.setText(f"Step {lesson.at + 1} of {len(lesson.steps)}")
         self._forward.setText(f"{lesson.next_press} ▸" if lesson.next_press else "The end")
         self._forward.setAccessibleDescription(self._forward.text())
@@ -142,8 +138,6 @@ class LessonEditor(QFrame):
         self._rolls.textEdited.connect(
             lambda text: self._take(lambda: lesson.change_step(rolls=_typed_rolls(text)))
         )
-        self._reveals = checkbox("Then reveal", "One more press shows what is hidden, and the answer")
-        self._reveals.clicked.connect(lambda is_on: lesson.change_step(reveals=is_on))
         self._note = label(style="muted", wrap=True)
         edits = (self._earlier, self._later, recapture, remove)
         fields = column(
@@ -157,7 +151,7 @@ class LessonEditor(QFrame):
             self._text,
             label("Answer"),
             self._answer,
-            row(label("Rolls"), (self._rolls, 1), self._reveals),
+            row(label("Rolls"), (self._rolls, 1)),
             self._note,
             spacing=TIGHT,
             margin=GAP,
@@ -171,11 +165,7 @@ class LessonEditor(QFrame):
         box = described(QPlainTextEdit(tabChangesFocus=True, placeholderText=tooltip), name, tooltip)
 
         def change() -> None:
-            words = {field: " ".join(box.toPlainText().split())}
-            # An answer that no press revealed would seem to be lost.
-            if field == "answer" and not self._lesson.step.answer:
-                self._lesson.change_step(reveals=True)
-            self._lesson.change_step(**words)
+            self._lesson.change_step(**{field: " ".join(box.toPlainText().split())})
 
         box.textChanged.connect(lambda: self._take(change))
         return box
@@ -219,7 +209,6 @@ class LessonEditor(QFrame):
         self._earlier.setEnabled(lesson.at > 0)
         self._later.setEnabled(lesson.at + 1 < len(lesson.steps))
         self._rolls.setEnabled(bool(step.rolls) or lesson.can_roll)
-        self._reveals.setChecked(step.reveals)
         self._note.setText("" if step.screen.example else _PRIVATE_TABS.get(step.screen.tab, ""))
         if self._is_typing:
             return

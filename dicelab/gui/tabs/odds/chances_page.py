@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from dicelab.core.simulation import Subject, run_key
 from dicelab.core.text import abridged
+from dicelab.figures.charts.chart import Chart
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, SMALL, font, pen, text_width, write
 from dicelab.figures.odds import Bins, YesChances, distribution_chart
 from dicelab.gui.jobs import Job, once
@@ -252,6 +254,7 @@ class ChancesPage(TabPage):
 
     def __init__(self, rules: RuleList) -> None:
         super().__init__(rules.workbench, rules.changed)
+        self._sketched: tuple[str, Chart | None] = "", None
         self._rules, self._settings = rules, rules.settings
         self._shown: list[Shown] = []
         self.series: list[Shares] = []
@@ -338,7 +341,8 @@ class ChancesPage(TabPage):
         if kind is ResultKind.YES_OR_NO:
             self._card.view.show_figure(YesChances.of(self.series, self.rolled, is_named=is_unanswered))
         else:
-            self._card.view.show_figure(distribution_chart(self.series, self.rolled, self._view, self.target))
+            chart = distribution_chart(self.series, self.rolled, self._view, self.target)
+            self._card.view.show_figure(self._on_sketched_axes(chart))
         if not every:
             self.ask(None)
             self.say(why_nothing(self._rules.sheet.shown))
@@ -356,6 +360,17 @@ class ChancesPage(TabPage):
         question = chance_question(self.series, self._view, self.target)
         self.ask(why_nothing(self._rules.sheet.shown) if is_unanswered else question, hint)
         self.say(first, " ".join([*rest, *left_out([one for one in every if one.kind is not kind])]))
+
+    def _on_sketched_axes(self, chart: Chart) -> Chart:
+        """Return the chart on the axes that it had while hidden, if it fits, so that a sketch lines up."""
+        if self.workbench.hides_answer:
+            self._sketched = chart.title, None if self.rolled else chart.without_answer()
+            return chart
+        title, empty = self._sketched
+        if empty and title == chart.title and empty.x == chart.x and empty.y.high >= chart.y.high:
+            return replace(chart, y=replace(chart.y, high=empty.y.high))
+        self._sketched = "", None
+        return chart
 
     def _show_target(self, series: Sequence[Shares]) -> None:
         settings, box = self._settings.value, self._target_box
