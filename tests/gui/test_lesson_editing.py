@@ -330,4 +330,4 @@ def test_a_hidden_odds_step_names_its_expressions_and_keeps_its_axes_on_reveal(l
     assert not window.findChild(QWidget, "hiding").isVisible()
     clicker(window, Key.Key_PageDown)
     assert (view.shown.x, view.shown.y.high) == (empty.x, empty.y.high)
-    assert max(one.y.max() for one in view.shown.layers if one.label) == pytest.approx(1 / 6)
+    assert max(one.y.max() for one in view.shown.layers if one.label == "2d6") == pytest.approx(1 / 6)

@@ -68,14 +68,14 @@ def _settle(host: QWidget, deadline: float) -> None:
         time.sleep(_POLL_SECONDS)
 
 
-def _main_figures(tab: Tab, kind: type = object) -> tuple[Figure, ...]:
+def _main_figures(tab: Tab, only_charts: bool = False) -> tuple[Figure, ...]:
     """Return the enlarged figure, or else the one or two with the most room. A single throw comes last."""
     cards = [card for card in tab.findChildren(FigureCard) if card.isVisible()]
     areas: list[tuple[int, Figure]] = []
     for card in [card for card in cards if card is tab.stage.enlarged] or cards:
         if (figure := card.view.figure_to_export()) and tab.workbench.hides_answer:
             figure = without_answer(figure, card.view.question)
-        if figure and isinstance(figure, kind) and not isinstance(figure, Cover):
+        if figure and (isinstance(figure, Chart) or not only_charts) and not isinstance(figure, Cover):
             areas.append(
                 (0 if isinstance(figure, Tray | ThrowScene) else card.width() * card.height(), figure)
             )
@@ -124,7 +124,7 @@ def _task(step: Step, has_answers: bool) -> Task:
         question = step.text or (tab.finding.text() if tab.finding.text() != tab.finding.answer else "")
         if not has_answers:
             # Before the rolls, only a chart is of use on paper.
-            figures = _main_figures(tab, Chart if is_prediction else object)
+            figures = _main_figures(tab, only_charts=is_prediction)
             return Task(step.title, question, tuple(map(_to_fill_in, figures)))
         workbench.hide_answer(False)
         _settle(host, deadline)
