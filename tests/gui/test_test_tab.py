@@ -150,11 +150,14 @@ def test_correcting_and_deleting_past_rolls(with_log):
     assert saved() == [1, 6, 4]
 
 
-def test_typing_a_tally_and_changing_the_tolerance(with_log):
+@pytest.mark.parametrize("tabs", [0, 1, 2], ids=["in the last count", "on Add", "on Cancel"])
+def test_typing_a_tally_and_changing_the_tolerance(with_log, tabs):
     window = with_log("d2")
 
     def answer(dialog):
-        keys(dialog, "4933\t5067\n")
+        keys(dialog, "4933\t5067" + "\t" * tabs)
+        assert dialog.focusWidget().accessibleName() == ["Count of 2", "Add", "Cancel"][tabs]
+        keys(dialog, "\n")
 
     with answering(answer):
         click(window, "Tally")

@@ -341,7 +341,7 @@ class KitDialog(QDialog):
         close = button("Close", "The kit comes back next time", self.accept)
         kit = menu_button("Kit", "Open or save a kit, or start again", files)
         holder = QWidget()
-        holder.setLayout(row(kit, undo, redo, STRETCH, close, self._export))
+        holder.setLayout(row(kit, undo, redo, STRETCH, self._export, close))
         return holder
 
     def _show(self) -> None:

@@ -89,6 +89,13 @@ def button(text: str, tooltip: str, action: Callable[[], object], style: str = "
     return made
 
 
+def cancel_button(tooltip: str, action: Callable[[], object]) -> QPushButton:
+    """Return the button that follows a dialog's blue one. Enter presses the blue one, even from here."""
+    made = button("Cancel", tooltip, action)
+    made.setAutoDefault(False)
+    return made
+
+
 def menu_button(text: str, tooltip: str, menu: QMenu) -> QPushButton:
     made = described(QPushButton(text), text, tooltip)
     made.setObjectName("menu")

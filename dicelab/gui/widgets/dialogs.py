@@ -19,6 +19,7 @@ from dicelab.gui.widgets.basics import (
     OpenChoice,
     Part,
     button,
+    cancel_button,
     column,
     row,
 )
@@ -110,7 +111,7 @@ class FormDialog(QDialog):
         self.notice = Notice()
         self._action: Callable[[], object] = self.accept
         self.confirm = button(verb, title, self._try, "primary")
-        self.buttons = row(STRETCH, button("Cancel", "Close, and change nothing", self.reject), self.confirm)
+        self.buttons = row(STRETCH, self.confirm, cancel_button("Close, and change nothing", self.reject))
 
     def arrange(self, *parts: Part) -> None:
         self.setLayout(column(*parts, self.notice, self.buttons, spacing=WIDE, margin=WIDE))

@@ -36,6 +36,7 @@ from dicelab.gui.widgets.basics import (
     WIDE,
     Notice,
     button,
+    cancel_button,
     checkbox,
     column,
     described,
@@ -146,8 +147,8 @@ class _FontDialog(QDialog):
         self._use = button("Use font", "Set the marks in this font", self.accept, "primary")
         self._use.setEnabled(False)
         self._list.itemDoubleClicked.connect(lambda: self._use.click())
-        cancel = button("Cancel", "Keep the present font", self.reject)
-        buttons = row(self._status, STRETCH, cancel, self._use)
+        cancel = cancel_button("Keep the present font", self.reject)
+        buttons = row(self._status, STRETCH, self._use, cancel)
         self.setLayout(
             column(self._search, (self._list, 1), self._preview, self._notice, buttons, margin=WIDE)
         )

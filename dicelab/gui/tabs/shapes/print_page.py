@@ -18,6 +18,7 @@ from dicelab.gui.widgets.basics import (
     WIDE,
     Notice,
     button,
+    cancel_button,
     checkbox,
     column,
     described,
@@ -64,7 +65,7 @@ class _NetDialog(QDialog):
         self._job = LatestJob(self)
         self._job.answered.connect(self._show)
         self._job.refused.connect(self._refuse)
-        buttons = row(STRETCH, button("Cancel", "Close without saving", self.reject), self._save)
+        buttons = row(STRETCH, self._save, cancel_button("Close without saving", self.reject))
         controls = panel(
             column(form(self._paper, self._size), self._fill, self._outcome, self._notice, STRETCH, buttons)
         )
