@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from decimal import MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import cache
@@ -109,6 +110,16 @@ def percent_of(part: int, whole: int) -> str:
 def percent(share: Number) -> str:
     """Return a share as a percentage, or a power of ten if it is tiny. Nothing is rounded to 0% or 100%."""
     return percent_of(*Fraction(share).as_integer_ratio())
+
+
+def percents(shares: Sequence[Number]) -> list[str]:
+    """Return each share as a percentage. Two that make up a whole are rounded so that they total 100."""
+    texts = [percent(share) for share in shares]
+    if len(shares) == 2 and math.isclose(sum(map(float, shares)), 1):
+        smaller = int(shares[1] < shares[0])
+        if texts[smaller].endswith("%"):
+            texts[1 - smaller] = f"{100 - Decimal(texts[smaller][:-1]):f}%"
+    return texts
 
 
 def signed_percent(change: float) -> str:

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEasingCurve, QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from dicelab.core.die import Die, disguised
-from dicelab.core.text import approximate, counted, exact, listed, percent
+from dicelab.core.text import approximate, counted, exact, listed, percent, percents
 from dicelab.figures.die.tray import MOST_DICE, Toss, paint_dice, paint_floor
 from dicelab.figures.drawing import (
     BODY,
@@ -44,6 +44,7 @@ _TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times", 6: "si
 _UNFINISHED = ("rolling…", "…")
 # Smaller cells would blur into a tint, and a thinner strip would not show.
 _SMALLEST_CELL, _THINNEST_STRIP = 4, 2
+_WIDE_LANE = 860
 
 
 def trial_chips(trial: Trial, room: int, die: Die) -> list[Chip]:
@@ -80,7 +81,13 @@ def reasons(trial: Trial, die: Die) -> list[str]:
     (often, commonest), *others = marks.items()
     first = f"{listed(commonest)} came {often}{' each' if len(commonest) > 1 else ''}"
     fullest = [first, *(f"{listed(some)} {times}" for times, some in others)]
-    return [", ".join(fullest), f"{commonest[0]} came {often}", f"{commonest[0]} {often}"]
+    if len(trial.repeats) == 1:
+        return [first, f"{commonest[0]} {often}"]
+    return [
+        ", ".join(fullest),
+        f"{listed([die.mark_of(value) for value in trial.repeats])} repeat",
+        "Repeats",
+    ]
 
 
 def _first_to_fit(wordings: Iterable[str], width: float, typeface: QFont) -> str:
@@ -198,8 +205,16 @@ class AcceptedOrders:
         painter.restore()
 
 
+def _paint_strip(painter: QPainter, field: QRectF, share: float, palette: Palette) -> None:
+    painter.fillRect(field, QColor(palette.line))
+    if share > 0:
+        area = field.width() * field.height() * min(share, 1)
+        width = max(area / field.height(), min(math.sqrt(area), _THINNEST_STRIP))
+        painter.fillRect(QRectF(field.left(), field.top(), width, area / width), QColor(palette.accent))
+
+
 def _paint_share(painter: QPainter, field: QRectF, kept: int, lost: int, palette: Palette) -> None:
-    """Divide the field so that the areas are as `kept` to `lost`, with a cell for each while they fit."""
+    """Divide the field as `kept` to `lost`, with a cell for each while they fit, and then for each 1%."""
     total = kept + lost
     if not total:
         painter.setPen(pen(palette.faint, dashed=True))
@@ -209,11 +224,15 @@ def _paint_share(painter: QPainter, field: QRectF, kept: int, lost: int, palette
     rows = max(round(math.sqrt(total * field.height() / field.width())), 1)
     width, height = field.width() / math.ceil(total / rows), field.height() / rows
     if min(width, height) < _SMALLEST_CELL or (rows > 1 and field.height() < CHIP_HEIGHT):
-        area = field.width() * field.height() * kept / total
-        width = max(area / field.height(), min(math.sqrt(area), _THINNEST_STRIP))
-        painter.fillRect(field, QColor(palette.line))
-        if kept:
-            painter.fillRect(QRectF(field.left(), field.top(), width, area / width), QColor(palette.accent))
+        if field.height() < 2 * CHIP_HEIGHT:
+            _paint_strip(painter, field, kept / total, palette)
+            return
+        width, height = field.width() / 20, (field.height() - SMALL) / 5
+        for index in range(100):
+            cell = QRectF(index // 5 * width, index % 5 * height, width - 2, height - 2)
+            _paint_strip(painter, cell.translated(field.topLeft()), 100 * kept / total - index, palette)
+        key = field.adjusted(0, 5 * height, -2, 2)
+        write(painter, key, f"Each box is 1% of the {total:,} trials", palette.muted, align=RIGHT)
         return
     side = min(width, height)
     gap = min(side / 5, 3)
@@ -263,17 +282,14 @@ def _paint_tiles(painter: QPainter, room: QRectF, tiles: Iterable[_Tile], die: D
         ink, typeface = palette.accent if is_used else palette.muted, font(SMALL, bold=is_used)
         painter.setPen(pen(ink, 2 if is_used else 1, dashed=fate is Fate.WAITING))
         painter.drawLine(QLineF(run.left() + 2, run.bottom() + 4, run.right() - 2, run.bottom() + 4))
-        below = QRectF(run.left() - 3, run.bottom() + 5, run.width() + 6, 17)
+        below = QRectF(max(run.left() - 3, room.left()), run.bottom() + 5, run.width() + 6, 17)
         write(painter, below, _first_to_fit(notes, below.width(), typeface), ink, typeface, CENTRE)
         left = run.right() + _GAP
 
 
-def _paint_results(
-    painter: QPainter, row: QRectF, marks: Sequence[str], are_fair: bool, palette: Palette
-) -> None:
+def _paint_results(painter: QPainter, row: QRectF, marks: Sequence[str], palette: Palette) -> None:
     """Paint the results, which are given oldest first, with the newest on the left as in the Roller."""
-    words = "Fair results" if are_fair else "Results"
-    write(painter, row, words if marks else f"No {words.lower()} yet", palette.muted)
+    write(painter, row, "Results" if marks else "No results yet", palette.muted)
     if marks:
         chips = ((mark, Role.RESULT) for mark in reversed(marks))
         paint_chips(painter, row.adjusted(_LABEL_WIDTH, 0, 0, 0), chips, chip_width(marks), palette)
@@ -309,7 +325,7 @@ class Lanes:
             results = QRectF(box.left(), box.bottom() - _RESULTS_HEIGHT, box.width(), _RESULTS_HEIGHT)
             names = self.series.result_marks
             marks = [names[result] for result in lanes[0].latest_results]
-            _paint_results(painter, results, marks, not self.series.stickiness, palette)
+            _paint_results(painter, results, marks, palette)
             box = box.adjusted(0, 0, 0, -_RESULTS_HEIGHT)
         height = box.height() / len(lanes)
         for index, lane in enumerate(lanes):
@@ -319,7 +335,8 @@ class Lanes:
             _paint_tiles(painter, room, self.tiles(lane), self.series.die, palette)
 
     def _paint_totals(self, painter: QPainter, room: QRectF, lane: Lane, palette: Palette) -> None:
-        row, bold = QRectF(room.left(), room.top(), room.width(), 22), font(BODY, bold=True)
+        row = QRectF(room.left(), room.top(), room.width(), 22)
+        bold = font(20 if room.width() > _WIDE_LANE else BODY, bold=True)
         field = QRectF(row.left(), row.bottom(), row.width(), 16)
         _paint_share(painter, field, lane.used, lane.discarded, palette)
         discarded = f"{lane.discarded:,} discarded"
@@ -473,10 +490,8 @@ class TrialShares:
         """Write each count above its own end of the field, as large as both can be."""
         total = sum(self.counts)
         short = [f"{n:,} {fate}" for n, fate in zip(self.counts, ("accepted", "discarded"), strict=True)]
-        full = [
-            f"{words} ({percent(Fraction(count, total))})" if total else words
-            for words, count in zip(short, self.counts, strict=True)
-        ]
+        shares = percents([Fraction(count, total or 1) for count in self.counts])
+        full = [f"{words} ({share})" if total else words for words, share in zip(short, shares, strict=True)]
         fitting = (
             (texts, font(size, bold=True))
             for texts in (full, short)
@@ -500,7 +515,7 @@ class TrialShares:
             write(painter, row, "Last accepted", palette.muted, align=RIGHT)
             row.setRight(row.right() - text_width("Last accepted", font(SMALL)) - _GAP)
         marks = [die.mark_of(trial.rolls[0]) for trial in trials]
-        _paint_results(painter, row, marks, not self.series.stickiness, palette)
+        _paint_results(painter, row, marks, palette)
 
     @property
     def verdict(self) -> tuple[str, list[str]]:

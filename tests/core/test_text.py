@@ -9,6 +9,13 @@ from dicelab.core.errors import DiceError
 from dicelab.core.limits import typed_number
 
 
+@given(st.integers(0, 2000))
+def test_two_shares_of_a_whole_total_100(part):
+    shown = [F(one[:-1]) for one in text.percents([part / 2000, (2000 - part) / 2000])]
+    assert sum(shown) == 100
+    assert abs(shown[0] - F(part, 20)) <= F(1, 20)
+
+
 @pytest.mark.parametrize(
     ("value", "expected"),
     [

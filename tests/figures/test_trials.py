@@ -94,16 +94,19 @@ def test_each_lane_starts_with_its_newest_rolls(rolls):
 @given(st.lists(st.integers(1, 6), min_size=6, max_size=6).filter(lambda rolls: len(set(rolls)) < 6))
 def test_every_reason_for_a_discard_is_true(rolls):
     words = {"twice": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-    claims = [
-        {
+    repeats = {value: rolls.count(value) for value in rolls if rolls.count(value) > 1}
+    wordings = reasons(Trial(1, 6, tuple(rolls)), D6)
+    assert "came" in wordings[0]
+    for reason in wordings:
+        claim = {
             int(value): words[re.search("|".join(words), clause)[0]]
             for clause in re.findall(r"\d.*?(?:twice|times)", reason)
             for value in re.findall(r"\d", clause)
         }
-        for reason in reasons(Trial(1, 6, tuple(rolls)), D6)
-    ]
-    assert claims[0] == {value: rolls.count(value) for value in rolls if rolls.count(value) > 1}
-    assert all(claim and claim.items() <= claims[0].items() for claim in claims)
+        named = set(map(int, re.findall(r"\d", reason)))
+        assert (
+            claim == repeats or (reason.endswith(" repeat") and named == set(repeats)) or reason == "Repeats"
+        )
 
 
 @pytest.mark.parametrize("count", range(1, 9))

@@ -151,7 +151,7 @@ class _TrialsPage(TabPage):
         aside = AWAITING_ODDS if series.die.is_estimate else aside
         self.say(("With a coin as an example: " if self._is_stand_in else "") + series.finding, aside)
         question = HOW_MANY_ACCEPTED if isinstance(series, TrialSeries) else HOW_MANY_ROLLS
-        self.ask(question, f"{series.finding} These rolls are simulated.")
+        self.ask(question, f"{series.finding.replace('fair result', 'result')} These rolls are simulated.")
         rolls = replace(input_histogram(series), labels_bars=True)
         is_race = isinstance(series, RaceSeries) and len(series.lanes) > 1
         self._layouts.setCurrentIndex(is_race)
@@ -172,7 +172,7 @@ class _TrialsPage(TabPage):
             self._input.view.show_figure(acceptance_chart(series))
         else:
             self._input.view.show_figure(price_chart(series))
-        heading = "Out: results" if series.stickiness else "Out: fair results"
+        heading = "Out: results" if series.stickiness or self.workbench.hides_answer else "Out: fair results"
         self._output.show_as(heading, replace(output_histogram(series, rolls.y.high), labels_bars=True))
 
 
