@@ -26,6 +26,9 @@ net d6 -o net.svg
 render d6 -o die.svg
 roll d6 -n 60
 roll d6 -n 60 --groups 3
+roll d6 -n 60 --vs d8
+lesson list
+lesson print fair-dice -o handout.pdf
 odds d6!
 odds d6+bonus --for bonus=1..2
 odds d6 --simulate 10
