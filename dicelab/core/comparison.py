@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dicelab.core.rolling import Groups, RollSeries, spread_of
+from dicelab.core.rolling import Groups, RollSeries, ScoreDistribution, spread_of
 from dicelab.core.statistics import Floats
+
+# Both are in standard deviations.
+_LEAST_STANDING, _CLEAR_LEAD = 1.5, 0.75
 
 
 class Outcomes(NamedTuple):
@@ -93,6 +96,23 @@ def most_shifted_value(series: RollSeries) -> int:
     return int(values[len(standing) - 1 - standing[::-1].argmax()])
 
 
+def standing_out(series: RollSeries, held: int) -> int:
+    """Return the value whose count is furthest from a fair die's, or from that of the die beside it.
+
+    It depends on the rolls alone. The `held` value stays until another is clearly further.
+    """
+    counts, others = np.array(series.counts, float), series.n * series.fair_probabilities
+    variance = others * (1 - series.fair_probabilities)
+    if series.versus and np.isin(*(outcomes := outcomes_of(series, series.versus)).places).any():
+        beside = outcomes.spread_out(1, series.versus.counts)[outcomes.places[0]]
+        others = np.where(np.isin(*outcomes.places), beside, counts)
+        variance = counts + others
+    # The added 1 keeps a single rare sum from standing out. Of a coin's two sides, the commoner wins.
+    away = np.abs(counts - others + 1e-6) / np.sqrt(variance + 1)
+    is_clear = away.max() >= max(away[series.values.index(held)] + _CLEAR_LEAD, _LEAST_STANDING)
+    return series.values[int(away.argmax())] if is_clear else held
+
+
 class Followed(NamedTuple):
     """What is followed of one die's run: one of its own values, or with None its mean.
 
@@ -138,7 +158,7 @@ def followed_in(series: RollSeries, value: int | None) -> list[Followed]:
 
 @dataclass(frozen=True, eq=False)
 class Lane:
-    """One die's groups, in a row of dots on an axis that others share. Real groups have `group_names`.
+    """One die's groups, in a row of dots on an axis that others share.
 
     Each group has an amount: its mean, its count of the value, or where sizes differ its share of it.
     """
@@ -146,19 +166,27 @@ class Lane:
     name: str
     groups: Groups
     followed: Followed
-    group_names: tuple[str, ...] = ()
 
     @property
     def is_share(self) -> bool:
         return self.followed.value is not None and self.groups.are_uneven
 
+    @property
+    def totals(self) -> Floats:
+        return np.asarray(self.groups.counts @ self.fair.scores.astype(float))
+
+    @property
+    def divisors(self) -> NDArray[np.int64]:
+        """Return what turns each group's total into its amount."""
+        return (
+            self.groups.sizes
+            if self.is_share or self.followed.value is None
+            else np.ones_like(self.groups.sizes)
+        )
+
     @cached_property
     def amounts(self) -> Floats:
-        scores = spread_of(self.groups.pooled, self.followed.value).scores
-        totals = self.groups.counts @ scores.astype(float)
-        return np.asarray(
-            totals / self.groups.sizes if self.is_share or self.followed.value is None else totals
-        )
+        return self.totals / self.divisors
 
     @cached_property
     def mean(self) -> float:
@@ -169,6 +197,22 @@ class Lane:
     def spread(self) -> float:
         """Return the standard deviation of the amounts, in which a group counts by its size too."""
         return float(np.sqrt(np.average((self.amounts - self.mean) ** 2, weights=self.groups.sizes)))
+
+    @cached_property
+    def fair(self) -> ScoreDistribution:
+        return spread_of(self.groups.pooled, self.followed.value, fair=True)
+
+    @cached_property
+    def usual_totals(self) -> NDArray[np.int64]:
+        """Return a row for each group, with the least and the most that a fair die usually gives it."""
+        sizes, places = np.unique(self.groups.sizes, return_inverse=True)
+        return np.array([self.fair.usual_totals(size) for size in sizes.tolist()])[places]
+
+    @property
+    def furthest(self) -> int:
+        """Return the group that is most standard deviations away from a fair die."""
+        sizes = self.groups.sizes
+        return int((np.abs(self.totals - sizes * self.fair.mean) / np.sqrt(sizes)).argmax())
 
 
 def lanes_of(groups: Groups, names: Sequence[str], value: int | None) -> list[Lane]:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -381,10 +380,7 @@ def run_of(groups: Groups, group: int) -> RollSeries:
 
 
 class GroupRoller:
-    """A simulation of groups, in steps of one throw. A group is counted once it has made all its throws.
-
-    Every group makes `size` throws, unless `sizes` has a number for each.
-    """
+    """A simulation of groups, in steps of one throw. A group is counted once it has made all its throws."""
 
     def __init__(
         self,
@@ -394,18 +390,13 @@ class GroupRoller:
         seed: int | None = None,
         dice: int = 1,
         versus: Versus | None = None,
-        sizes: Sequence[int] = (),
     ) -> None:
         self._roller = Roller(die, seed, dice, versus)
         self._rollers = [self._roller, *filter(None, [self._roller.versus])]
         self.batch = self._roller.batch
         groups = limits.whole_number("The number of groups", groups, 1, limits.MAX_GROUPS)
-        sizes = [
-            limits.whole_number("The number of rolls for each group", one, 1, limits.MAX_ROLLS)
-            for one in sizes or [size] * groups
-        ]
-        self._size, self._ends = max(sizes), list(accumulate(sizes))
-        self.steps = limits.whole_number("The rolls of all groups", self._ends[-1], 1, limits.MAX_ROLLS)
+        self._size = limits.whole_number("The number of rolls for each group", size, 1, limits.MAX_ROLLS)
+        self.steps = limits.whole_number("The rolls of all groups", groups * self._size, 1, limits.MAX_ROLLS)
         if groups * sum(len(roller.counts) for roller in self._rollers) > limits.MAX_GROUP_COUNTS:
             raise LimitError(f"That makes over {limits.MAX_GROUP_COUNTS:,} counts. Use fewer groups or dice.")
         self._running_counts, self._done = [[roller.counts] for roller in self._rollers], 0
@@ -413,7 +404,7 @@ class GroupRoller:
     def advance(self, throws: int) -> None:
         end = min(self._done + throws, self.steps)
         while self._done < end:
-            group_end = self._ends[len(self._running_counts[0]) - 1]
+            group_end = self._size * len(self._running_counts[0])
             part = min(end, group_end) - self._done
             self._roller.advance(part)
             self._done += part

@@ -1,6 +1,7 @@
 """Sentences that say what the charts of simulated rolls show. A `value` of None stands for the mean."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -109,21 +110,25 @@ def describe_groups(groups: Groups, value: int | None) -> str:
     if value is None:
         found = f"Their means were {span(seen)}"
     else:
-        outcome = _outcome(pooled, value).replace("The sum", "the sum")
         times = _times(seen[0]) if len(set(seen)) == 1 else f"from {span(seen)} times"
-        found = f"They got {outcome} {times}"
+        found = f"{_outcome(pooled, value)} came up {times}"
     made = f"{counted(len(groups.counts), 'group')} made {counted(size, pooled.unit)} each."
     return f"{made} {found}. {_a_fair_one(pooled)} would usually give {span(usual)}."
 
 
-def describe_outliers(groups: Groups, value: int | None) -> str:
-    fair = spread_of(groups.pooled, value, fair=True)
-    totals, (low, high) = groups.counts @ fair.scores, fair.usual_totals(groups.size)
-    outside = int(((totals < low) | (totals > high)).sum())
+def describe_outliers(lane: Lane) -> str:
+    """Say how many groups are outside a fair die's usual range, and how many chance alone would put there."""
+    low, high = lane.usual_totals.T
+    outside = int(((lane.totals < low) | (lane.totals > high)).sum())
     found = f"{counted(outside, 'group')} fell" if outside else "No group fell"
-    by_chance = len(totals) * (1 - float(np.diff(fair.at_most(groups.size, (low - 1, high)))[0]))
+    by_chance = sum(
+        number * (1 - float(np.diff(lane.fair.at_most(size, (least - 1, most)))[0]))
+        for (size, least, most), number in Counter(
+            zip(lane.groups.sizes.tolist(), low, high, strict=True)
+        ).items()
+    )
     expected = f"about {round(by_chance):,}" if by_chance >= 0.5 else "usually none"
-    return f"These rolls are simulated. {found} outside that range. By chance alone, {expected} would."
+    return f"{found} outside the usual range. By chance alone, {expected} would."
 
 
 def shared_unit(series: RollSeries) -> str:
@@ -170,10 +175,8 @@ def describe_comparison(series: RollSeries, names: Sequence[str], value: int | N
             if more
             else f"{start} neither gave {first.mark}."
         )
-    return (
-        f"{start} {names[ahead]} gave {first.mark} more often than {names[1 - ahead]}: "
-        f"{_times(more)} against {fewer:,}."
-    )
+    seen = " and ".join(f"{_times(total)} with {name}" for total, name in zip(totals, names, strict=True))
+    return f"{start} {first.mark} came up {seen}."
 
 
 def usual_gap(throws: int, chance: float) -> int:
@@ -225,19 +228,30 @@ def describe_lanes(lanes: Sequence[Lane]) -> tuple[str, str]:
     averages = []
     for lane in lanes:
         mark = f" for {lane.followed.mark}" if len(marks) > 1 else ""
-        name = lane.name.lower() if lane.group_names else lane.name
-        averages.append(f"{lane_amount(lane, lane.mean)}{mark} with {name}")
-    what = "mean" if first.followed.value is None else "share" if first.is_share else "count"
+        averages.append(f"{lane_amount(lane, lane.mean)}{mark} with {lane.name}")
+    what = "mean" if first.followed.value is None else "count"
     what += f" of {first.followed.mark}" if len(marks) == 1 and first.followed.mark else ""
     sentence = f"In {first.groups.amount}, the {what} averaged {listed(averages)}."
     spreads = listed([lane_amount(lane, lane.spread) for lane in lanes])
-    aside = f"Their spreads (standard deviations) are {spreads}."
-    if not lanes[-1].group_names:
-        return sentence, f"These rolls are simulated. {aside}"
-    aside += " Each real group has a simulated one of the same size."
-    if first.groups.are_uneven:
-        aside += " Small groups stray further, and count for less in the average."
-    return sentence, aside
+    return sentence, f"These rolls are simulated. Their spreads (standard deviations) are {spreads}."
+
+
+def describe_real(lane: Lane, name: str, group: int) -> str:
+    """Say what one group of real rolls gave, and what a fair die usually gives in as many."""
+    pooled, size, total = lane.groups.pooled, int(lane.groups.sizes[group]), int(lane.totals[group])
+    is_mean = lane.followed.value is None
+    seen = (
+        f"the mean is {approximate(total / size, 3)}"
+        if is_mean
+        else f"{lane.followed.mark} came up {_times(total)}"
+    )
+    ends = (
+        approximate(end / size, 3) if is_mean else f"{end:,}" for end in lane.usual_totals[group].tolist()
+    )
+    usual = " to ".join(dict.fromkeys(ends))
+    return (
+        f"{name}: {seen} in {counted(size, pooled.unit)}. {_a_fair_one(pooled)} would usually give {usual}."
+    )
 
 
 def describe_ways(pair: RollSeries, name: str, total: int) -> str:

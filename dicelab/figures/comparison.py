@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 
 from dicelab.core.comparison import Lane, have_equal_fair_odds, lanes_of, outcomes_of
-from dicelab.core.rolling import Groups, RollSeries, run_of, spread_of
+from dicelab.core.rolling import Groups, RollSeries, run_of
 from dicelab.core.statistics import chance_band
-from dicelab.core.text import counted, listed, percent, plural_of
+from dicelab.core.text import abridged, counted, listed, percent, plural_of
 from dicelab.fairness.record import ClassOfDice
-from dicelab.fairness.run_words import lane_amount, shared_unit
+from dicelab.fairness.run_words import describe_real, lane_amount, shared_unit
 from dicelab.figures.charts.chart import (
     FAIR,
     FAIR_RANGE,
@@ -47,12 +47,13 @@ BARS = (Style(LayerForm.BARS, COLOURS[0]), Style(LayerForm.BARS, COLOURS[1], is_
 _DOTS = tuple(replace(style, form=LayerForm.DOTS) for style in BARS)
 _REAL_DOTS = Style(LayerForm.DOTS, 3)
 REAL = "Real dice"
-_SPREAD = "Mean ± spread"
+_SPREAD, _SPREAD_MEANS = "Mean ± spread", "The spread is the standard deviation"
+_LONGEST_NAME = 16
 
 _BAR_WIDTH = 0.42
 _MOST_STACKS = 44
 # The room under a lane's dots for its mean, and above them for its name, as shares of its tallest stack.
-_FOOT, _HEAD = 0.16, 0.26
+_FOOT, _HEAD = 0.16, 0.3
 
 
 def odds_caption(series: RollSeries) -> str:
@@ -76,12 +77,6 @@ def as_open_question(chart: Chart, series: RollSeries) -> Chart:
         caption=f"{counted(series.n, shared_unit(series))} each",
         layers=tuple(one for one in chart.layers if one.label not in answers),
     )
-
-
-def _across_bars(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Return a level stroke over each bar."""
-    ends = np.array([-_BAR_WIDTH / 2, _BAR_WIDTH / 2, np.nan])
-    return (x[:, None] + ends).ravel(), (y[:, None] + 0 * ends).ravel()
 
 
 def paired_histogram(series: RollSeries, shares: bool = False) -> Chart:
@@ -117,9 +112,9 @@ def paired_histogram(series: RollSeries, shares: bool = False) -> Chart:
                 layer(FAIR_RANGE, Style(LayerForm.THREADS, "faint"), *edges),
             ]
     else:
-        for at, chances in zip(places, fair, strict=True):
+        for chances in fair:
             y = np.where(chances[part] > 0, chances[part] * per_share, np.nan)
-            layers.append(layer(FAIR, dashes, *(_across_bars(at, y) if is_roomy else level_steps(x, y))))
+            layers.append(layer(FAIR, dashes, *level_steps(x, y)))
     for one, at, chances, own in zip(both, places, true, can_give, strict=True):
         if not one.die.is_fair:
             y = np.where(own, chances[part] * per_share, np.nan)
@@ -166,24 +161,15 @@ def paired_histogram(series: RollSeries, shares: bool = False) -> Chart:
     )
 
 
-def lanes_with(groups: Groups, value: int | None, real: ClassOfDice | None = None) -> list[Lane]:
-    """Return a lane for each simulated die, and one for any real dice, which are of the first die's kind."""
-    lanes = lanes_of(groups, compared_names(groups.pooled), value)
-    return [*lanes, Lane(REAL, real.groups, lanes[0].followed, real.names)] if real else lanes
-
-
 def _stacked(lanes: Sequence[Lane]) -> tuple[list[Floats], list[Floats], float]:
     """Return where each lane's dots stand, how high up their stacks, and the pitch of the stacks."""
     first, reached = lanes[0], np.concatenate([lane.amounts for lane in lanes])
     span, size = float(np.ptp(reached)), first.groups.size
-    if first.groups.are_uneven:
-        step = round_step(max(span, 0.01) / _MOST_STACKS)
-    else:
-        step = math.gcd(*(spread_of(lane.groups.pooled, lane.followed.value).step for lane in lanes))
-        step = step / size if first.followed.value is None else step
+    step: float = math.gcd(*(lane.fair.step for lane in lanes))
+    step = step / size if first.followed.value is None else step
     # Each stack takes equally many of the possible amounts, or some would be taller for no reason.
     steps = max(math.ceil(span / step / _MOST_STACKS), 1)
-    least = step * round(reached.min() / step) if first.groups.are_uneven else reached.min()
+    least = reached.min()
     places, levels = [], []
     for lane in lanes:
         stacks = np.round((lane.amounts - least) / step) // steps
@@ -205,30 +191,26 @@ def _plotted(lanes: Sequence[Lane]) -> tuple[str, Scale]:
     )
 
 
-def lanes_plot(
-    groups: Groups, value: int | None, real: ClassOfDice | None = None, picked: int | None = None
-) -> Chart:
+def lanes_plot(groups: Groups, value: int | None, picked: int | None = None) -> Chart:
     """Chart a row of dots for each die, one above the other on one axis, each with its mean and spread."""
-    lanes, pooled = lanes_with(groups, value, real), groups.pooled
+    lanes, pooled = lanes_of(groups, compared_names(groups.pooled), value), groups.pooled
     (places, levels, pitch), (name, scale) = _stacked(lanes), _plotted(lanes)
     tallest = max(*(float(level.max()) for level in levels), 5) + 0.5
-    height = (1 + _FOOT + _HEAD) * tallest
+    # A lane is only as high as its own stacks, which leaves the dots larger.
+    heights = [max(float(level.max()), 2) + 0.5 + (_FOOT + _HEAD) * tallest for level in levels]
     ends = [lane.mean + side * lane.spread for lane in lanes for side in (-1, 1)]
     reached = np.concatenate([*places, ends])
     left, right = reached.min() - pitch, reached.max() + pitch
     layers, marks, ticks = [], [], dict[float, str]()
     for row, (lane, x, level) in enumerate(zip(lanes, places, levels, strict=True)):
-        floor = (len(lanes) - 1 - row) * height + _FOOT * tallest
-        style = _REAL_DOTS if lane.group_names else _DOTS[row]
-        called = lane.group_names or [f"{lane.name}, group {at + 1:,}" for at in range(len(x))]
+        floor = sum(heights[row + 1 :]) + _FOOT * tallest
+        size = counted(groups.size, lane.groups.pooled.unit)
         texts = tuple(
-            f"{one}: {lane_amount(lane, amount)} in {counted(size, lane.groups.pooled.unit)}"
-            for one, amount, size in zip(
-                called, lane.amounts.tolist(), lane.groups.sizes.tolist(), strict=True
-            )
+            f"{lane.name}, group {at:,}: {lane_amount(lane, amount)} in {size}"
+            for at, amount in enumerate(lane.amounts.tolist(), start=1)
         )
-        y = floor + level - 0.5
-        layers.append(Layer(lane.name, style, x, y, texts=texts, pitch=pitch))
+        y = floor + level
+        layers.append(Layer(lane.name, _DOTS[row], x, y, texts=texts, pitch=pitch))
         if picked is not None and picked < len(x):
             marks.append(
                 Layer("Picked", Style(LayerForm.DOTS, "text"), x[[picked]], y[[picked]], pitch=pitch / 2)
@@ -237,42 +219,81 @@ def lanes_plot(
         note = (
             f"{lane.name}{mark}: mean {lane_amount(lane, lane.mean)}, spread {lane_amount(lane, lane.spread)}"
         )
-        corner = np.array([[left + (right - left) / 100], [floor + (0.95 + _HEAD) * tallest]])
+        corner = np.array([[left + (right - left) / 100], [sum(heights[row:]) - 0.03 * tallest]])
         marks += [
+            layer("", Style(LayerForm.THREADS, "faint"), [left, right], [floor] * 2),
             layer(_SPREAD, Style(LayerForm.POINTS, "text", "t1"), [lane.mean], [under]),
             layer(_SPREAD, Style(LayerForm.LINE, "text"), ends[2 * row : 2 * row + 2], [under] * 2),
             Layer("", Style(LayerForm.NOTES, "text"), corner[0], corner[1], texts=(note,)),
         ]
-        counted_up = round_step(0.35 * tallest)
+        counted_up = round_step(0.35 * max(level.max(), 3))
         ticks |= {floor: "0", floor + counted_up: f"{counted_up:,.0f}"}
 
     def rows() -> Table:
         body = [
-            (lane.name, str(group), size, amount)
+            (lane.name, str(group), groups.size, amount)
             for lane in lanes
-            for group, size, amount in zip(
-                lane.group_names or range(1, len(lane.amounts) + 1),
-                lane.groups.sizes.tolist(),
-                lane.amounts.tolist(),
-                strict=True,
-            )
+            for group, amount in enumerate(lane.amounts.tolist(), start=1)
         ]
         return [("die", "group", plural_of(shared_unit(pooled)), name.lower()), *body]
 
     def worksheet() -> Chart:
-        chart = lanes_plot(groups.kept_secret(), value, real)
-        return replace(chart, title="Do these dice differ?", caption=groups.amount)
+        chart = lanes_plot(groups.kept_secret(), value)
+        return replace(chart, title="Do these dice differ?", caption=f"{groups.amount} · {_SPREAD_MEANS}")
 
-    weighing = ", in which each group counts by its size" if groups.are_uneven else ""
     return Chart(
         f"{' against '.join(lane.name for lane in lanes)}: {groups.amount}",
-        f"The spread is the standard deviation{weighing} · {odds_caption(pooled)}",
+        f"{_SPREAD_MEANS} · {odds_caption(pooled)}",
         Axis(name, left, right, scale),
-        Axis("Groups", 0, len(lanes) * height, names=dict(sorted(ticks.items()))),
+        Axis("Groups", 0, sum(heights), names=dict(sorted(ticks.items()))),
         (*layers, *marks),
         rows,
         worksheet=worksheet,
     )
+
+
+def real_plot(real: ClassOfDice, value: int | None, picked: int | None = None) -> Chart:
+    """Chart a named row for each real die or batch, against what a fair die gives in as many rolls."""
+    (lane,), number = lanes_of(real.groups, [REAL], value), len(real.names)
+    (name, scale), x, y = _plotted([lane]), lane.amounts, np.arange(number - 0.5, 0, -1, dtype=float)
+    # Half a step at each end keeps a dot that is just inside the range off its edge.
+    low, high = (lane.usual_totals + np.array([-0.5, 0.5]) * lane.fair.step).T / lane.divisors
+    outline = np.repeat([*low[::-1], *high], 2), np.repeat([*range(number), *range(number, -1, -1)], 2)[1:-1]
+    fair = lane.fair.mean * real.groups.sizes[0] / lane.divisors[0]
+    left, right = min(x.min(), low.min()), max(x.max(), high.max())
+    pitch = (right - left) / 20
+    texts = tuple(describe_real(lane, one, at) for at, one in enumerate(real.names))
+    layers = [
+        Layer(REAL, _REAL_DOTS, x, y, texts=texts, pitch=pitch),
+        layer(FAIR, Style(LayerForm.DASHES, "text"), [fair] * 2, [0, number]),
+        layer(FAIR_RANGE, Style(LayerForm.AREA, "faint"), *outline),
+    ]
+    if picked is not None:
+        layers.append(
+            Layer("Picked", Style(LayerForm.DOTS, "text"), x[[picked]], y[[picked]], pitch=pitch / 2)
+        )
+    names = {
+        float(at): abridged(one, _LONGEST_NAME) for at, one in zip(y[::-1], real.names[::-1], strict=True)
+    }
+    columns = (real.groups.sizes, x, *(lane.usual_totals.T / lane.divisors))
+    headings = (
+        "group",
+        plural_of(real.groups.pooled.unit),
+        name.lower(),
+        "usually at least",
+        "usually at most",
+    )
+    weighing = ", with each group counted by its size" if real.groups.are_uneven else ""
+    chart = Chart(
+        f"{REAL}: {real.groups.amount}",
+        f"Mean {lane_amount(lane, lane.mean)} and spread {lane_amount(lane, lane.spread)}{weighing}"
+        f" · {_SPREAD_MEANS}",
+        Axis(name, left - pitch, right + pitch, scale),
+        Axis("", 0, number, names=names),
+        tuple(layers),
+        lambda: [headings, *zip(real.names, *(column.tolist() for column in columns), strict=True)],
+    )
+    return replace(chart, worksheet=lambda: chart)
 
 
 def real_histogram(real: ClassOfDice, group: int) -> Chart:
@@ -307,6 +328,9 @@ def outcomes_grid(pair: RollSeries, name: str, total: int, side: int = 0) -> Out
         np.where(sums == total, Shading.SOLID, Shading.PLAIN),
         {Shading.SOLID: f"Gives {marks[total]}"},
         COLOURS[side],
+        f"Write in each cell how many of the two show {die.marks[1]}"
+        if pair.counts_a_mark
+        else OutcomeGrid.task,
     )
 
 

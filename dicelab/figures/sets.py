@@ -155,6 +155,7 @@ def duel_outcomes(duels: Duels, i: int, j: int) -> OutcomeGrid | None:
         lambda row, column: ends[shadings[row, column]][0],
         shadings,
         {shading: f"{words} {percent(share)}" for shading, (_, words, share) in ends.items() if share},
+        task="Write in each cell which die wins",
     )
 
 

@@ -1,4 +1,4 @@
-"""The File menu opens and saves the current die."""
+"""The File menu opens and saves the current die, and saves every roll of a run."""
 
 from pathlib import Path
 
@@ -9,9 +9,19 @@ from dicelab.core.die import disguised
 from dicelab.core.errors import DiceError
 from dicelab.core.text import displayed
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save, tell
+from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import die_title
 from dicelab.store.die_file import DIE_FILE
+
+
+def save_rolls(tab: QWidget) -> None:
+    """Offer every roll of the tab's tray as CSV."""
+    for card in sorted(tab.findChildren(FigureCard), key=QWidget.isVisible, reverse=True):
+        if any(run.n for run in getattr(card.view.figure_to_export(), "run", ())):
+            card.export("csv")
+            return
+    tell(tab, "This tab has no rolls to save. Roll some in the Roller first.")
 
 
 class DieFiles(QObject):

@@ -30,7 +30,7 @@ from dicelab.core.die import Die
 from dicelab.core.resources import VERSION
 from dicelab.gui.autosave import Autosave
 from dicelab.gui.die_bar import DieBar
-from dicelab.gui.file_menu import DieFiles
+from dicelab.gui.file_menu import DieFiles, save_rolls
 from dicelab.gui.jobs import Job
 from dicelab.gui.lessons.clicker import Clicker
 from dicelab.gui.lessons.open_lesson import OpenLesson
@@ -255,6 +255,7 @@ class MainWindow(QMainWindow):
         add(menu, "&Open die…", "Ctrl+O", files.open)
         add(menu, "&Save die", "Ctrl+S", files.save)
         add(menu, "Save die &as…", "Ctrl+Shift+S", files.save_as)
+        add(menu, "Save &every roll…", "", lambda: save_rolls(self.tab))
         menu.addSeparator()
         add(menu, "&Quit", "Ctrl+Q", self.close)
 

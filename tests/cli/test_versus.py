@@ -1,5 +1,7 @@
 """`roll --vs` throws a second die, and reports it as it does the first."""
 
+import re
+
 import pytest
 
 
@@ -16,7 +18,9 @@ def test_each_die_is_reported_as_it_would_be_alone(run, groups):
 
 def test_the_last_lines_compare_the_dice_and_the_plot_has_both(run, tmp_path):
     said = run("roll d12 -n 1000 --seed 5 --vs d6 --vs-dice 2 --plot both.svg").out
-    assert "In 1,000 throws each, Fair 2d6 gave 7 more often than Fair d12" in said
+    assert re.search(
+        r"In 1,000 throws each, 7 came up \d+ times with Fair d12 and \d+ times with Fair 2d6", said
+    )
     assert "Fair d12 against Fair 2d6" in (tmp_path / "both.svg").read_text(encoding="utf-8")
 
 

@@ -9,10 +9,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.stats import binom
 
 from dicelab import DiceError, Logbook, Record, get_die, roll, roll_groups
-from dicelab.core.comparison import Lane, followed_in, lanes_of, most_shifted_value, values_to_follow
-from dicelab.core.rolling import GroupRoller, Roller
+from dicelab.core.comparison import (
+    Lane,
+    followed_in,
+    lanes_of,
+    most_shifted_value,
+    standing_out,
+    values_to_follow,
+)
+from dicelab.core.rolling import Roller
 from dicelab.fairness.record import whole_class
 from dicelab.fairness.run_words import describe_comparison, describe_gap, describe_ways, usual_gap
 from dicelab.shapes.bias import ready_dice
@@ -69,8 +77,8 @@ def test_the_sentence_compares_unlike_dice():
     own, sums = run.rolls.tolist(), run.versus.rolls.sum(axis=1).tolist()
     assert most_shifted_value(run) == 7
     assert sentence(run, 7) == (
-        f"In 1,000 throws each, Fair 2d6 gave 7 more often than Fair d12: "
-        f"{sums.count(7)} times against {own.count(7)}."
+        f"In 1,000 throws each, 7 came up {own.count(7)} times with Fair d12 "
+        f"and {sums.count(7)} times with Fair 2d6."
     )
     assert sentence(run, 1).endswith(
         f"1 came up {own.count(1)} times with Fair d12. Fair 2d6 cannot give it."
@@ -118,10 +126,19 @@ def test_real_groups_of_unequal_size_are_neither_scaled_nor_left_out():
     lane = Lane("Real", real.groups, followed_in(real.groups.pooled, 6)[0])
     assert lane.amounts.tolist() == [3 / 5, 1 / 6, 1 / 6]
     assert lane.mean == pytest.approx(113 / 665)
-    roller = GroupRoller(LOADED, 3, 600, seed=2, sizes=real.groups.sizes.tolist())
-    roller.advance(roller.steps)
-    parts = np.split(roll(LOADED, 665, seed=2).rolls, [5, 65])
-    assert roller.snapshot().counts.tolist() == [np.bincount(one, minlength=7)[1:].tolist() for one in parts]
+    assert lane.usual_totals.tolist() == [list(binom.interval(0.95, n, 1 / 6)) for n in (5, 60, 600)]
+    assert lane.furthest == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("versus", [None, (get_die("d6"), 1)])
+def test_what_stands_out_is_found_and_does_not_flicker(seed, versus):
+    roller, held = Roller(get_die("d6").with_weights("1,1,3,1,1,1"), seed, versus=versus), [6]
+    for _ in range(300):
+        roller.advance(1)
+        held.append(standing_out(roller.snapshot().kept_secret(), held[-1]))
+    assert held[-1] == 3
+    assert np.count_nonzero(np.diff(held)) <= 4
 
 
 def test_a_logs_batches_hold_every_roll_as_corrected():

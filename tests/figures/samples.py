@@ -28,7 +28,7 @@ from dicelab.core.die import Load
 from dicelab.draws.announcements import Dealing
 from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
-from dicelab.figures.comparison import outcomes_grid, real_histogram, sum_chances
+from dicelab.figures.comparison import outcomes_grid, real_histogram, real_plot, sum_chances
 from dicelab.figures.die.picture import DicePair, DiePicture
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.die.tray import Toss, Tray
@@ -208,6 +208,7 @@ SAMPLES = {
     "cover": lambda: without_answer(Reorderings("quick")),
     "blank square": lambda: without_answer(CoinSquare(get_die("disc").with_weights("1,4"))),
     "two dice as a question": lambda: without_answer(convergence(roll(LOADED, 600, seed=42, vs=D6), 6)),
+    "real dice in rows": lambda: real_plot(class_of(RECORD, [RECORD] * 4), None, 0),
     "a real die of a class": lambda: real_histogram(class_of(RECORD, [RECORD] * 4), 0),
     "hands": lambda: hands_tray([("You", [D6, D6]), ("Me", [D6])], [(2, 5), (6,)], 1),
     "arrows": lambda: arrows("grime"),

@@ -143,6 +143,18 @@ def test_the_tray_exports_every_roll(window, tmp_path, more):
     assert record.values.tolist() == series.rolls.tolist()
 
 
+def test_the_file_menu_saves_every_roll_under_a_true_name(window, tmp_path):
+    window.workbench.folder = str(tmp_path)
+
+    def save(dialog):
+        with answering(lambda files: files.accept()):
+            click(dialog, "Save")
+
+    with answering(save):
+        menu_action(window, "Save every roll…")
+    assert len(rows_in(tmp_path / "weighted-d6-every-roll.csv")) == 100
+
+
 def test_a_hidden_die_exports_its_true_rolls_and_no_name(window, tmp_path):
     shortcut(window, "Ctrl+R")
     export(window, "Tray", tmp_path / "rolls.csv", lambda dialog: pick(control(dialog, "Format"), CSV))

@@ -47,8 +47,8 @@ def test_one_click_sets_a_fair_die_beside_the_run_and_undo_takes_it_away(window)
     first, second = figure(window, "Histogram").layers[:2]
     assert (tuple(first.y), tuple(second.y)) == (roll(LOADED, 1100, seed=7).counts, run.versus.counts)
     assert control(window, "Finding").text() == (
-        "In 1,100 rolls each, Loaded d6 gave 6 more often than Fair d6: "
-        f"{run.counts[5]} times against {run.versus.counts[5]}."
+        f"In 1,100 rolls each, 6 came up {run.counts[5]} times with Loaded d6 "
+        f"and {run.versus.counts[5]} times with Fair d6."
     )
     assert figure(window, "Tray").in_words == f"Loaded d6: {run.rolls[-1]}, Fair d6: {run.versus.rolls[-1]}"
     lines = {one.label: one.y[-1] for one in figure(window, "Long run").layers[:4]}
@@ -62,7 +62,7 @@ def test_a_typed_die_comes_back_at_the_next_start(window, launch):
     type_into(control(window, "Compare with"), "2d6")
     click(window, "+100")
     said = control(window, "Finding").text()
-    assert "Fair 2d6 gave 7 more often than Fair d12" in said
+    assert f"7 came up {window.tab.series.counts[6]} times with Fair d12 and" in said
     window.close()
     assert control(launch(), "Finding").text() == said
 
@@ -131,7 +131,7 @@ def test_many_groups_has_both_dice_on_one_axis(window):
     assert figure(window, "One group").layers[1].y.tolist() == groups.versus.counts[11].tolist()
 
 
-def test_a_real_class_is_shown_as_shares_beside_groups_of_its_sizes(window):
+def test_a_real_class_is_shown_by_name_against_a_fair_die(window):
     open_tab(window, "Many groups")
     wait_for_jobs(window)
     pick(control(window, "Real rolls"), "Real dice from Test")
@@ -142,15 +142,28 @@ def test_a_real_class_is_shown_as_shares_beside_groups_of_its_sizes(window):
         book.add(book.create(get_die("d6").named(name)), Record("d6", tally=tally))
     book.add_values("Red", [1, 2, 3, 4, 5] * 4)
     open_tab(window, "Many groups")
-    wait_for_finding(window, "In 2 groups of 40 to 180 rolls, the share of 6 averaged")
-    assert control(window, "Finding").text().endswith("and 18.2% with real dice.")
-    rows = figure(window, "Groups").table()[1:]
-    assert [row[2] for row in rows] == [40, 180] * 2
-    assert rows[2:] == [("Real dice", "Red", 40, 1 / 4), ("Real dice", "Blue", 180, 1 / 6)]
-    assert (notices(window), "Red" in texts(window)) == ("", True)
+    wait_for_finding(window, "Red: 6 came up 10 times in 40 rolls. A fair die would usually give 2 to 12.")
+    dots = control(window, "Groups").view
+    assert list(dots.figure.y.names.values()) == ["Blue", "Red"]
+    assert dots.figure.table()[1:] == [
+        ("Red", 40, 1 / 4, 2 / 40, 12 / 40),
+        ("Blue", 180, 1 / 6, 21 / 180, 40 / 180),
+    ]
+    assert (notices(window), "mean 18.2%" in control(window, "Aside").text()) == ("", True)
+    click_at(dots, dots.pixel_of(1 / 6, 0.5))
+    wait_for_finding(window, "Blue: 6 came up 30 times in 180 rolls")
     pick(control(window, "Real rolls"), "Batches of Red")
-    wait_for_finding(window, "In 2 groups of 20 rolls, the count of 6 averaged")
-    assert [row[3] for row in figure(window, "Groups").table()[3:]] == [10, 0]
+    wait_for_finding(window, "Batch 1: 6 came up 10 times in 20 rolls")
+    assert "1 group fell outside" in control(window, "Aside").text()
+
+
+def test_a_hidden_run_follows_what_stands_out(launch):
+    window = launch(get_die("d6").with_weights("1,1,9,1,1,1"), "Roller")
+    set_seed(window, "7")
+    window.workbench.hide_answer()
+    click(window, "+100")
+    assert control(window, "Aside").text().startswith("3 came up")
+    assert control(window, "Histogram").view.marked == 2
 
 
 def test_the_grid_of_outcomes_has_the_areas_of_the_chances(window):

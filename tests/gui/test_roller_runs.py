@@ -139,7 +139,7 @@ def test_one_click_loads_each_ready_die(window):
 
 def test_many_groups(window):
     open_tab(window, "Many groups")
-    wait_for_finding(window, "30 groups made 60 rolls each. They got 6 from")
+    wait_for_finding(window, "30 groups made 60 rolls each. 6 came up from")
     expected, dots = roll_groups(LOADED, 30, 60, seed=1).counts, view(window, "Groups")
     assert finding(window).endswith(
         f"{expected[:, 5].min()} to {expected[:, 5].max()} times. A fair die would usually give 5 to 16."
@@ -181,10 +181,13 @@ def test_the_mystery_die_keeps_its_secret(launch, monkeypatch, guess, verdict):
     earlier_seed = window.tab.series.seed
     click(window, "Mystery die")
     assert (window.tab.series.n, window.tab.series.seed != earlier_seed) == (0, True)
-    click(window, "+1,000")
-    assert (finding(window), control(window, "Aside").text()[:9]) == ("Is this die fair?", "6 came up")
+    # The heavy value is singled out only once the rolls themselves show it.
+    window.workbench.roll_wanted.emit(2)
+    assert control(window, "Aside").text().startswith("6 ")
+    window.workbench.roll_wanted.emit(998)
+    assert (finding(window), control(window, "Aside").text()[:9]) == ("Is this die fair?", "2 came up")
     assert control(window, "Name").text() == "Mystery d6"
-    for clue in ("With its bias", "weights 1", "this die,", "with this die", "biased", "· fair", "2 came up"):
+    for clue in ("With its bias", "weights 1", "this die,", "with this die", "biased", "· fair"):
         assert clue not in all_that_shows(window)
     assert {row[3] for row in view(window, "Histogram").shown.table()[1:]} == {""}
     open_tab(window, "Unbias")

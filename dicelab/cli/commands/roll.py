@@ -97,7 +97,8 @@ def _print_groups(groups: Groups) -> None:
     if groups.versus:
         click.echo("\n".join(describe_lanes(lanes_of(groups, compared_names(groups.pooled), value))))
     else:
-        click.echo(f"{describe_groups(groups, value)}\n{describe_outliers(groups, value)}")
+        outliers = describe_outliers(lanes_of(groups, [""], value)[0])
+        click.echo(f"{describe_groups(groups, value)}\nThese rolls are simulated. {outliers}")
 
 
 @click.command("roll")

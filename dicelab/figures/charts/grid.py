@@ -173,12 +173,12 @@ class OutcomeGrid:
     shadings: NDArray[np.int64]
     key: Mapping[Shading, str]
     colour: str | int = "accent"
+    task: str = "Add the two dice, and write each sum in its cell"
 
     def without_answer(self) -> "OutcomeGrid":
         """Return the grid with empty cells of one size, for a class to fill in."""
         down, across = (Side(side.name, side.marks) for side in (self.down, self.across))
-        title = f"{down.name} and {across.name}: what belongs in each cell?"
-        return OutcomeGrid(title, "", down, across, lambda _i, _j: "", self.shadings * 0, {})
+        return OutcomeGrid(self.task, "", down, across, lambda _i, _j: "", self.shadings * 0, {})
 
     def table(self) -> Table:
         chances = np.outer(self.down.shares, self.across.shares)

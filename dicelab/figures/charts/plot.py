@@ -85,10 +85,10 @@ def _tick_text(position: float, axis: Axis) -> str:
     return f"{round(position):,}"
 
 
-def _named_ticks(names: Mapping[float, str], pixels_per_unit: float) -> dict[float, str]:
+def _named_ticks(names: Mapping[float, str], pixels_per_unit: float, upright: bool) -> dict[float, str]:
     """Return all the names if they fit, and otherwise every 2nd, 5th, 10th or so."""
     positions = list(names)
-    room = text_width(max(names.values(), key=len), font(SMALL)) + 4
+    room = SMALL - 2 if upright else text_width(max(names.values(), key=len), font(SMALL)) + 4
     closest = min((b - a for a, b in pairwise(positions)), default=math.inf) * pixels_per_unit
     if closest >= room:
         return dict(names)
@@ -102,7 +102,7 @@ def _named_ticks(names: Mapping[float, str], pixels_per_unit: float) -> dict[flo
 def ticks(axis: Axis, pixels: float, upright: bool) -> dict[float, str]:
     span, pixels = axis.high - axis.low, max(pixels, 1)
     if axis.names:
-        return _named_ticks(axis.names, pixels / span)
+        return _named_ticks(axis.names, pixels / span, upright)
     room = (
         _TICK_ROOM + pixels / 20
         if upright
@@ -369,7 +369,10 @@ class _Overlay(QGraphicsObject):
         """Paint a number in the foot of each bar, clear of the lines at its top, but only if all fit."""
         room, floor = self._units[0], self._box.height()
         fitting = (font(size, bold=True) for size in (SMALL + 2, SMALL, SMALL - 2))
-        longest = max(bars.texts, key=len)
+        # Bars side by side are numbered alike, or not at all.
+        longest = max(
+            (text for one in self._layers if one.style.form is LayerForm.BARS for text in one.texts), key=len
+        )
         typeface = next((one for one in fitting if text_width(longest, one) < room * bar_width(bars)), None)
         if typeface is None:
             return

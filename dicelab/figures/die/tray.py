@@ -16,7 +16,7 @@ from dicelab.core.die import Die, disguised
 from dicelab.figures.charts.layers import Style
 from dicelab.figures.charts.plot import paint_legend
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
-from dicelab.figures.die.model import Camera, DieModel, colours_of, polygon
+from dicelab.figures.die.model import Camera, Colours, DieModel, colours_of, polygon
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.drawing import BODY, CENTRE, fill_with, fitted, font, pen, text_width, write
 from dicelab.figures.palette import Palette
@@ -85,6 +85,8 @@ class Toss:
     die: Die
     values: tuple[int, ...]
     variation: int = 0
+    colours: Colours | None = None
+    """These stand in for the die's own, so that it matches its bars in a chart."""
 
     @cached_property
     def model(self) -> DieModel:
@@ -180,7 +182,9 @@ def paint_dice(
         size = pixels * (1 + _NEARER * (height - resting))
         cameras.append((tumble, Camera(view @ rotation, tuple(centre), size, solid.radius)))
     for tumble, camera in cameras:
-        frame = DieFrame(body, toss.model, Look(colours_of(toss.die)), camera, painter, palette)
+        frame = DieFrame(
+            body, toss.model, Look(toss.colours or colours_of(toss.die)), camera, painter, palette
+        )
         frame.paint_near_side()
         if progress >= tumble.end and not body.is_disc:
             frame.highlight(tumble.mark.label, min(max(pixels / 22, 1.5), 3.5))
@@ -227,9 +231,16 @@ class Tray:
         return [value for toss in (self.toss, *self.added) for value in toss.values]
 
     @property
+    def _names(self) -> str:
+        return " and ".join(one.name or die_title(one.toss.die) for one in (self, *self.beside))
+
+    @property
     def title(self) -> str:
-        names = " and ".join(one.name or die_title(one.toss.die) for one in (self, *self.beside))
-        return f"{names}: the last roll"
+        return f"{self._names}: the last roll"
+
+    @property
+    def table_title(self) -> str:
+        return f"{self._names}: every roll"
 
     def without_answer(self) -> "Tray":
         """Return the same throw of dice that tell nothing of their odds. A `name` is the caller's care."""

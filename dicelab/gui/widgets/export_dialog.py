@@ -254,6 +254,7 @@ class ExportDialog(QDialog):
         page: Page,
         question: str,
         wording: Wording,
+        ending: str = "",
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
@@ -263,7 +264,7 @@ class ExportDialog(QDialog):
         self._format = drop_down("Format", "SVG and PDF stay sharp at any size", FORMATS)
         if isinstance(figure, Tray):
             self._format.setItemText(self._format.findData("csv"), "CSV table of every roll")
-        self._format.setCurrentIndex(self._format.findData(last.format))
+        self._format.setCurrentIndex(self._format.findData(ending or last.format))
         self._size = _PageSize(_as_last_time(page, last), last.unit)
         self._colours = drop_down("Colours", "Dark suits dark slides, and hatching a photocopier", _COLOURS)
         self._colours.setCurrentIndex(self._colours.findData(last.colours))
@@ -380,9 +381,9 @@ class ExportDialog(QDialog):
 
     def _save(self) -> None:
         ending = self._format.currentData()
-        path = ask_where_to_save(
-            self, self._workbench, "Export", self._title.text(), {ending: FORMATS[ending], **FORMATS}
-        )
+        figure = self._unworded
+        name = figure.table_title if isinstance(figure, Tray) and ending == "csv" else self._title.text()
+        path = ask_where_to_save(self, self._workbench, "Export", name, {ending: FORMATS[ending], **FORMATS})
         if path is None:
             return
         with self._notice.catching():

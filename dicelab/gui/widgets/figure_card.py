@@ -266,13 +266,15 @@ class FigureCard(QFrame, Generic[View]):
             self._copy.setText("Copied")
             QTimer.singleShot(_CONFIRMATION_MS, self, self._fit_buttons)
 
-    def export(self) -> None:
+    def export(self, ending: str = "") -> None:
         from dicelab.gui.widgets.export_dialog import ExportDialog
 
         if figure := self.view.figure_to_export():
             # What was typed for one die's figure would be wrong on another's.
             wording = self._wordings.setdefault(figure.title, {})
-            dialog = ExportDialog(self, self.view.workbench, figure, self._page, self.view.question, wording)
+            dialog = ExportDialog(
+                self, self.view.workbench, figure, self._page, self.view.question, wording, ending
+            )
             if dialog.exec():
                 self._copied_page = replace(dialog.page, title=None, caption=True)
             dialog.deleteLater()

@@ -18,6 +18,7 @@ from dicelab.gui.widgets.basics import (
     Part,
     column,
     described,
+    panel,
     row,
     scrolled,
     shrinkable,
@@ -120,7 +121,8 @@ class Pages(TabPage):
                 self._add(page)
         self._bar.currentChanged.connect(lambda index: self.turn_to(self._bar.tabText(index)))
         self.header = row(self._bar, STRETCH, spacing=0)
-        self.arrange(self.header, (self._stack, 1))
+        self._titles = panel(self.header)
+        self.arrange(self._titles, (self._stack, 1))
         self._stack.addWidget(self._cover)
         self.turn_to(self._bar.tabText(0))
         workbench.hiding_changed.connect(self._follow_front)
@@ -135,7 +137,8 @@ class Pages(TabPage):
         return self._bar.tabText(self._bar.currentIndex())
 
     def show_titles(self, are_shown: bool) -> None:
-        self._bar.setVisible(are_shown)
+        """Show the titles and the controls beside them, or give their row to the page."""
+        self._titles.setVisible(are_shown)
 
     def _add(self, page: QWidget) -> None:
         self._stack.addWidget(page)
@@ -264,6 +267,12 @@ class Tab(QWidget):
         self.aside.ask(None if self.pages.question is None else self.pages.observed)
         self.finding.say(self.pages.finding)
         self.aside.setText(self.pages.aside)
+        # While the answer is hidden, what was observed is the main news.
+        is_news = self.workbench.hides_answer and bool(self.pages.observed)
+        if (style := "finding" if is_news else "aside") != self.aside.objectName():
+            self.aside.setObjectName(style)
+            self.aside.style().unpolish(self.aside)
+            self.aside.style().polish(self.aside)
         self.aside.setVisible(bool(self.aside.text() or self.pages.aside))
         self._show_controls(self.pages.controls)
         if self.pages.footer is not self._page_footer:

@@ -1,4 +1,4 @@
-"""Many groups roll the same dice, to show what chance alone can do. A real class can stand beside them."""
+"""Many groups roll the same dice, to show what chance alone can do. A real class can take their place."""
 
 import math
 from collections.abc import Iterator
@@ -8,15 +8,22 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from dicelab.core import limits
-from dicelab.core.comparison import has_mean, values_to_follow
+from dicelab.core.comparison import has_mean, lanes_of, values_to_follow
 from dicelab.core.die import Die
 from dicelab.core.rolling import GroupRoller, Groups, Roller
 from dicelab.core.sampling import new_seed
 from dicelab.core.simulation import paced
 from dicelab.core.text import abridged, displayed
 from dicelab.fairness.record import ClassOfDice, Record, whole_class
-from dicelab.fairness.run_words import AWAITING_ODDS, describe_groups, describe_lanes, describe_outliers
-from dicelab.figures.comparison import lanes_plot, lanes_with, real_histogram
+from dicelab.fairness.run_words import (
+    AWAITING_ODDS,
+    describe_groups,
+    describe_lanes,
+    describe_outliers,
+    describe_real,
+    lane_amount,
+)
+from dicelab.figures.comparison import REAL, real_histogram, real_plot
 from dicelab.figures.rolls import dot_plot, group_histogram, histogram
 from dicelab.gui.jobs import Job
 from dicelab.gui.tabs.roller.subject import RolledDie
@@ -37,6 +44,7 @@ from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.transport import SpaceKey
 from dicelab.gui.workbench import Workbench
+from dicelab.shapes.dice import compared_names
 from dicelab.store.settings import MOST_GROUP_ROLLS, MOST_GROUPS
 
 _FILLING_SECONDS = 0.7
@@ -76,9 +84,10 @@ class GroupsPage(TabPage):
         self._rolled, settings = rolled, rolled.settings
         self.groups: Groups | None = None
         self._known: object = None
-        self._picked, self._is_watched = 0, False
+        self._picked: int | None = None
+        self._is_watched = False
         self._logged: Logged | None = None
-        self._real: ClassOfDice | None = None
+        self.real: ClassOfDice | None = None
         number = settings.tie(
             "groups", whole_box("Number of groups", "How many groups roll", 1, MOST_GROUPS, 1)
         )
@@ -87,7 +96,7 @@ class GroupsPage(TabPage):
         self._source = described(
             WideChoice(),
             "Real rolls",
-            "Set a class's real rolls from Test beside simulated groups of their sizes",
+            "Set a class's real rolls from Test against what a fair die gives",
         )
         self._source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._source.setMinimumContentsLength(13)
@@ -96,18 +105,16 @@ class GroupsPage(TabPage):
             QComboBox(maxVisibleItems=20), "Plotted", "What each group's dot stands for"
         )
         self._plotted.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._plotted.activated.connect(lambda: rolled.follow(self._plotted.currentData()))
+        self._plotted.activated.connect(self._choose_plotted)
         self._listed: object = None
         self._sizes = panel(
-            row(number, label("groups roll"), settings.tie("group_rolls", size), label("times each"))
+            row(number, label("groups roll"), settings.tie("group_rolls", size), label("times each"), again)
         )
-        self.footer = panel(
-            row(die_menu, self._sizes, again, STRETCH, self._source, label("Plot"), self._plotted)
-        )
-        SpaceKey(self.footer, workbench, again.click)
+        self.footer = panel(row(die_menu, self._sizes, STRETCH, self._source, label("Plot"), self._plotted))
+        SpaceKey(self.footer, workbench, lambda: None if self.real else again.click())
         self._dots = FigureCard("Groups", ChartView(workbench, is_pickable=True))
         self._dots.view.picked.connect(self._pick)
-        self._dots.view.stepped.connect(lambda step: self._pick(self._picked + step))
+        self._dots.view.stepped.connect(lambda step: self._pick((self._picked or 0) + step))
         self._one = FigureCard("One group", ChartView(workbench))
         self._notice = Notice()
         self.arrange(self._notice, (row((self._dots, 3), (self._one, 2), spacing=GAP), 1))
@@ -136,10 +143,14 @@ class GroupsPage(TabPage):
             "choice of real rolls", lambda key: settings.change(real_rolls=key), before, after
         )
 
+    def _choose_plotted(self) -> None:
+        self._picked = None if self.real else self._picked
+        self._rolled.follow(self._plotted.currentData())
+
     def _list_sources(self) -> None:
         settings = self._rolled.settings.value
         classes = _classes_like(self._rolled.die, self._logged or []) if settings.dice == 1 else {}
-        self._real = None if settings.real_rolls is None else classes.get(settings.real_rolls)
+        self.real = None if settings.real_rolls is None else classes.get(settings.real_rolls)
         entries: dict[str | None, str] = {None: "Simulated only", _ALL_DICE: "Real dice from Test"}
         for key in classes.keys() - {_ALL_DICE}:
             entries[key] = f"Batches of {abridged(key, _LONGEST_NAME)}"
@@ -149,7 +160,7 @@ class GroupsPage(TabPage):
             for listed in keys:
                 self._source.addItem(displayed(entries[listed]), listed)
         self._source.setCurrentIndex(keys.index(settings.real_rolls) if settings.real_rolls in keys else -1)
-        self._sizes.setVisible(self._real is None)
+        self._sizes.setVisible(self.real is None)
 
     def _roll_again(self) -> None:
         settings, self._is_watched = self._rolled.settings, True
@@ -159,16 +170,18 @@ class GroupsPage(TabPage):
     def show_now(self) -> None:
         self._list_sources()
         settings, die, versus = self._rolled.settings.value, self._rolled.die, self._rolled.versus
-        sizes = self._real.groups.sizes.tolist() if self._real else [settings.group_rolls] * settings.groups
-        lacks_class = settings.real_rolls is not None and self._real is None and self._logged is not None
-        wanted = (die, len(sizes), max(sizes), settings.groups_seed, settings.dice, versus, sizes)
-        if (wanted, lacks_class) == self._known:
+        lacks_class = settings.real_rolls is not None and self.real is None and self._logged is not None
+        wanted = (die, settings.groups, settings.group_rolls, settings.groups_seed, settings.dice, versus)
+        if (known := (wanted, lacks_class, self.real and self.real.names)) == self._known:
             self._draw()
             return
-        self._known, self.groups = (wanted, lacks_class), None
-        self._picked = len(sizes) * (2 if versus else 1) if self._real else self._picked
+        self._known, self.groups = known, None
+        self._picked = None if self.real else self._picked
         self._job.cancel()
         with self._notice.catching():
+            if self.real:
+                self._draw()
+                return
             if die.is_estimate or (versus and versus[0].is_estimate):
                 self.say(AWAITING_ODDS)
                 waiting = Roller(die, settings.groups_seed, settings.dice, versus).snapshot()
@@ -208,28 +221,45 @@ class GroupsPage(TabPage):
         self._plotted.setCurrentIndex([value for _, value in entries].index(followed))
 
     def _draw(self) -> None:
-        real = self._real
-        if self.groups is None or len(self.groups.counts) < (len(real.names) if real else 1):
+        real, groups = self.real, self.real.groups if self.real else self.groups
+        if groups is None or not len(groups.counts):
             return
-        groups = self.groups.kept_secret() if self._rolled.is_secret else self.groups
+        groups = groups.kept_secret() if self._rolled.is_secret else groups
         value = self._rolled.followed(groups.pooled)
-        lanes = lanes_with(groups, value, real)
-        lane, picked = divmod(self._picked % (len(lanes) * len(groups.counts)), len(groups.counts))
+        lanes = lanes_of(groups, [REAL] if real else compared_names(groups.pooled), value)
+        lane = lanes[0]
+        if real and self._picked is None:
+            self._picked = lane.furthest
+        picked = (self._picked or 0) % len(groups.counts)
         self._list_values(groups, value)
-        if len(lanes) > 1:
-            sentence, aside = describe_lanes(lanes)
-            dots = lanes_plot(groups, value, real, picked)
-        else:
-            sentence, aside = describe_groups(groups, value), describe_outliers(groups, value)
-            dots = dot_plot(groups, value, picked, self._rolled.settings.value.groups)
-        self.say(*self._rolled.headed(sentence, aside))
-        self.ask("Do these dice differ by more than chance?" if lanes[1:] else GroupsPage.question, sentence)
-        self._dots.view.show_figure(dots)
-        if real and lanes[lane].group_names:
-            heading, one, values = real.names[picked], real_histogram(real, picked), groups.pooled.values
+        if real:
+            heading, one, dots = (
+                real.names[picked],
+                real_histogram(real, picked),
+                real_plot(real, value, picked),
+            )
+            sentence = describe_real(lane, heading, picked)
+            mean, spread = (lane_amount(lane, amount) for amount in (lane.mean, lane.spread))
+            self.say(
+                sentence, f"These real rolls have mean {mean} and spread {spread}. {describe_outliers(lane)}"
+            )
         else:
             heading, one = f"Group {picked + 1:,}", group_histogram(groups, picked)
-            values = values_to_follow(groups.pooled)[0]
+            dots = dot_plot(groups, value, picked, self._rolled.settings.value.groups)
+            if groups.versus:
+                sentence, aside = describe_lanes(lanes)
+            else:
+                sentence, aside = (
+                    describe_groups(groups, value),
+                    f"These rolls are simulated. {describe_outliers(lane)}",
+                )
+            self.say(*self._rolled.headed(sentence, aside))
+        self.ask(
+            "Do these dice differ by more than chance?" if real or lanes[1:] else GroupsPage.question,
+            sentence,
+        )
+        self._dots.view.show_figure(dots)
+        values = values_to_follow(groups.pooled)[0]
         self._one.heading.setText(heading)
         self._one.view.marked = values.index(value) if value in values else None
         self._one.view.show_figure(replace(one, labels_bars=True))

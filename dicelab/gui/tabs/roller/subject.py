@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from dicelab.core.comparison import has_mean, most_shifted_value, values_to_follow
+from dicelab.core.comparison import has_mean, most_shifted_value, standing_out, values_to_follow
 from dicelab.core.die import Die
 from dicelab.core.rolling import RollSeries, Versus
 from dicelab.core.simulation import run_key
@@ -37,6 +37,7 @@ class RolledDie(QObject):
     def __init__(self, parent: QObject, workbench: Workbench) -> None:
         super().__init__(parent)
         self._workbench, self.settings = workbench, workbench.roller
+        self._held: dict[object, int] = {}
         self.compared = ComparedDie(self, workbench)
         self.compared.odds_arrived.connect(self.changed)
         workbench.hiding_changed.connect(self._turn_to_answer)
@@ -136,13 +137,18 @@ class RolledDie(QObject):
     def followed(self, series: RollSeries) -> int | None:
         """Return the value that the charts follow, or None for the mean.
 
-        A secret run has even weights here, so the choice gives nothing away.
+        In a secret run it is what stands out in the rolls, which gives nothing away.
         """
         settings = self.settings.value
         if settings.follows_mean and has_mean(series):
             return None
         if settings.followed in values_to_follow(series)[0]:
             return settings.followed
+        if series.is_secret:
+            run = (self.key, series.seed, series.values)
+            held = self._held.get(run, most_shifted_value(series)) if series.n else most_shifted_value(series)
+            self._held = {run: standing_out(series, held)}
+            return self._held[run]
         load = series.die.load
         return load.value if load and series.dice == 1 else most_shifted_value(series)
 

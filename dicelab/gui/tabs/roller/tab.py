@@ -20,6 +20,7 @@ from dicelab.fairness.run_words import (
     describe_run,
 )
 from dicelab.figures.comparison import BARS, comparison_caption
+from dicelab.figures.die.model import PRESETS
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.page import SQUARE_PAGE
@@ -69,17 +70,17 @@ _ABOUT_THE_TEST = (
 )
 
 
-def _tray(series: RollSeries) -> Tray:
-    die = series.die
+def _tray(series: RollSeries, colour: str = "") -> Tray:
+    die, colours = series.die, PRESETS.get(colour)
     if series.versus:
-        named = zip(series.each, compared_names(series), BARS, strict=True)
-        first, second = (replace(_tray(one), name=name, key=key) for one, name, key in named)
+        named = zip(series.each, compared_names(series), BARS, ("Blue", "Green"), strict=True)
+        first, second = (replace(_tray(one, hue), name=name, key=key) for one, name, key, hue in named)
         return replace(first, beside=(second,), caption=comparison_caption(series))
     if not series.n:
-        return Tray(Toss(die, die.values[-1:] * series.dice), note=NOT_YET_ROLLED)
+        return Tray(Toss(die, die.values[-1:] * series.dice, colours=colours), note=NOT_YET_ROLLED)
     throw = series.latest[-1]
     result = series.marks[series.values.index(sum(throw))]
-    return Tray(Toss(die, throw, series.seed + series.n), result, caption=series.caption)
+    return Tray(Toss(die, throw, series.seed + series.n, colours), result, caption=series.caption)
 
 
 class _RollsPage(TabPage):
@@ -267,7 +268,13 @@ class RollerTab(Tab):
         )
         self._notice = Notice()
         self.footer.insertWidget(0, self._notice)
-        self.pages.header.addWidget(CompareBar(workbench, rolled.compared, self._notice))
+        compare = CompareBar(workbench, rolled.compared, self._notice)
+        self.pages.header.addWidget(compare)
+        # Real rolls are always set against a fair die.
+        for changed in (self.pages.said, rolled.changed):
+            changed.connect(
+                lambda: compare.setDisabled(self.page is self._groups and bool(self._groups.real))
+            )
         self.pages.turned.connect(self._show_mystery)
         self.stage.changed.connect(self._rolls.refresh)
         self._runner.moved.connect(self._show)
