@@ -32,6 +32,7 @@ from PySide6.QtSvg import QSvgGenerator
 from dicelab.core.text import RIGHT_TO_LEFT, is_right_to_left, printable
 from dicelab.figures.drawing import LARGE, SMALL, Figure, font, text_outline, write_wrapped
 from dicelab.figures.page import IMAGE_FORMATS, Page
+from dicelab.figures.palette import DARK, LIGHT, MONO
 from dicelab.figures.photocopy import Photocopy
 from dicelab.store.files import PathLike, file_format, write_atomically
 
@@ -195,7 +196,7 @@ def _caption(figure: Figure, page: Page) -> str:
 
 
 def _paint_page(target: QPainter, figure: Figure, page: Page, width: float, keep_text: bool = False) -> None:
-    palette = page.palette
+    palette = MONO if page.mono else DARK if page.dark else LIGHT
     size = QSizeF(*page.layout_size)
     whole = QRectF(0, 0, size.width(), size.height())
     target.setRenderHint(QPainter.RenderHint.Antialiasing)

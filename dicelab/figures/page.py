@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.core.limits import checked
-from dicelab.figures.palette import DARK, LIGHT, MONO, Palette
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 
@@ -52,10 +51,6 @@ class Page:
         checked("The title", "" if self.title is None else self.title, str)
         if self.dark and self.mono:
             raise DiceError("A picture is either dark or black and white. Choose one of the two.")
-
-    @property
-    def palette(self) -> Palette:
-        return MONO if self.mono else DARK if self.dark else LIGHT
 
     @property
     def millimetres(self) -> tuple[float, float]:
