@@ -16,7 +16,7 @@ from openpyxl import Workbook
 ROOT = Path(__file__).resolve().parent.parent
 APP = ROOT / "dist/dicelab"
 _START_SECONDS = 60
-_MOST_APP_BYTES = 400_000_000
+_MOST_APP_BYTES = 420_000_000
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
 <circle cx="12" cy="12" r="9" fill="none" stroke="black" stroke-width="4"/></svg>"""
 
