@@ -180,3 +180,12 @@ def test_bias_says_that_a_prisms_odds_come_from_its_shape(window):
     assert (bias.currentIndex(), bias.placeholderText()) == (-1, "From its shape")
     pick(bias, "Type weights")
     assert control(window, "Weights").is_editable
+
+
+def test_a_click_on_a_hint_opens_the_list_and_typing_goes_on(window):
+    chooser = control(window, "Compare with")
+    click_at(chooser.lineEdit(), chooser.lineEdit().rect().center())
+    assert chooser.view().isVisible()
+    press(chooser.view(), Key.Key_D)
+    press(chooser, Key.Key_9, Key.Key_Return)
+    assert (chooser.view().isVisible(), window.tab.series.versus.die.sides) == (False, 9)

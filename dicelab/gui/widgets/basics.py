@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
@@ -289,18 +290,41 @@ class WideChoice(QComboBox):
         super().showPopup()
 
 
-class OpenChoice(QComboBox):
+class TypedChoice(WideChoice):
+    """This box can be typed in. A click on its hint opens the list, and typing closes that again."""
+
+    def __init__(self, most_shown: int) -> None:
+        super().__init__(editable=True, maxVisibleItems=most_shown)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for part in filter(None, (self.lineEdit(), self.view())):
+            part.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonRelease and self.isEnabled() and not self.currentText():
+            self.showPopup()
+        elif (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and watched is self.view()
+            and event.text().isalnum()
+        ):
+            self.hidePopup()
+            self.setEditText(event.text())
+            return True
+        return False
+
+
+class OpenChoice(TypedChoice):
     """The user picks an entry, or types another. `chosen` comes when either is finished."""
 
     chosen = Signal()
 
     def __init__(self, name: str, tooltip: str, entries: Sequence[str]) -> None:
-        super().__init__(editable=True, maxVisibleItems=20)
+        super().__init__(20)
         described(self, name, tooltip)
         self.addItems(entries)
-        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.setCompleter(None)  # type: ignore[arg-type]
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.activated.connect(self.chosen)
         if editor := self.lineEdit():
             editor.editingFinished.connect(self.chosen)

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
 from dicelab.core.die import Die, disguised
 from dicelab.core.text import abridged
-from dicelab.gui.widgets.basics import TIGHT, WideChoice, button, control_text, described
+from dicelab.gui.widgets.basics import TIGHT, TypedChoice, button, control_text, described
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import ready_dice
 from dicelab.shapes.dice import die_title
@@ -79,7 +79,7 @@ def shape_menu(parent: QWidget, workbench: Workbench, *ready: str) -> DieMenu:
     return menu
 
 
-class DieChooser(WideChoice):
+class DieChooser(TypedChoice):
     """The chooser lists any `first` entries, the user's own dice, the ready ones and the common ones.
 
     Any other can be typed. A stray scroll or key must not exchange the die.
@@ -88,14 +88,11 @@ class DieChooser(WideChoice):
     chosen = Signal(str)
 
     def __init__(self, workbench: Workbench, *first: str) -> None:
-        super().__init__(editable=True, maxVisibleItems=len(_COMMON_DICE) + 4)
+        super().__init__(len(_COMMON_DICE) + 4)
         self._workbench, self._first = workbench, first
         self._own_dice: dict[str, Die] = {}
         self.addItems(_COMMON_DICE)
         self.setCurrentIndex(-1)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.setCompleter(None)  # type: ignore[arg-type]
         self.setMinimumWidth(150)
         self.textActivated.connect(self._choose)
         if editor := self.lineEdit():
