@@ -115,6 +115,17 @@ def fitted(name: str, width: float, typeface: QFont) -> str:
     return QFontMetricsF(typeface).elidedText(name, Qt.TextElideMode.ElideMiddle, width + 1)
 
 
+def write_name(
+    painter: QPainter, box: QRectF, name: str, colour: str, typeface: QFont, align: Qt.AlignmentFlag
+) -> None:
+    """Write a name in smaller type if that keeps it whole, and else cut short in the middle."""
+    smaller = (
+        font(size, typeface.weight() > QFont.Weight.Normal) for size in range(typeface.pixelSize(), 8, -1)
+    )
+    typeface = next((one for one in smaller if text_width(name, one) <= box.width()), typeface)
+    write(painter, box, fitted(name, box.width(), typeface), colour, typeface, align)
+
+
 def with_alpha(colour: str | QColor, alpha: float) -> QColor:
     translucent = QColor(colour)
     translucent.setAlphaF(alpha)

@@ -29,9 +29,9 @@ from dicelab.figures.charts.layers import (
     layer,
 )
 from dicelab.figures.charts.plot import legend_height, paint_legend
-from dicelab.figures.die.model import PRESETS
+from dicelab.figures.die.model import PRESETS, Colours, colours_of
 from dicelab.figures.die.tray import Toss, Tray
-from dicelab.figures.drawing import BODY, CENTRE, LARGE, fill_with, fitted, font, pen, text_width, write
+from dicelab.figures.drawing import BODY, CENTRE, LARGE, fill_with, font, pen, text_width, write, write_name
 from dicelab.figures.palette import Palette
 from dicelab.sets.balance import TIE_RULES, WAY_HEADINGS, Balance, Way
 from dicelab.sets.dice_set import DiceSet, Faces
@@ -47,7 +47,11 @@ NO_TIE_DICE = "No-tie dice"
 RULE_NAMES = (*TIE_RULES[:2], NO_TIE_DICE, *TIE_RULES[3:])
 
 # These follow the order of `ways_to_order`.
-_SHORT_WAYS = ("d6", "d20", "Sicherman", "The pair", "Pool", "Go First")
+_SHORT_WAYS = ("A d6", "A d20", "1 special", "2 special", "A hat", "Go First")
+WAYS_KEY = (
+    "Special: one of Sicherman's d6, numbered 1 2 2 3 3 4 and 1 3 4 5 6 8, or both added. "
+    "A hat: each player draws a number, and keeps it."
+)
 _ARROWHEAD, _LABEL_REACH = 11, 60
 _MOST_FACES_LISTED = 60
 
@@ -72,12 +76,12 @@ def _copies_note(duels: Duels) -> str:
     return ", with two of each die" if duels.copies == 2 else ""
 
 
-def _faces_note(dice_set: DiceSet) -> str:
+def _faces_note(dice_set: DiceSet, used: Sequence[int] = ()) -> str:
     """Return the faces, without which a printed question cannot be answered, unless they are too many."""
-    if sum(map(len, dice_set.dice)) > _MOST_FACES_LISTED:
+    dice = {dice_set.names[die]: dice_set.dice[die] for die in used or range(len(dice_set.dice))}
+    if sum(map(len, dice.values())) > _MOST_FACES_LISTED:
         return ""
-    dice = zip(dice_set.names, dice_set.dice, strict=True)
-    return " ".join(f"{name} has {', '.join(map(str, faces))}." for name, faces in dice)
+    return " ".join(f"{name} has {', '.join(map(str, faces))}." for name, faces in dice.items())
 
 
 def _unfilled(grid: Grid, dice_set: DiceSet, question: str) -> Grid:
@@ -142,8 +146,8 @@ def duel_outcomes(duels: Duels, i: int, j: int) -> OutcomeGrid | None:
         sides.append(Side(" + ".join([names[die]] * duels.copies), list(map(str, values[-1])), chances))
     leads = np.subtract.outer(values[0], values[1])
     ends = {
-        Shading.SOLID: (names[i], f"{names[i]} wins", duels.wins[i][j]),
-        Shading.CORNERED: (names[j], f"{names[j]} wins", duels.wins[j][i]),
+        Shading.SOLID: (f"{names[i]}\t{names[i][:1]}", f"{names[i]} wins", duels.wins[i][j]),
+        Shading.CORNERED: (f"{names[j]}\t{names[j][:1]}", f"{names[j]} wins", duels.wins[j][i]),
         Shading.PLAIN: ("tie\t=", "Tie", duels.tie(i, j)),
     }
     shadings = np.select([leads > 0, leads < 0], [Shading.SOLID, Shading.CORNERED], Shading.PLAIN)
@@ -155,6 +159,7 @@ def duel_outcomes(duels: Duels, i: int, j: int) -> OutcomeGrid | None:
         lambda row, column: ends[shadings[row, column]][0],
         shadings,
         {shading: f"{words} {percent(share)}" for shading, (_, words, share) in ends.items() if share},
+        dice=(_colours(duels.dice_set, i), _colours(duels.dice_set, j)),
         task="Write in each cell which die wins",
     )
 
@@ -199,16 +204,19 @@ def sum_grid(name: str, pair: Hand, names: Sequence[str]) -> OutcomeGrid:
     )
 
 
-@lru_cache(maxsize=16)
-def solid_of(dice_set: DiceSet, index: int, colour: str) -> Die | None:
-    """Return a die of the set to throw, or None if it has too many faces for any solid.
-
-    Some sets, such as Grime's, name their dice by their colours. Other dice take the preset `colour`.
-    """
+def _colours(dice_set: DiceSet, index: int) -> Colours:
+    """Return a die's colours on every page. Some sets, such as Grime's, name their dice by them."""
     name = dice_set.names[index]
-    body = QColor(name).name() if name.isalpha() and QColor.isValidColorName(name) else PRESETS[colour].body
+    is_colour = name.isalpha() and QColor.isValidColorName(name)
+    body = QColor(name).name() if is_colour else list(PRESETS.values())[index % len(PRESETS)].body
+    return colours_of(standard_die("d6").coloured(body))
+
+
+@lru_cache(maxsize=16)
+def solid_of(dice_set: DiceSet, index: int, body: str = "") -> Die | None:
+    """Return a die of the set to throw, or None if it has too many faces for any solid."""
     try:
-        return dice_set.as_die(index).coloured(body)
+        return dice_set.as_die(index).coloured(body or _colours(dice_set, index).body)
     except DiceError:
         return None
 
@@ -251,14 +259,16 @@ def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
     """Return how the rounds of each player against the last have ended, and how they should."""
     *rivals, mine = players
     names, ends = duels.dice_set.names, []
-    for who, rival, (won, tied, lost) in zip(("You", "Friend"), rivals, rounds.scores, strict=False):
-        ends.append((who, f"{names[rival]} beats {names[mine]}", won, duels.wins[rival][mine]))
+    # With a friend, the bars have room only for the dice's names.
+    you, me = ("You: ", "Me: ") if len(rivals) == 1 else ("", "")
+    for rival, (won, tied, lost) in zip(rivals, rounds.scores, strict=True):
+        ends.append((you + names[rival], f"{names[rival]} beats {names[mine]}", won, duels.wins[rival][mine]))
         if tie := duels.tie(rival, mine):
             ends.append(("Tie", f"{names[rival]} ties with {names[mine]}", tied, tie))
-        ends.append(("Me", f"{names[mine]} beats {names[rival]}", lost, duels.wins[mine][rival]))
+        ends.append((me + names[mine], f"{names[mine]} beats {names[rival]}", lost, duels.wins[mine][rival]))
     (winners, results, counts, chances), x = zip(*ends, strict=True), range(len(ends))
     layers = (
-        layer("So far", Style(LayerForm.BARS, "accent"), x, counts),
+        layer("So far", Style(LayerForm.BARS, "muted"), x, counts),
         layer(
             "Expected",
             Style(LayerForm.POINTS, "contrast", "d"),
@@ -270,15 +280,8 @@ def score_chart(duels: Duels, players: Sequence[int], rounds: Rounds) -> Chart:
     duel = f"{listed([names[rival] for rival in rivals])} against my {names[mine]}"
     title = f"{duels.dice_set.name}: {duel}{_copies_note(duels)}"
     axis = bar_axis("Who won", winners)
-    return _tally_chart(
-        title,
-        rounds,
-        axis,
-        layers,
-        table,
-        f"{title}. Who will win more often?",
-        _faces_note(duels.dice_set),
-    )
+    question = f"{title}. Who will win more often?"
+    return _tally_chart(title, rounds, axis, layers, table, question, _faces_note(duels.dice_set, players))
 
 
 def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
@@ -321,8 +324,8 @@ def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
     ties = layer("", Style(LayerForm.BARS, "accent"), x, [float(way.tie) for way in ways])
     chart = Chart(
         f"How often some of {players} players tie",
-        "",
-        bar_axis("What each player rolls", _SHORT_WAYS[: len(ways)]),
+        WAYS_KEY,
+        bar_axis("How each player gets a number", _SHORT_WAYS[: len(ways)]),
         Axis("Chance of a tie", 0, 1.08, Scale.SHARE),
         (replace(ties, texts=tuple(percent(way.tie) for way in ways)),),
         lambda: [
@@ -437,14 +440,8 @@ class Arrows:
             painter.setPen(pen(palette.accent if die in self.circle else palette.faint, 1.5))
             painter.setBrush(QColor(palette.accent_wash if die in self.circle else palette.surface))
             painter.drawEllipse(centre, node, node)
-            write(
-                painter,
-                QRectF(centre.x() - node, centre.y() - 10, 2 * node, 20),
-                fitted(names[die], 2 * node - 4, bold),
-                palette.text,
-                bold,
-                CENTRE,
-            )
+            label = QRectF(centre.x() - node + 2, centre.y() - 10, 2 * node - 4, 20)
+            write_name(painter, label, names[die], palette.text, bold, CENTRE)
 
 
 def _paint_arrow(

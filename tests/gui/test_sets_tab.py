@@ -1,4 +1,5 @@
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtGui import QGuiApplication
@@ -7,8 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from dicelab import get_set
 from dicelab.core import limits
+from dicelab.figures import sets
 from dicelab.gui.widgets.figure_card import FigureView
 from dicelab.sets.dice_set import DiceSet, SetCells
+from dicelab.sets.duels import duels
 from dicelab.store.lessons import Screen
 from dicelab.store.set_file import SET_FILE
 from dicelab.store.settings import SetsSettings, TabSettings
@@ -36,6 +39,15 @@ def window(launch):
     window = launch("d6", "Sets")
     wait_for_finding(window, "A → B → C → D → A, winning 2/3")
     return window
+
+
+def test_a_die_has_one_colour_and_the_score_names_only_the_dice_in_play(app):
+    found = duels(efron := get_set("efron"))
+    grid = sets.duel_outcomes(found, 1, 2)
+    assert [one.body for one in grid.dice] == [sets.solid_of(efron, die).making.body for die in (1, 2)]
+    chart = sets.score_chart(found, [2, 1], SimpleNamespace(n=3, seed=1, scores=[(1, 0, 2)]))
+    assert list(chart.x.names.values()) == ["You: C", "Me: B"]
+    assert chart.caption == "3 rounds, seed 1. C has 6, 6, 2, 2, 2, 2. B has 3, 3, 3, 3, 3, 3."
 
 
 def show_step(window, settings):

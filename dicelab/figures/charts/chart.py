@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from dicelab.core.statistics import chance_band
-from dicelab.core.text import approximate, percent
+from dicelab.core.text import approximate, percent, percents
 from dicelab.figures.charts.layers import Axis, Floats, Layer, LayerForm, Scale, Style, layer
 from dicelab.figures.charts.plot import Entries, Plot, paint_legend
 from dicelab.figures.drawing import SMALL, font
@@ -65,9 +65,9 @@ class Chart:
     def _numbered(self, layer: Layer) -> Layer:
         if not (self.labels_bars and layer.style.form is LayerForm.BARS and layer.y.any()):
             return layer
-        is_share = self.y.scale is Scale.SHARE
-        texts = ("" if not y else percent(y) if is_share else f"{y:,.0f}" for y in layer.y.tolist())
-        return replace(layer, texts=tuple(texts))
+        heights = layer.y.tolist()
+        texts = percents(heights) if self.y.scale is Scale.SHARE else [f"{y:,.0f}" for y in heights]
+        return replace(layer, texts=tuple(text if y else "" for text, y in zip(texts, heights, strict=True)))
 
     def renamed(self, x: str, y: str, series: Mapping[str, str]) -> "Chart":
         """Return the chart with other words on its axes and in its legend. What is hidden is dropped."""

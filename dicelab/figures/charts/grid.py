@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
+from dicelab.figures.die.model import Colours
 from dicelab.figures.drawing import (
     BODY,
     CENTRE,
@@ -18,12 +19,12 @@ from dicelab.figures.drawing import (
     RIGHT,
     SMALL,
     fill_with,
-    fitted,
     font,
     pen,
     text_width,
     with_alpha,
     write,
+    write_name,
 )
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
@@ -92,12 +93,10 @@ class Grid:
         for column in range(0, len(self.columns), stride):
             left = first.left() + (column - (stride - 1) / 2) * width
             place = QRectF(left, first.top() - _HEADING - 2, stride * width, _HEADING)
-            write(
-                painter, place, fitted(self.columns[column], place.width(), bold), palette.text, bold, CENTRE
-            )
+            write_name(painter, place.adjusted(1, 0, -1, 0), self.columns[column], palette.text, bold, CENTRE)
         for row in range(0, len(self.rows), int(np.ceil(12 / height))):
             place = QRectF(first.left() - stub, first.top() + row * height, stub - 8, height)
-            write(painter, place, fitted(self.rows[row], place.width(), bold), palette.text, bold, RIGHT)
+            write_name(painter, place, self.rows[row], palette.text, bold, RIGHT)
         cells = self.cells(box)
         texts = {at: self.texts(*at) for at in cells} if min(width, height) >= _TINY + 3 else {}
         size = _size_for(first, list(texts.values()))
@@ -163,6 +162,7 @@ class OutcomeGrid:
 
     `shadings` has a `Shading` for each row and column, and `key` says what they mean. `texts` gives a
     cell's text, which is left out if it does not fit. A text may offer a shorter form after a tab.
+    In a duel, the solid and the cornered cells take the colours of the `dice` that win them.
     """
 
     title: str
@@ -174,6 +174,7 @@ class OutcomeGrid:
     key: Mapping[Shading, str]
     colour: str | int = "accent"
     task: str = "Add the two dice, and write each sum in its cell"
+    dice: tuple[Colours, Colours] | None = None
 
     def without_answer(self) -> "OutcomeGrid":
         """Return the grid with empty cells of one size, for a class to fill in."""
@@ -229,16 +230,23 @@ class OutcomeGrid:
             entry.translate(entry.width() + 12, 0)
         return entry.bottom() - box.top() if self.key else 0
 
+    def _colours(self, palette: Palette) -> tuple[str, str, str]:
+        """Return the colour of a solid cell, of the text on it, and of a cornered cell."""
+        if self.dice and not palette.is_mono:
+            return self.dice[0].body, self.dice[0].ink, self.dice[1].body
+        return palette.colour(self.colour), palette.on_accent, palette.contrast
+
     def _paint_cell(self, painter: QPainter, cell: QRectF, shading: Shading, palette: Palette) -> None:
+        solid, _, cornered = self._colours(palette)
         if shading is Shading.SOLID:
-            painter.fillRect(cell, QColor(palette.colour(self.colour)))
+            painter.fillRect(cell, QColor(solid))
         elif shading is Shading.CORNERED:
-            painter.fillRect(cell, with_alpha(palette.contrast, 0.25))
+            painter.fillRect(cell, with_alpha(cornered, 0.25))
             corner, reach = (
                 cell.topRight(),
                 min(0.4 * min(cell.width(), cell.height()) + 2, cell.height(), 16),
             )
-            fill_with(painter, palette.contrast)
+            fill_with(painter, cornered)
             painter.drawPolygon(
                 [corner, corner - QPointF(min(reach, cell.width()), 0), corner + QPointF(0, reach)]
             )
@@ -283,5 +291,5 @@ class OutcomeGrid:
                 is_solid = self.shadings[i, j] == Shading.SOLID
                 cell, typeface = QRectF(xs[j], ys[i], widths[j], heights[i]), font(size, bold=bool(is_solid))
                 forms = (one for one in self.texts(i, j).split("\t") if text_width(one, typeface) < widths[j])
-                ink = palette.on_accent if is_solid else palette.text
+                ink = self._colours(palette)[1] if is_solid else palette.text
                 write(painter, cell, next(forms, ""), ink, typeface, CENTRE)

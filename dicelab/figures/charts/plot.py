@@ -366,7 +366,7 @@ class _Overlay(QGraphicsObject):
                 )
 
     def _paint_numbers(self, painter: QPainter, bars: Layer) -> None:
-        """Paint a number in the foot of each bar, clear of the lines at its top, but only if all fit."""
+        """Paint a number in the foot of each bar, or else clear of any symbol, but only if all fit."""
         room, floor = self._units[0], self._box.height()
         fitting = (font(size, bold=True) for size in (SMALL + 2, SMALL, SMALL - 2))
         # Bars side by side are numbered alike, or not at all.
@@ -376,9 +376,16 @@ class _Overlay(QGraphicsObject):
         typeface = next((one for one in fitting if text_width(longest, one) < room * bar_width(bars)), None)
         if typeface is None:
             return
+        points = (one for one in self._layers if one.style.form is LayerForm.POINTS)
+        symbols = sorted((at for one in points for at in self._pixels(one.x, one.y)), key=lambda at: -at[1])
+        reach = _SYMBOL_SIZE / 2 + 1
         for (x, top), text in zip(self._pixels(bars.x, bars.y), bars.texts, strict=True):
-            is_inside = floor - top > _NOTE_LINE + 4
-            box = QRectF(x - room / 2, (floor - 2 if is_inside else top) - _NOTE_LINE, room, _NOTE_LINE)
+            foot, beside = floor - 2, (text_width(text, typeface) + _SYMBOL_SIZE) / 2
+            # The number rises past each symbol in its way, and then past the bar's top if it lies across it.
+            for y in [*(y for across, y in symbols if abs(across - x) < beside), math.inf]:
+                foot = foot if foot - top > _NOTE_LINE + 2 else min(foot, top)
+                foot = y - reach if -reach < foot - y < _NOTE_LINE + reach - 2 else foot
+            is_inside, box = foot > top, QRectF(x - room / 2, foot - _NOTE_LINE, room, _NOTE_LINE)
             is_pale = bars.style.is_pale or bars.style.is_hollow
             ink = self._palette.on_accent if is_inside and not is_pale else self._palette.text
             write(painter, box, text, ink, typeface, CENTRE)

@@ -27,6 +27,7 @@ from dicelab.gui.widgets.basics import (
     WIDE,
     Notice,
     button,
+    cancel_button,
     checkbox,
     clear,
     column,
@@ -299,8 +300,8 @@ class ExportDialog(QDialog):
         fields.addStretch()
         area = scrolled(fields, "Options")
         area.setMinimumWidth(round(_FIELDS_WIDTH * self._workbench.control_scale))
-        cancel = button("Cancel", "Close without saving", self.reject)
-        buttons = row(self._asking, STRETCH, cancel, self._save_button)
+        cancel = cancel_button("Close without saving", self.reject)
+        buttons = row(self._asking, STRETCH, self._save_button, cancel)
         self.setLayout(
             row(column((area, 1), self._notice, buttons), self._preview, spacing=WIDE, margin=WIDE)
         )

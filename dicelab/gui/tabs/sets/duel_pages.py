@@ -36,7 +36,6 @@ _COPIES = {
     "One die each": "Each player rolls one die",
     "Two of each": "Each player rolls two copies, and adds them",
 }
-_SEAT_COLOURS = {"You": "Blue", "Friend": "Slate", "Me": "Gold"}
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _RULES = "You pick a die first, and then I pick one. The higher roll wins the round."
 _MOST_FACES_AT_ONCE = 300
@@ -230,7 +229,7 @@ class GamePage(MatchPage):
         self.open(
             [(dice_set.dice[die],) * found.copies for die in seats.values()],
             [
-                (f"{who}: {names[die]}", [solid_of(dice_set, die, _SEAT_COLOURS[who])] * found.copies)
+                (f"{who}: {names[die]}", [solid_of(dice_set, die)] * found.copies)
                 for who, die in seats.items()
             ],
         )

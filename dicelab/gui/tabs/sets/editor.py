@@ -154,7 +154,17 @@ class _FaceTable(QTableView):
         bench, faces, dice = self._workbench, self._faces, self._draft.cells.dice
         faces.name_size = round(SMALL * bench.control_scale)
         faces.face_size = round(LARGE * bench.text_scale) if bench.is_presenting else faces.name_size
-        name = max((die[0][:_LETTERS_OF_A_NAME] for die in dice), key=len)
+        # A name such as “magenta” takes the room that it needs, and the other columns share the rest.
+        are_fitted = [_LETTERS_OF_A_NAME < len(die[0]) <= 2 * _LETTERS_OF_A_NAME for die in dice]
+        modes = QHeaderView.ResizeMode
+        for die, is_fitted in enumerate(are_fitted[: faces.columnCount()]):
+            self.horizontalHeader().setSectionResizeMode(
+                die, modes.ResizeToContents if is_fitted else modes.Stretch
+            )
+        name = max(
+            ("" if fit else die[0][:_LETTERS_OF_A_NAME] for die, fit in zip(dice, are_fitted, strict=True)),
+            key=len,
+        )
         face = max((text for die in dice for text in die[1:]), key=len, default="")
         widest = max(text_width(name, font(faces.name_size)), text_width(face, font(faces.face_size)))
         self.horizontalHeader().setMinimumSectionSize(max(round(widest) + 10, 30))

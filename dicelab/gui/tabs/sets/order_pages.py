@@ -10,9 +10,8 @@ from dicelab.core.errors import DiceError
 from dicelab.core.sampling import new_seed
 from dicelab.core.text import listed, ordinal, percent
 from dicelab.figures.charts.grid import Grid
-from dicelab.figures.die.model import PRESETS
 from dicelab.figures.die.tray import Tray
-from dicelab.figures.sets import hands_tray, place_grid, solid_of, ways_chart
+from dicelab.figures.sets import WAYS_KEY, hands_tray, place_grid, solid_of, ways_chart
 from dicelab.gui.jobs import Job, LatestJob, once
 from dicelab.gui.tabs.sets.draft import Draft, SetPage
 from dicelab.gui.widgets.answers import AnswerLabel, Covered
@@ -69,8 +68,7 @@ class _Checks(NamedTuple):
 def _tray_of(dice_set: DiceSet, rolls: list[tuple[str, str, int]]) -> Tray:
     """Return the highest rolls in the order of the dice, so that each player keeps a place and a colour."""
     seats = sorted((dice_set.names.index(die), who, value) for who, die, value in rolls[:_MOST_IN_THE_TRAY])
-    colours = list(PRESETS)
-    hands = [(who, [solid_of(dice_set, die, colours[die % len(colours)])]) for die, who, _ in seats]
+    hands = [(who, [solid_of(dice_set, die)]) for die, who, _ in seats]
     return hands_tray(hands, [(value,) for _, _, value in seats], new_seed())
 
 
@@ -172,7 +170,8 @@ class WaysPage(TabPage):
         players = whole_box("Players", "How many must be put in order", 2, MOST_PLAYERS_COMPARED, 4)
         self._table = TextTable(workbench, "Ways to order", text_columns=(0, 3))
         asking = row(label("Players"), workbench.sets.tie("players", players), STRETCH)
-        self._chart = FigureCard("Chance of a tie", ChartView(workbench))
+        key = label(WAYS_KEY, "muted", wrap=True)
+        self._chart = FigureCard("Chance of a tie", ChartView(workbench), below=(key,))
         self._details = card((Covered(workbench, self._table), 1), label(_REROLLS, "muted", wrap=True))
         self.arrange(asking, (row((self._chart, 1), (self._details, 1)), 1))
         self._job = LatestJob(self)

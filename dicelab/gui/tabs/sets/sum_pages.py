@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox
 
 from dicelab.core import limits
 from dicelab.core.text import abridged, counted, one_in
+from dicelab.figures.die.model import PRESETS
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.sets import solid_of, sum_grid, sums_chart
 from dicelab.gui.jobs import LatestJob, once
@@ -120,7 +121,10 @@ class RolledSumsPage(MatchPage):
             return
         shown = self._shown = _pair_for(self.draft.dice_set)
         standard = DiceSet(standard_pair(shown.dice))
-        hands = ((shown.name, shown, "Blue"), (f"Standard {pair_name(shown.dice)}", standard, "Gold"))
+        hands = (
+            (shown.name, shown, ""),
+            (f"Standard {pair_name(shown.dice)}", standard, PRESETS["Gold"].body),
+        )
         self.open(
             [shown.dice, standard.dice],
             [(name, [solid_of(pair, die, colour) for die in (0, 1)]) for name, pair, colour in hands],
