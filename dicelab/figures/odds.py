@@ -434,11 +434,6 @@ def _as_series(odds: Sequence[Odds], sample: Sample | None) -> tuple[list[Shares
     return [Shares.of(sample, place=len(series)), *series], None
 
 
-def odds_chart(odds: Sequence[Odds], sample: Sample | None = None, view: View = View.EXACTLY) -> Chart:
-    """A sample is laid over the bars of its expression, or has the bars if that is not among the odds."""
-    return distribution_chart(*_as_series(odds, sample), view)
-
-
 def odds_picture(odds: Sequence[Odds], sample: Sample | None = None) -> Figure:
     """Large numbers if all are questions of yes or no, and otherwise a chart."""
     series, rolled = _as_series(odds, sample)

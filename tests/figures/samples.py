@@ -35,7 +35,7 @@ from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.draws import Board, PoolPicture, TeamBoard, seeding_grid
 from dicelab.figures.flat_die import WeightedDie, bias_picture
 from dicelab.figures.making import KitPicture, NetSheet
-from dicelab.figures.odds import distribution_chart, odds_chart, odds_picture
+from dicelab.figures.odds import distribution_chart, odds_picture
 from dicelab.figures.questions import without_answer
 from dicelab.figures.rolls import as_question, class_plot, convergence, dot_plot, group_histogram, histogram
 from dicelab.figures.sets import (
@@ -167,10 +167,16 @@ SAMPLES = {
         group_histogram(roll_groups(LOADED, 3, 60, seed=1), 0), labels_bars=True
     ),
     "square": lambda: CoinSquare(get_die("disc").with_weights("1,4")),
-    "odds and a sample": lambda: odds_chart([exact_odds("4d6kh3")], roll_expression("4d6kh3", 500, seed=1)),
-    "odds compared": lambda: odds_chart([exact_odds("3d6"), exact_odds("d20")], view=View.AT_LEAST),
+    "odds and a sample": lambda: odds_picture([exact_odds("4d6kh3")], roll_expression("4d6kh3", 500, seed=1)),
+    "odds compared": lambda: distribution_chart(
+        [Shares.of(exact_odds(text), place=place) for place, text in enumerate(("3d6", "d20"))],
+        None,
+        View.AT_LEAST,
+    ),
     "odds with a target": lambda: distribution_chart([Shares.of(exact_odds("d8"))], target=6),
-    "odds of words": lambda: odds_chart([exact_odds("d{hit, hit, miss}"), exact_odds("d{hit, miss, crit}")]),
+    "odds of words": lambda: odds_picture(
+        [exact_odds("d{hit, hit, miss}"), exact_odds("d{hit, miss, crit}")]
+    ),
     "yes or no": lambda: odds_picture(
         [exact_odds("d20+5 >= 15")], roll_expression("d20+5 >= 15", 500, seed=1)
     ),
