@@ -53,7 +53,10 @@ def test_a_shortened_trial_still_shows_its_repeat(rolls, room):
         (Axis("", 0, 3.1e6), ["0", "1 million", "2 million", "3 million"]),
         (Axis("", 0, 0.32, Scale.SHARE), ["0%", "10%", "20%", "30%"]),
         (Axis("", 0, 3.1, Scale.LOG), ["1", "10", "100", "1,000"]),
-        (Axis("", -0.5, 119.5, names={i: str(i + 1) for i in range(120)}), ["50", "100"]),
+        (
+            Axis("", -0.5, 119.5, names={i: str(i + 1) for i in range(120)}),
+            ["20", "40", "60", "80", "100", "120"],
+        ),
     ],
 )
 def test_ticks_are_round_and_readable(axis, expected):
