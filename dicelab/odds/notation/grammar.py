@@ -11,6 +11,8 @@ from dicelab.odds.notation.modifiers import ALL_WORDS, NAMING_FACES
 from dicelab.odds.notation.source import APART, COUNTING
 
 KEYWORD = r"(?:let|if|then|else|and|or|not)\b"
+# No name can follow a term, so `do`, `end` and `given` have their meaning there, and are free elsewhere.
+_AFTER_TERM = rf"(?:{KEYWORD}|(?:do|end|given)\b)"
 _APART, _COUNTING = (f"\\x{ord(mark):02x}" for mark in (APART, COUNTING))
 _NOT_APART = f"(?<!{_APART})"
 
@@ -20,7 +22,7 @@ def _any_of(words: Iterable[str]) -> str:
 
     def spaced(word: str) -> str:
         may_be_spaced = len(word) == 2 and (word[0] in "kdc" or word in ("ro", "!!"))
-        return (f"(?: +(?!{KEYWORD}))?" if may_be_spaced else "").join(map(re.escape, word))
+        return (f"(?: +(?!{_AFTER_TERM}))?" if may_be_spaced else "").join(map(re.escape, word))
 
     return "|".join(map(spaced, sorted(words, key=len, reverse=True)))
 
@@ -42,13 +44,17 @@ _WORD = "|".join(
 )
 # A bare comparison is a count if the reader has marked it as one, or if more modifiers follow it.
 _MODIFIER_FOLLOWS = (
-    rf"(?!{_SIDES_FOLLOW}| *{KEYWORD}) *(?:{_any_of(set(ALL_WORDS) - {'-h', '-l'})})(?<!!(?==))"
+    rf"(?!{_SIDES_FOLLOW}| *{_AFTER_TERM}) *(?:{_any_of(set(ALL_WORDS) - {'-h', '-l'})})(?<!!(?==))"
 )
 _COUNT = rf"{_COUNTING}{_COMPARED}|{_COMPARED}(?={_MODIFIER_FOLLOWS}|d1(?![0-9])| *- *[hl]\b)"
 SIDES = r"d *(?:[0-9]+|%|(?:f|ie)(?=[kdrocsxemiahlnp]{0,8}(?![^\W\d])))"
+# This cannot follow a name, so a word such as `rule` that stands before it is no name.
+_NEW_TERM = rf"(?: *[(\x22]| +(?:not\b|if\b|(?!{_AFTER_TERM}|{SIDES}|d *[({{])[\w{{]))"
+_RUNS_ON = rf"[-+*\/<>=!,;)}}{_APART}]|(?:then|else|and|or)\b|given{_NEW_TERM}|do\s+(?:let|set)\b"
 
 _GRAMMAR = rf"""
-?start: expression
+?start: result
+?result: expression | expression (_GIVEN expression)+ -> given
 ?expression: conjunction | conjunction (_OR conjunction)+ -> either
 ?conjunction: negation | negation (_AND negation)+ -> both
 ?negation: comparison | _NOT negation -> opposite
@@ -64,10 +70,18 @@ _GRAMMAR = rf"""
        | _POOL "(" expression ("," expression)* ")" modifiers -> pooled
        | brackets first_modifier modifiers -> modified_brackets
        | _IF expression _THEN expression _ELSE expression -> choice
-       | _LET NAME "=" expression _END expression -> let
+       | _REPEAT "(" expression ("," expression)* ")" modifiers -> repeated
+       | _DEAL "(" expression ("," expression)* ")" modifiers -> dealt
+       | _LET NAME "=" expression _END result -> let
+       | _RULE NAME parameters "=" expression _END result -> rule
+       | _UNTIL expression _DO lines _LOOP_END _END result -> loop
+parameters: ("(" (NAME ("," NAME)*)? ")")?
+lines: _lines
+_lines: line | line _END | line _END _lines
+line: _LET NAME "=" expression -> let_line | _SET NAME "=" expression -> set_line
 ?atom: NUMBER -> number
      | NAME -> name
-     | NAME "(" argument ("," argument)* ")" -> call
+     | NAME "(" (argument ("," argument)*)? ")" -> call
      | brackets
 brackets: "(" expression ("," expression)* ")"
 braces: "{{" expression ("," expression)* "}}"
@@ -88,8 +102,16 @@ _ELSE.4: /else\b/
 _AND.4: /and\b|&&/
 _OR.4: /or\b|\|\|/
 _NOT.4: /not\b/
-_END.4: /(?:;|\n(?!\s*(?:[-+*\/<>=!,;)}}{_APART}]|(?:then|else|and|or)\b)))[\s;]*/
+_END.4: /(?:;|\n(?!\s*(?:{_RUNS_ON})))[\s;]*/
 _POOL.4: /pool(?= *\()/
+_REPEAT.4: /repeat(?= *\()/
+_DEAL.4: /deal(?= *\()/
+_RULE.4: /rule(?= +[^\W\d])(?={_NEW_TERM})/
+_UNTIL.4: /until\b(?={_NEW_TERM}|[^;]*?[\w)}}%!\x22]\s+do\s+(?:let|set)\b)/
+_DO.4: /do\b[\s;]*/
+_SET.4: /set\b/
+_LOOP_END.4: /end\b/
+_GIVEN.4: /given\b/
 SIDES.3: /{SIDES}/
 _D.3: /d(?= *[({{])/
 MODIFIER.2: /{_NOT_APART}(?:{_WORD}|- *[hl]\b)/

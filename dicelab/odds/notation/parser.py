@@ -48,6 +48,18 @@ def _look_up_names(tree: Any, source: SourceText, die: Die | None, names: Names)
                 names.look_up(name, part.meta.start_pos)
         elif part.data == "let":
             waiting += [(part.children[2], bound | {str(first)}), (part.children[1], bound)]
+        elif part.data == "rule":
+            _, parameters, body, rest = part.children
+            bound |= {str(first)}
+            waiting += [(rest, bound), (body, bound.union(parameters.children))]
+        elif part.data == "loop":
+            condition, lines, rest = part.children
+            inside = bound = bound | {"turns"}
+            in_order = [(condition, bound)]
+            for line in lines.children:
+                in_order.append((line.children[1], inside))
+                inside |= {str(line.children[0])}
+            waiting += [(rest, bound), *reversed(in_order)]
         elif part.data in ("word", "face_word"):
             words.add(" ".join(word_in(source, first).split()).casefold())
         elif part.data == "sides" and isinstance(first, str) and first.endswith("ie") and die:
