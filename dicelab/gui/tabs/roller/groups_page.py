@@ -41,7 +41,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
-from dicelab.gui.widgets.tab import TabPage
+from dicelab.gui.widgets.tab import TabPage, swap_in_present
 from dicelab.gui.widgets.transport import SpaceKey
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import compared_names
@@ -111,6 +111,7 @@ class GroupsPage(TabPage):
             row(number, label("groups roll"), settings.tie("group_rolls", size), label("times each"), again)
         )
         self.footer = panel(row(die_menu, self._sizes, STRETCH, self._source, label("Plot"), self._plotted))
+        swap_in_present(workbench, away=[self._source])
         SpaceKey(self.footer, workbench, lambda: None if self.real else again.click())
         self._dots = FigureCard("Groups", ChartView(workbench, is_pickable=True))
         self._dots.view.picked.connect(self._pick)
