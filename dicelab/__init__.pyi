@@ -89,11 +89,13 @@ from .library.meshes import pause_at as pause_at
 from .library.meshes import save_mesh as save_mesh
 from .library.nets import Net as Net
 from .library.nets import die_net as die_net
+from .library.odds import AnyDiceOutput as AnyDiceOutput
 from .library.odds import Distribution as Distribution
 from .library.odds import Note as Note
 from .library.odds import Odds as Odds
 from .library.odds import Sample as Sample
 from .library.odds import Sweep as Sweep
+from .library.odds import anydice_outputs as anydice_outputs
 from .library.odds import exact_odds as exact_odds
 from .library.odds import roll_expression as roll_expression
 from .library.odds import sweep_odds as sweep_odds

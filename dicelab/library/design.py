@@ -9,7 +9,7 @@ from dicelab.core.limits import checked
 from dicelab.library.arguments import is_a, takes
 from dicelab.library.dice import DieLike, get_die
 from dicelab.library.notebook import show
-from dicelab.library.odds import exact_odds
+from dicelab.library.odds import as_program
 from dicelab.library.physics import as_surface
 from dicelab.odds.exact import Odds
 from dicelab.physics.design.designs import Design, Target, target_of_die, target_of_odds
@@ -26,7 +26,7 @@ def names_a_die_file(text: str) -> bool:
 def as_target(wanted: Odds | DieLike) -> Target:
     """Return the odds to aim at. A text is an expression, unless it is the path of a die file."""
     if isinstance(wanted, str) and not names_a_die_file(wanted):
-        return target_of_odds(exact_odds(wanted))
+        return target_of_odds(as_program(wanted, None).odds())
     if isinstance(wanted, Odds):
         return target_of_odds(wanted)
     if not isinstance(wanted, Die | str | os.PathLike):

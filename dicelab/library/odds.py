@@ -11,10 +11,22 @@ from dicelab.library.notebook import show
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.exact import Odds, Sweep
 from dicelab.odds.notation.source import Note
-from dicelab.odds.program import Program, parse, sweep
+from dicelab.odds.outputs import AnyDiceOutput
+from dicelab.odds.program import AnyDiceProgram, Program, as_anydice, parse, sweep
 from dicelab.odds.simulate import Sample
 
-__all__ = ["Distribution", "Note", "Odds", "Sample", "Sweep", "exact_odds", "roll_expression", "sweep_odds"]
+__all__ = [
+    "AnyDiceOutput",
+    "Distribution",
+    "Note",
+    "Odds",
+    "Sample",
+    "Sweep",
+    "anydice_outputs",
+    "exact_odds",
+    "roll_expression",
+    "sweep_odds",
+]
 
 
 def _checked_text(expression: str) -> str:
@@ -55,7 +67,8 @@ def exact_odds(
 
     expression: such as `3d6 + 2`, `4d6kh3`, `d20 + 5 >= 15` or `matches(5d6)`.
     die: what the word `die` stands for in it: a `Die`, its name or its file's path.
-    dialect: `"roll20"`, `"foundry"` or `"avrae"`, to read it as that program does.
+    dialect: `"roll20"`, `"foundry"`, `"avrae"` or `"anydice"`, to read it as that program does.
+        An AnyDice program is also recognised without it, and gives its first output.
     values: numbers for the names in it, such as `{"ac": 15}`.
 
     >>> exact_odds("4d6kh3").mean
@@ -65,7 +78,20 @@ def exact_odds(
     >>> exact_odds("2d6cs>=5").reading
     'Roll two d6, and count those that show 5 or more.'
     """
-    return as_program(expression, die, dialect, values).odds()
+    program = as_program(expression, die, dialect, values)
+    return program.outputs()[0] if isinstance(program, AnyDiceProgram) else program.odds()
+
+
+def anydice_outputs(program: str) -> list[AnyDiceOutput]:
+    """Returns the exact odds of each output of an AnyDice program, in their order.
+
+    program: its text, which may run for 10 seconds.
+
+    >>> outputs = anydice_outputs('loop N over {1..2} { output Nd6 named "[N] dice" }')
+    >>> outputs[1].name, outputs[1].mean
+    ('2 dice', Fraction(7, 1))
+    """
+    return as_anydice(_checked_text(program)).outputs()
 
 
 def sweep_odds(
@@ -122,6 +148,7 @@ def roll_expression(
 
 
 show(Odds, lambda odds: f"{abridged(odds.expression, 60)} · {odds.summary}")
+show(AnyDiceOutput, lambda output: f"{abridged(output.title, 60)} · {output.summary}")
 show(
     Sweep,
     lambda sweep: (

@@ -40,7 +40,12 @@ _ROWS_TIMED = 20
 class Outcomes:
     """The outcomes of a `program`, which says what they mean."""
 
+    expression: str
     program: "Program"
+
+    def short_name(self, longest: int) -> str:
+        """Return what to call the result in a title, on one line."""
+        return abridged(" ".join(self.expression.split()), longest)
 
     @property
     def reading(self) -> str:

@@ -9,12 +9,14 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.text import whole_text
+from dicelab.odds import anydice
 from dicelab.odds.describe import Wording
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import Deadline
 from dicelab.odds.exact import Odds, Sweep, odds_of
 from dicelab.odds.notation.parser import Meaning, meaning_of_text
-from dicelab.odds.notation.source import MissingNameError, Names, Note
+from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered
+from dicelab.odds.outputs import AnyDiceOutput, named_outputs, picked
 from dicelab.odds.simulate import ExpressionRoller, OneRoll, roll_once
 from dicelab.odds.tree import FIRST_WORD, Node, kinds_in
 
@@ -106,6 +108,59 @@ class Program:
         return sweep(self.text, name, numbers, self.die, dialect=self.dialect, values=dict(self.values))
 
 
+class _LineError(NotationError):
+    @staticmethod
+    def _placed(cause: str, text: str, position: int) -> str:
+        number = text.count("\n", 0, position) + 1
+        start = max(text.rfind("\n", 0, position) + 1, position - 20)
+        marked = f"{text[start:position]}»{text[position:]}".partition("\n")[0]
+        return f"{cause} In line {number}: {quoted(marked, 50)}."
+
+
+@dataclass(frozen=True)
+class AnyDiceProgram(Program):
+    """A program that has `outputs` in place of a tree. It stands for the one that is its `pick`.
+
+    The text is kept whole, so that an error's line is the one that the user sees.
+    """
+
+    pick: str | None = None
+
+    @property
+    def node(self) -> Node:
+        raise self.problem or DiceError(anydice.NO_DICE)
+
+    @property
+    def explodes(self) -> bool:
+        return False
+
+    @cached_property
+    def reading(self) -> str:
+        return "An AnyDice program, worked out by AnyDice's rules."
+
+    def outputs(self) -> list[AnyDiceOutput]:
+        if self.problem:
+            raise self.problem
+        try:
+            return named_outputs(anydice.run(self.text), self)
+        except anydice.Fault as fault:
+            raise _LineError(fault.cause, self.text, fault.position) from fault
+
+    def odds(self, deadline: Deadline | None = None) -> AnyDiceOutput:
+        """Return the output that is picked, or the only one. It is refused if it is empty."""
+        return picked(self.outputs(), self.pick).checked()
+
+
+def as_anydice(text: str) -> AnyDiceProgram:
+    # The outputs are plain numbers, which is all that is asked of this meaning.
+    meaning: Meaning | DiceError = Meaning(0, is_yes_or_no=False)
+    try:
+        anydice.check(text)
+    except DiceError as problem:
+        meaning = problem
+    return AnyDiceProgram(text if text.strip() else "", anydice.ANYDICE, None, (), (), meaning, 0.0)
+
+
 def parse(
     text: str,
     die: Die | None = None,
@@ -121,6 +176,8 @@ def parse(
     that gives one a plain number. `defaults` serve only names that have no other meaning. If a name is being
     swept, `swept` has all its values, so that the text is read alike for each.
     """
+    if isinstance(dialect, str) and dialect.lower() == anydice.ANYDICE:
+        return as_anydice(text)
     names, start = Names(values or {}, defaults or {}, swept or {}), time.monotonic()
     meaning: Meaning | DiceError
     try:
@@ -128,6 +185,13 @@ def parse(
         die = die if meaning.uses_die else None
     except DiceError as problem:
         meaning = problem
+        # Only a text that has no other meaning is taken for AnyDice's, and `output` may be a user's name.
+        if anydice.resembles(text) and not (isinstance(problem, MissingNameError) and "output" in names):
+            if dialect is None:
+                return as_anydice(text)
+            if dialect in DIALECTS:
+                offer = offered("Read as AnyDice", text, anydice.ANYDICE)
+                meaning = NotationError("This looks like an AnyDice program.", text, 0, (offer,))
     missing = tuple(names.missing) if isinstance(meaning, MissingNameError) else ()
     return Program(
         text.strip(), dialect, die, tuple(names.used.items()), missing, meaning, time.monotonic() - start
@@ -154,6 +218,8 @@ def sweep(
         )
         if program.problem:
             raise program.problem
+        if isinstance(program, AnyDiceProgram):
+            raise DiceError(anydice.NO_NAMES)
         if name not in program.names:
             raise DiceError(
                 f"The expression does not use the name {quoted(name)}, so there is nothing to sweep."

@@ -8,16 +8,32 @@ from dicelab.cli.commands.physics import chosen_surface, cores_option, steady_se
 from dicelab.cli.options import json_option
 from dicelab.cli.output import last_of, print_json, print_table
 from dicelab.core.die import Die, Making
-from dicelab.core.errors import LimitError
+from dicelab.core.errors import DiceError, LimitError
 from dicelab.core.text import percent
 from dicelab.library.design import as_target, names_a_die_file
 from dicelab.library.dice import get_die, save_die
-from dicelab.library.odds import exact_odds
+from dicelab.library.odds import as_program
 from dicelab.odds.exact import Odds
+from dicelab.odds.outputs import AnyDiceOutput, picked, titles_of
+from dicelab.odds.program import AnyDiceProgram
 from dicelab.physics.design.designs import Design
 from dicelab.physics.design.shaping import exact_design, exact_faces, shaping
 from dicelab.shapes.dice import die_title
 from dicelab.store.files import check_writable
+
+
+def _wanted_odds(expression: str, die: str | None, dialect: str | None, pick: str | None) -> Odds:
+    program = as_program(expression, die, dialect)
+    if not isinstance(program, AnyDiceProgram):
+        if pick is not None:
+            raise DiceError("--pick is for the outputs of an AnyDice program.")
+        return program.odds()
+    outputs = program.outputs()
+    if pick is None and outputs[1:]:
+        raise DiceError(
+            f"The program has the outputs {titles_of(outputs)}. Add --pick with a name or a number."
+        )
+    return picked(outputs, pick).checked()
 
 
 def _how_it_was_read(wanted: Odds | Die) -> str:
@@ -45,7 +61,8 @@ def _print_design(made: Design) -> None:
 @surface_options
 @click.option("--size", type=float, metavar="MM", help="The height at rest; more if the marks need it.")
 @click.option("--die", metavar="DIE", help="What the word `die` stands for in the expression.")
-@click.option("--dialect", metavar="NAME", help="Read it as roll20, foundry or avrae does.")
+@click.option("--dialect", metavar="NAME", help="Read it as roll20, foundry, avrae or anydice does.")
+@click.option("--pick", metavar="OUTPUT", help="Which output of an AnyDice program: its name or number.")
 @cores_option
 @steady_seed_option
 @json_option
@@ -56,6 +73,7 @@ def design_command(
     size: float | None,
     die: str | None,
     dialect: str | None,
+    pick: str | None,
     cores: int | None,
     seed: int,
     as_json: bool,
@@ -68,7 +86,7 @@ def design_command(
     if output is not None:
         check_writable(output)
     is_file = names_a_die_file(expression)
-    wanted = get_die(expression) if is_file else exact_odds(expression, die, dialect=dialect)
+    wanted = get_die(expression) if is_file else _wanted_odds(expression, die, dialect, pick)
     target, surface = as_target(wanted), chosen_surface(**landing)
     making = Making() if size is None else Making(size)
     faces = 0 if exact else exact_faces(target)
@@ -83,7 +101,8 @@ def design_command(
     if output is not None:
         save_die(made.die, output)
     if as_json:
-        print_json({"wanted": made.wanted, "predicted": made.predicted, "distance": made.distance})
+        cut = {"cut_short": wanted.cut_short or None} if isinstance(wanted, AnyDiceOutput) else {}
+        print_json({"wanted": made.wanted, "predicted": made.predicted, "distance": made.distance} | cut)
     else:
         click.echo(_how_it_was_read(wanted))
         click.echo(f"{offer}\n" if offer else "")

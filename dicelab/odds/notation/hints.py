@@ -11,7 +11,7 @@ _ANYWHERE = {
     r"[@$]": "A character sheet's values are not supported. Put the number in its place.",
     r"\?": "Roll20's queries, and the form a ? b : c, are not supported. Write if … then … else.",
     r"&\{|%\{": "Roll20's templates and macros are not supported. Paste only the roll.",
-    r"\[": "AnyDice's functions are not supported. For the highest 3 of 4d6, write 4d6kh3.",
+    r"\[": "Square brackets hold a label, after the dice that it describes. To group, use round ones.",
     r"\]": "This bracket was never opened.",
     r", *[0-9]*d[0-9]": "A pool of mixed dice goes in braces, as in {d8, d6, d10}kh2.",
     r"\^": "Powers are not supported.",
@@ -49,7 +49,7 @@ _DICE_AND_BONUS = re.compile(
     rf"(?:\A|(?<=[(=;\n])) *(?P<dice>{_TERM}(?: *\+ *{_TERM})*)(?: *[-+] *[0-9]+)*\Z"
 )
 _AGAINST = re.compile(r"\b(?:vs\b\.?|versus\b|against\b)(?: +[ad]c(?= *[0-9]))?|=>")
-_OPENING = re.compile(r"\A\s*(?:output|roll) +(?=[0-9(]|d[0-9%{f])")
+_OPENING = re.compile(r"\A\s*roll +(?=[0-9(]|d[0-9%{f])")
 _NAMING = re.compile(r"(?:\A|(?<=[;\n])) *([^\W\d]\w*) *=(?!=)[^;\n]*[;\n]")
 _SLASHED_COMMENT = re.compile(r"// *(?=[^\W\d])")
 _TARGET = re.compile(r"(?<=[0-9!]) *t *([0-9]+)(?: *f *([0-9]+))?\b")

@@ -9,6 +9,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.text import listed
+from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import Allowance
 from dicelab.odds.notation.building import MISTYPED_DICE, Builder, word_in
@@ -92,7 +93,9 @@ def _in_own_notation(source: SourceText, die: Die | None, names: Names) -> Meani
 
 def _in_dialect(source: SourceText, dialect: str, names: Names) -> Meaning:
     if not isinstance(dialect, str) or dialect.lower() not in DIALECTS:
-        raise DiceError(f"There is no dialect {quoted(dialect)}. Choose {listed(list(DIALECTS), 'or')}.")
+        raise DiceError(
+            f"There is no dialect {quoted(dialect)}. Choose {listed([*DIALECTS, ANYDICE], 'or')}."
+        )
     try:
         return Meaning(*DIALECTS[dialect.lower()].read(source, names))
     finally:

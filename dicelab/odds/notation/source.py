@@ -119,11 +119,11 @@ def _stand_in(found: re.Match[str]) -> list[tuple[str, int]]:
         return [('"', first), ('"', last)]
     if found["opening"] or found["closing"]:
         return [("(", first)] if found["opening"] else [(")", last)]
-    # Dice in square brackets, with nothing before them to label, are one of AnyDice's functions.
-    is_function = (
+    # Dice in square brackets, with nothing before them to label, must not be dropped as a label.
+    is_roll = (
         found["label"] and _HAS_DICE.search(found[0]) and not _ENDS_IN_TERM.search(found.string, 0, first)
     )
-    return [("[" if is_function else " ", first)]
+    return [("[" if is_roll else " ", first)]
 
 
 class SourceText(NamedTuple):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dicelab.core import limits
 from dicelab.core.text import abridged, counted, percent
 from dicelab.odds.exact import Odds, Sweep
+from dicelab.odds.outputs import AnyDiceOutput
 from dicelab.odds.simulate import Sample
 
 LONGEST_NAME = 40
@@ -81,6 +82,8 @@ class Shares:
 
     @classmethod
     def of(cls, source: Odds | Sample, name: str = "", place: int = 0) -> "Shares":
+        if isinstance(source, AnyDiceOutput):
+            source.checked()
         if isinstance(source, Odds):
             values, chances = np.array(source.distribution.values, dtype=np.int64), source.chances
         else:
@@ -88,7 +91,7 @@ class Shares:
         is_word = (values > limits.MAX_RESULT) & source.has_words
         words = dict(zip(map(source.label, values[is_word].tolist()), chances[is_word].tolist(), strict=True))
         mean = np.nan if source.mean is None else float(source.mean)
-        name = name or one_line(source.expression)
+        name = name or source.short_name(LONGEST_NAME)
         values, chances = values[~is_word], chances[~is_word]
         likely = _likely(values, chances)
         return cls(

@@ -60,7 +60,9 @@ def _marks_for(words: list[str]) -> list[str]:
 
 
 def target_of_odds(odds: Odds) -> Target:
-    title, values = _title(odds.expression), odds.distribution.values
+    title, values = odds.short_name(_LONGEST_TITLE), odds.distribution.values
+    if not values:
+        raise DiceError(f"{quoted(title)} is empty, so there is nothing to put on a die.")
     if odds.tail:
         raise LimitError(
             f"{quoted(title)} has no end to its results, and a die has only so many faces. "
