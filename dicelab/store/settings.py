@@ -183,6 +183,7 @@ class ThrowSettings:
     aim: Literal["expression", "weights", "equal"] = "expression"
     expression: str = "2d6"
     dialect: Dialect | None = None
+    output: str | None = None
     is_shaped: bool = False
     size: Annotated[float, Meta(ge=limits.MIN_SIZE_MM, le=limits.MAX_SIZE_MM)] | None = None
     spans: tuple[str, ...] = ()
@@ -277,7 +278,11 @@ def _merged_tab(before: Any, after: Any, stored: Any) -> Any:
         return _merged_runs(before, after, stored)
     if isinstance(after, OddsSettings):
         return _merged_odds(before, after, stored)
-    pairs = [{"spans", "spans_of"}, {"expression", "dialect"}] if isinstance(after, ThrowSettings) else []
+    pairs = (
+        [{"spans", "spans_of"}, {"expression", "dialect", "output"}]
+        if isinstance(after, ThrowSettings)
+        else []
+    )
     return merged_fields(before, after, stored, pairs)
 
 

@@ -2,20 +2,21 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
-from dicelab.core.text import listed
+from dicelab.core.text import abridged, listed
 from dicelab.odds.effort import Deadline, TooLargeError
 from dicelab.odds.notation.source import AmbiguityError, NotationError, Note
-from dicelab.odds.program import Program, parse
+from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, titles_of
+from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.simulate import ExpressionRoller, Sample
 from dicelab.odds.worksheet.settings import OddsSettings, Rule
-from dicelab.odds.worksheet.shares import Shares
+from dicelab.odds.worksheet.shares import LONGEST_NAME, Shares
 
 _STAND_IN_ROLLS, _STAND_IN_BATCHES, _STAND_IN_SEED = 100_000, 500, 1
 _LEAST_SECONDS_TO_ROLL = limits.MAX_ODDS_SECONDS / 4
@@ -56,7 +57,10 @@ def explained(error: DiceError, die: Die, numbers: Mapping[str, int]) -> tuple[s
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """All that is shown of one expression. `batch` is that of its simulation, or 0 if it can have none."""
+    """All that is shown of one expression. `batch` is that of its simulation, or 0 if it can have none.
+
+    An AnyDice program has an answer for each of its `outputs`, by title. An empty one has no `shares`.
+    """
 
     program: Program
     reading: str = ""
@@ -64,6 +68,7 @@ class Answer:
     problem: str = ""
     shares: Shares | None = None
     batch: int = 0
+    outputs: Mapping[str, "Answer"] = field(default_factory=dict)
 
     @property
     def is_asked(self) -> bool:
@@ -96,8 +101,25 @@ def _stand_in(roller: ExpressionRoller, start: float) -> Sample:
     return roller.snapshot()
 
 
+def _with_outputs(program: AnyDiceProgram) -> Answer:
+    def answer(output: AnyDiceOutput) -> Answer:
+        shares = None if output.is_empty else Shares.of(output)
+        return Answer(replace(program, pick=output.title), output.reading, shares=shares)
+
+    try:
+        outputs = program.outputs()
+    except DiceError as error:
+        return Answer(replace(program, _meaning=error), problem=str(error))
+    empty = [output for output in outputs if output.is_empty]
+    emptiness = f"{titles_of(empty)} {'are' if empty[1:] else 'is'} empty, with no results." if empty else ""
+    problem = f"{emptiness} {cut_notice(outputs)}".strip()
+    return Answer(program, problem=problem, outputs={output.title: answer(output) for output in outputs})
+
+
 @lru_cache(maxsize=8)
 def _solved(program: Program) -> Answer:
+    if isinstance(program, AnyDiceProgram):
+        return _with_outputs(program)
     shares, problem, start = None, "", time.monotonic()
     try:
         shares = Shares.of(program.odds())
@@ -184,12 +206,38 @@ class Worksheet(NamedTuple):
         return self.answers.each[compared.index(index)] if self.is_read and index in compared else None
 
     @property
+    def room_for_outputs(self) -> int:
+        """Return how many outputs each AnyDice program may draw, so that no two series share a colour."""
+        programs = sum(bool(answer.outputs) for answer in self.answers.each)
+        return (MOST_DRAWN - len(self.answers.each) + programs) // max(programs, 1)
+
+    def drawn_outputs(self, index: int) -> list[str]:
+        """Return the titles that the user picked, or else the first ones. The one in front leads."""
+        answer = self.answer_at(index)
+        titles = [title for title, output in answer.outputs.items() if output.shares] if answer else []
+        picks = [title for title in dict.fromkeys(self.settings.listed[index].outputs) if title in titles]
+        return (picks or titles)[: self.room_for_outputs]
+
+    def _series_of(self, index: int, answer: Answer, place: int) -> list[Shown]:
+        rule, drawn = self.settings.listed[index], self.drawn_outputs(index)
+        in_order = [title for title in answer.outputs if title in drawn]
+        before = f"{abridged(rule.name.strip(), LONGEST_NAME // 2)}: " if rule.name.strip() else ""
+        return [
+            Shown(replace(rule, name=before + shares.name), output, place + in_order.index(title))
+            for title in drawn
+            if (shares := (output := answer.outputs[title]).shares)
+        ] or [Shown(rule, answer, place)]
+
+    @property
     def shown(self) -> list[Shown]:
         """Return the expressions that are compared, the one in front first, once they are read."""
-        settings = self.settings
-        pairs = enumerate(zip(settings.compared, self.answers.each, strict=True)) if self.is_read else ()
-        by_index = {index: Shown(settings.listed[index], answer, place) for place, (index, answer) in pairs}
-        return [by_index[index] for index in sorted(by_index, key=lambda index: index != settings.front)]
+        shown: list[Shown] = []
+        for index, answer in (
+            zip(self.settings.compared, self.answers.each, strict=True) if self.is_read else ()
+        ):
+            series = self._series_of(index, answer, len(shown))
+            shown = series + shown if index == self.settings.front else shown + series
+        return shown
 
     @property
     def names(self) -> list[str]:

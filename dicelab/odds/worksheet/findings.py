@@ -14,6 +14,8 @@ _KINDS = {ResultKind.NUMBERS: "a number", ResultKind.YES_OR_NO: "yes or no", Res
 def why_nothing(shown: Sequence[Shown]) -> str:
     if shown and shown[0].answer.is_asked:
         return "This can be read in more than one way. Choose a reading under the expression."
+    if shown and shown[0].answer.outputs:
+        return "There is nothing to draw, as every output of the program is empty."
     if shown and shown[0].answer.problem:
         return "No answer yet. The note under the expression says why."
     start = "Type an expression" if shown else "Press New expression and type one"

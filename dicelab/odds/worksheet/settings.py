@@ -14,18 +14,22 @@ MOST_RULES, MOST_COMPARED, MOST_NUMBERS = 60, 4, 100
 LARGEST_NUMBER = 1_000_000
 
 Whole = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
-Dialect = Literal["roll20", "foundry", "avrae"]
+Dialect = Literal["roll20", "foundry", "avrae", "anydice"]
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A named expression. An example stops being one when it is edited."""
+    """A named expression. An example stops being one when it is edited.
+
+    Of an AnyDice program, the `outputs` with these titles are drawn, the first in front.
+    """
 
     text: str = ""
     name: str = ""
     dialect: Dialect | None = None
     is_compared: bool = True
     is_example: bool = False
+    outputs: tuple[str, ...] = ()
 
     @property
     def is_users(self) -> bool:
@@ -141,6 +145,8 @@ class OddsSettings:
 
     def with_new_rule(self) -> "OddsSettings":
         dialect = None if self.front is None else self.listed[self.front].dialect
+        # An AnyDice program is recognised anyway, and anything else would be refused.
+        dialect = None if dialect == "anydice" else dialect
         return self._with_rules([*self.listed, Rule(dialect=dialect)], len(self.listed))
 
     def without_rule(self, index: int) -> "OddsSettings":

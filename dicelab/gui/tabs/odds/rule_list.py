@@ -83,6 +83,10 @@ class RuleList(QObject):
             "showing" if is_compared else "hiding", self.settings.value.edited(index, is_compared=is_compared)
         )
 
+    def draw_outputs(self, index: int, titles: list[str]) -> None:
+        self._step("choice of outputs", self.settings.value.edited(index, outputs=tuple(titles)))
+        self.choose(index)
+
     def choose(self, index: int) -> None:
         if index in self.settings.value.compared:
             self.settings.change(chosen=index)

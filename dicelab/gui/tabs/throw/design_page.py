@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QMenu, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QMenu, QProgressBar, QWidget
 
 from dicelab.core import limits
-from dicelab.core.text import abridged
+from dicelab.core.text import abridged, displayed
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.gui.tabs.throw.designs import AnyOdds, EqualOdds
 from dicelab.gui.tabs.throw.setup import SurfaceChooser
@@ -38,6 +38,7 @@ from dicelab.gui.widgets.ready_dice import ready_buttons
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
+from dicelab.odds.anydice import ANYDICE
 
 _AIMS = {"expression": "An expression", "weights": "The current die's weights", "equal": "Equal odds"}
 _EXAMPLES = {
@@ -71,7 +72,7 @@ class _WantedOdds(QWidget):
         self._workbench, self._settings, self._odds = workbench, workbench.throw, odds
         aim = drop_down("Wanted odds", "Equal odds tunes the current die's own shape", _AIMS)
         self._text = described(
-            QLineEdit(maxLength=limits.MAX_EXPRESSION_LENGTH + 1, placeholderText="Such as 2d6"),
+            QLineEdit(maxLength=limits.MAX_ANYDICE_LENGTH + 1, placeholderText="Such as 2d6"),
             "Expression",
             "Anything that the Odds tab takes, words included",
         )
@@ -83,6 +84,11 @@ class _WantedOdds(QWidget):
         self._menu.aboutToShow.connect(self._fill_menu)
         picking = menu_button("Pick", "Your expressions in the Odds tab, and some examples", self._menu)
         self._entry = panel(row((self._text, 1), picking, spacing=TIGHT))
+        self._output = described(
+            QComboBox(placeholderText="Pick an output"), "Output", "Of the AnyDice program"
+        )
+        self._output.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._output.activated.connect(lambda: self._settings.change(output=self._output.currentData()))
         self._reading, self._problem = label(style="muted", wrap=True), Notice()
         self._offers = Offers(self._use)
         self._kinds = choice_of(
@@ -98,6 +104,7 @@ class _WantedOdds(QWidget):
                 label("Wanted odds", "heading"),
                 self._settings.tie("aim", aim),
                 self._entry,
+                self._output,
                 self._reading,
                 self._problem,
                 self._offers,
@@ -111,24 +118,38 @@ class _WantedOdds(QWidget):
         self._typing.stop()
         if self._text.isModified():
             self._text.setModified(False)
-            self._settings.change(expression=self._text.text())
+            # An AnyDice program is recognised anyway, and anything else would be refused.
+            dialect = self._settings.value.dialect
+            self._settings.change(
+                expression=self._text.text(), dialect=None if dialect == ANYDICE else dialect
+            )
 
-    def _use(self, expression: str, dialect: str | None) -> None:
+    def _use(self, expression: str, dialect: str | None, output: str | None = None) -> None:
         self._text.setModified(False)
-        self._settings.change(expression=expression, dialect=dialect)
+        self._settings.change(expression=expression, dialect=dialect, output=output)
 
     def _fill_menu(self) -> None:
         self._menu.clear()
         for rule in self._workbench.odds.value.rules or ():
             if rule.text.strip():
                 name = control_text(abridged(" ".join((rule.name or rule.text).split()), _LONGEST_ENTRY))
-                self._menu.addAction(name, partial(self._use, rule.text, rule.dialect))
+                in_front = next(iter(rule.outputs), None)
+                self._menu.addAction(name, partial(self._use, rule.text, rule.dialect, in_front))
         self._menu.addSeparator()
         for name, expression in _EXAMPLES.items():
             self._menu.addAction(name, partial(self._use, expression, None))
 
+    def _show_outputs(self, titles: list[str]) -> None:
+        if titles != [self._output.itemData(index) for index in range(self._output.count())]:
+            self._output.clear()
+            for title in titles:
+                self._output.addItem(displayed(title), title)
+        self._output.setCurrentIndex(self._output.findData(self._settings.value.output))
+        self._output.setVisible(bool(titles))
+
     def show_now(self) -> None:
         settings = self._settings.value
+        self._show_outputs(self._odds.outputs if settings.aim == "expression" else [])
         is_equal = settings.aim == "equal"
         offer = None if is_equal else self._odds.offer
         if not self._text.isModified() and self._text.text() != settings.expression:

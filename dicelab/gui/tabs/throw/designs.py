@@ -14,7 +14,7 @@ from dicelab.figures.charts.chart import Chart
 from dicelab.figures.throws import design_chart, surface_colour, tuning_chart, wanted_chart
 from dicelab.gui.jobs import Job, LatestJob, once
 from dicelab.gui.workbench import Workbench
-from dicelab.odds.program import parse
+from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.worksheet.answers import Offer, explained
 from dicelab.odds.worksheet.settings import NamedNumber
 from dicelab.physics.design.designs import Design, Target, target_of_die, target_of_odds
@@ -87,12 +87,25 @@ class _Refusal(NamedTuple):
     offers: tuple[Offer, ...]
 
 
-def _offer(
-    text: str | None, dialect: str | None, die: Die, numbers: tuple[NamedNumber, ...]
-) -> DesignChoices | _Refusal:
-    """Return what can be had for the text, or without one for the die's weights."""
-    odds, known = None, {number.name: number.value for number in numbers}
+def _offer_and_outputs(
+    text: str | None, dialect: str | None, output: str | None, die: Die, numbers: tuple[NamedNumber, ...]
+) -> tuple[DesignChoices | _Refusal, list[str]]:
+    """Return what can be had for the text, and the titles of its outputs if it has several."""
+    known = {number.name: number.value for number in numbers}
     program = None if text is None else parse(text, die, dialect=dialect, defaults=known)
+    titles: list[str] = []
+    if isinstance(program, AnyDiceProgram) and (outputs := program.outputs())[1:]:
+        titles = [one.title for one in outputs]
+        program = replace(program, pick=output if output in titles else None)
+    try:
+        return _offer(program, die, known), titles
+    except DiceError as error:
+        return _Refusal(str(error), ()), titles
+
+
+def _offer(program: Program | None, die: Die, known: dict[str, int]) -> DesignChoices | _Refusal:
+    """Return what can be had for the program, or without one for the die's weights."""
+    odds = None
     if die.is_estimate and (program is None or program.die):
         return _Refusal("The design waits for the die's predicted odds, which are under way.", ())
     if program:
@@ -143,6 +156,7 @@ class AnyOdds(QObject):
         self.offer: DesignChoices | None = None
         self.problem = self._refusal = ""
         self.other_readings: tuple[Offer, ...] = ()
+        self.outputs: list[str] = []
         self._source, self._applied = workbench.die, list[Die]()
         self._shaped: Design | None = None
         self._subject: object = None
@@ -169,8 +183,8 @@ class AnyOdds(QObject):
         ):
             self._source, self._applied = die, []
         text = settings.expression if settings.aim == "expression" else None
-        asked = text, settings.dialect, self._source, self._workbench.odds.value.numbers
-        self._reading.request(asked, once(partial(_offer, *asked)))
+        asked = text, settings.dialect, settings.output, self._source, self._workbench.odds.value.numbers
+        self._reading.request(asked, once(partial(_offer_and_outputs, *asked)))
         self._shape_if_wanted()
 
     @property
@@ -217,7 +231,8 @@ class AnyOdds(QObject):
     def _drop_offer(self) -> None:
         self.offer, self.problem, self.other_readings = None, "", ()
 
-    def _take_offer(self, offer: DesignChoices | _Refusal) -> None:
+    def _take_offer(self, answer: tuple[DesignChoices | _Refusal, list[str]]) -> None:
+        offer, self.outputs = answer
         if isinstance(offer, _Refusal):
             self.problem, self.other_readings = offer
         else:
@@ -225,7 +240,7 @@ class AnyOdds(QObject):
         self._shape_if_wanted()
 
     def _take_problem(self, cause: str) -> None:
-        self.problem = cause
+        self.problem, self.outputs = cause, []
         self._shape_if_wanted()
 
     def _take_design(self, made: Design) -> None:
@@ -262,6 +277,8 @@ class AnyOdds(QObject):
                 return Showing(
                     "This can be read in more than one way. Choose a reading under the expression."
                 )
+            if self.problem and self.outputs and self._settings.value.output not in self.outputs:
+                return Showing("Pick the output that the die is to roll.")
             return Showing("No die can be designed for that." if self.problem else "Working out the odds…")
         made = offer.exact if self.is_exact else self._shaped if offer.shaped_faces else None
         is_running = self._job.is_running and not self.is_exact
