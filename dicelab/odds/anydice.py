@@ -10,7 +10,7 @@ from dicelab.odds.distribution import Distribution
 
 ANYDICE = "anydice"
 EXPLODE_DEPTH, FUNCTION_DEPTH = "explode depth", "maximum function depth"
-NO_DICE = "An AnyDice program gives odds and has no dice to throw, so it cannot be rolled or simulated."
+NO_DICE = "An AnyDice program gives only odds, so it cannot be rolled or simulated."
 NO_NAMES = "An AnyDice program cannot be swept. Write a loop in it, with an output for each value."
 
 _LINK = re.compile(r"\s*<?(?:https?://)?(?:www\.)?anydice\.com\b", re.IGNORECASE)

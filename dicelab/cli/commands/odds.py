@@ -17,14 +17,16 @@ from dicelab.cli.options import (
 from dicelab.cli.output import print_json, print_table, run_with_progress
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
-from dicelab.core.text import exact, percent
-from dicelab.library.odds import exact_odds, sweep_odds
+from dicelab.core.text import displayed, exact, percent
+from dicelab.library.odds import as_program, sweep_odds
 from dicelab.library.pictures import Page, save_odds_chart, save_sweep_chart
+from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import TooLargeError
 from dicelab.odds.exact import Odds, Sweep
 from dicelab.odds.notation.source import MissingNameError, NotationError, Note
-from dicelab.odds.program import parse
+from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, picked
+from dicelab.odds.program import AnyDiceProgram
 from dicelab.odds.simulate import Sample
 
 
@@ -72,19 +74,50 @@ def _print_reading(result: Odds | Sample | Sweep, dialect: str | None) -> None:
 
 
 def _odds_fields(odds: Odds) -> dict[str, object]:
-    mean = None if odds.has_words else exact(odds.mean)
+    mean = None if odds.mean is None else exact(odds.mean)
     figures = {"outcomes": odds.exact_texts(), "mean": mean, "spread": odds.spread}
     if odds.program.explodes:
         figures |= {"tail": exact(odds.tail), "is_mean_exact": odds.is_mean_exact}
     return figures
 
 
+def _print_rows(odds: Odds) -> None:
+    align = ">" * (len(odds.headings) - 1) + "<"
+    print_table([heading.lower() for heading in odds.headings], odds.rows(), align)
+
+
+def _plot_outputs(outputs: list[AnyDiceOutput], plot: str, page: Page) -> None:
+    drawn = [output for output in outputs if not output.is_empty]
+    if len(drawn) > MOST_DRAWN:
+        raise DiceError(
+            f"A chart holds {MOST_DRAWN} outputs, not {len(drawn):,}. Add --pick for each, by name or number."
+        )
+    save_odds_chart(drawn or outputs, plot, page)
+
+
+def _print_outputs(outputs: list[AnyDiceOutput], as_json: bool) -> None:
+    program = outputs[0].program
+    if as_json:
+        each = [
+            {"name": output.name} | _odds_fields(output) | {"cut_short": output.cut_short or None}
+            for output in outputs
+        ]
+        document = {"expression": program.text, "reading": program.reading, "notes": []}
+        print_json(document | each[0] | {"outputs": each})
+        return
+    for output in outputs:
+        click.echo(f"{displayed(output.title)}: {output.summary}.")
+        if not output.is_empty:
+            _print_rows(output)
+        click.echo()
+    click.echo(displayed(f"{program.reading} {cut_notice(outputs)}".strip()))
+
+
 def _print_odds(odds: Odds, dialect: str | None, as_json: bool) -> None:
     if as_json:
         print_json({"expression": odds.expression} | _odds_fields(odds) | _reading_fields(odds, dialect))
         return
-    align = ">" * (len(odds.headings) - 1) + "<"
-    print_table([heading.lower() for heading in odds.headings], odds.rows(), align)
+    _print_rows(odds)
     click.echo(f"\n{odds.expression}: {odds.summary}.")
     _print_reading(odds, dialect)
 
@@ -127,9 +160,14 @@ def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
 @click.option("--die", "name", metavar="DIE", help="What the word “die” stands for.")
 @weights_option
 @click.option(
-    "--dialect", type=click.Choice(list(DIALECTS), case_sensitive=False), help="Read it as that program does."
+    "--dialect",
+    type=click.Choice([*DIALECTS, ANYDICE], case_sensitive=False),
+    help="Read it as that program does.",
 )
 @click.option("--for", "sweeping", metavar="NAME=A..B", help="Answer for each value of a name: ac=10..20.")
+@click.option(
+    "--pick", "picks", metavar="OUTPUT", multiple=True, help="An AnyDice output, by name or number."
+)
 @click.option("--simulate", metavar="N", help="Roll it N times, in place of working it out.")
 @seed_option
 @click.option("--plot", metavar="FILE", help="Draw the distribution: .png, .svg or .pdf.")
@@ -141,6 +179,7 @@ def odds_command(
     weights: str | None,
     dialect: str | None,
     sweeping: str | None,
+    picks: tuple[str, ...],
     simulate: str | None,
     seed: int | None,
     plot: str | None,
@@ -161,6 +200,9 @@ def odds_command(
     page = Page(mono=mono)
     if plot is not None:
         check_picture_path(plot)
+    program = as_program(expression, die, dialect)
+    if picks and not isinstance(program, AnyDiceProgram):
+        raise DiceError("--pick is for the outputs of an AnyDice program.")
     with _errors_with_advice(dialect, sweeping is not None):
         if sweeping is not None:
             sweep = sweep_odds(expression, *_parse_sweep(sweeping), die, dialect=dialect)
@@ -169,12 +211,18 @@ def odds_command(
             _print_sweep(sweep, dialect, as_json)
         elif simulate is not None:
             rolls = limits.typed_number("The number of rolls", simulate, 1, limits.MAX_ROLLS)
-            sample = run_with_progress(parse(expression, die, dialect=dialect).roller(seed), rolls)
+            sample = run_with_progress(program.roller(seed), rolls)
             if plot is not None:
                 save_odds_chart([], plot, page, sample=sample)
             _print_sample(sample, dialect, as_json)
+        elif isinstance(program, AnyDiceProgram):
+            every = program.outputs()
+            outputs = list(dict.fromkeys(picked(every, pick) for pick in picks)) or every
+            if plot is not None:
+                _plot_outputs(outputs, plot, page)
+            _print_outputs(outputs, as_json)
         else:
-            odds = exact_odds(expression, die, dialect=dialect)
+            odds = program.odds()
             if plot is not None:
                 save_odds_chart([odds], plot, page)
             _print_odds(odds, dialect, as_json)

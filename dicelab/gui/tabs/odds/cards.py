@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from dicelab.core import limits
 from dicelab.core.text import abridged, displayed
+from dicelab.gui.tabs.odds.output_list import OutputList
 from dicelab.gui.tabs.odds.rule_list import RuleList
 from dicelab.gui.widgets.basics import (
     GAP,
@@ -38,6 +39,7 @@ from dicelab.gui.widgets.basics import (
     whole_box,
 )
 from dicelab.gui.widgets.offers import Offers, offer_button
+from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.worksheet.answers import Answer, Offer
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER, MOST_RULES, examples
@@ -78,7 +80,7 @@ class ExpressionBox(QPlainTextEdit):
             self._gesture = object()
         self._typed_at = time.monotonic()
         # One too many, so that it is refused and not silently cut short.
-        self.typed.emit(self.toPlainText()[: limits.MAX_EXPRESSION_LENGTH + 1], self._gesture)
+        self.typed.emit(self.toPlainText()[: limits.MAX_ANYDICE_LENGTH + 1], self._gesture)
 
     def _fit(self) -> None:
         document = self.document()
@@ -128,6 +130,7 @@ class RuleCard(QFrame):
         self.box.entered.connect(partial(rules.choose, index))
         self._reading = described(label(style="muted", wrap=True), f"Reading of {it}", "")
         self._problem, self._offers = Notice(), Offers(partial(rules.reread, index))
+        self._outputs = OutputList(rules, index)
         self._naming = column(spacing=TIGHT)
         self._notes = panel(column(self._offers, self._naming, spacing=TIGHT))
         self._notes.hide()
@@ -135,11 +138,14 @@ class RuleCard(QFrame):
         self._dialect.addItem("dicelab", None)
         for key, dialect in DIALECTS.items():
             self._dialect.addItem(dialect.title, key)
+        self._dialect.addItem("AnyDice", ANYDICE)
         self._dialect.activated.connect(self._take_dialect)
         self._example = label("An example", "muted")
         foot = row(label("Read as", "muted"), self._dialect, STRETCH, self._example)
         self._body = panel(
-            column(self.box, self._reading, self._problem, self._notes, foot, spacing=TIGHT + 2)
+            column(
+                self.box, self._reading, self._outputs, self._problem, self._notes, foot, spacing=TIGHT + 2
+            )
         )
         head = row(self._compared, (self._name, 1), remove, spacing=0)
         self.setLayout(column(head, self._body, spacing=TIGHT, margin=GAP))
@@ -176,6 +182,7 @@ class RuleCard(QFrame):
             self.box.setFocus()
         for part in (self._reading, self._problem, self._notes):
             part.setEnabled(answer is not None)
+        self._outputs.show_outputs()
         if answer:
             self._show_answer(answer)
 

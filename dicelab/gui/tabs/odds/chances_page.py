@@ -38,7 +38,8 @@ from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.transport import Transport
 from dicelab.gui.workbench import Workbench
-from dicelab.odds.program import Program
+from dicelab.odds.anydice import NO_DICE
+from dicelab.odds.program import AnyDiceProgram, Program
 from dicelab.odds.simulate import ExpressionRoller, OneRoll
 from dicelab.odds.worksheet.answers import Answer, Shown
 from dicelab.odds.worksheet.findings import (
@@ -147,6 +148,7 @@ class RollOnce(QWidget):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
         self._program: Program | None = None
+        self._why_not = ""
         self._dice, self._job = _Dice(workbench), Job(self)
         self._job.progressed.connect(self._dice.show_roll)
         self._job.refused.connect(partial(self._dice.show_roll, None))
@@ -154,11 +156,11 @@ class RollOnce(QWidget):
         self._button.setEnabled(False)
         self.setLayout(column(panel(row(self._button, (self._dice, 1), spacing=WIDE, margin=GAP), "card")))
 
-    def follow(self, program: Program | None) -> None:
-        if program != self._program:
-            self._program = program
+    def follow(self, program: Program | None, why_not: str = "") -> None:
+        if (program, why_not) != (self._program, self._why_not):
+            self._program, self._why_not = program, why_not
             self._job.cancel()
-            self._dice.show_roll(None)
+            self._dice.show_roll(None, why_not or _HINT)
             self._button.setEnabled(program is not None)
 
     def _roll(self) -> None:
@@ -323,7 +325,8 @@ class ChancesPage(TabPage):
         is_forced = bool(lead and lead.shares and not lead.shares.is_exact)
         self._simulate.setChecked(can_roll and (is_forced or self._settings.value.is_simulated))
         self._simulate.setEnabled(can_roll and not is_forced)
-        self._roll_once.follow(lead.program if lead and can_roll else None)
+        why_not = NO_DICE if lead and isinstance(lead.program, AnyDiceProgram) else ""
+        self._roll_once.follow(lead.program if lead and can_roll else None, why_not)
         self._layer.follow(lead if self._simulate.isChecked() else None)
         self._draw()
 
