@@ -90,6 +90,7 @@ def check_numbers(program: Program) -> None:
     require((program.folder / "chart.png").read_bytes().startswith(b"\x89PNG"), "the chart is no PNG")
     require(program.ask("odds 4d6kh3")["mean"] == "15869/1296", "the odds are wrong")
     require(len(program.ask("odds 30000d2kh1")["outcomes"]) == 2, "the second process gave no odds")
+    require(program.ask("odds output [highest 3 of 4d6]")["mean"] == "15869/1296", "AnyDice did not run")
     require("Зоя" in program.run("draw Red Зоя"), "a name was lost")
     require(program.ask("verify")["entries"] == 1, "the draw was not logged")
 

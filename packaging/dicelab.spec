@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 import dicelab
 
@@ -21,6 +21,9 @@ analysis = Analysis(
         (str(prepared / "licences"), "licences"),
         # It reads its own version when it is imported.
         *copy_metadata("gmpy2"),
+        *copy_metadata("optype"),
+        # AnyDice's grammar.
+        *collect_data_files("dyceum", includes=["**/*.lark"]),
     ],
     # Tabs, commands and library names are imported by name.
     hiddenimports=collect_submodules("dicelab"),

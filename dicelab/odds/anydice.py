@@ -14,7 +14,7 @@ NO_DICE = "An AnyDice program gives only odds, so it cannot be rolled or simulat
 NO_NAMES = "An AnyDice program cannot be swept. Write a loop in it, with an output for each value."
 
 _LINK = re.compile(r"\s*<?(?:https?://)?(?:www\.)?anydice\.com\b", re.IGNORECASE)
-_OUTPUT = r"output(?:\s*(?:[(\[{\\]|[#!]\S)|\s+(?:[0-9A-Z_]|-\S|d(?![a-z]))|[0-9])"
+_OUTPUT = r"output(?:\s*(?:[(\[{\\]|\#\S|!(?!=))|\s+(?:[0-9A-Z_]|-\S|d(?![a-z]))|[0-9])"
 _FIRST_STATEMENT = re.compile(
     rf"""\s*(?:{_OUTPUT}|function\s*:|loop\s+[A-Z_]+\s+over\b|set\s*"|\\[^\\]*\\
     |[A-Z_]+\s*:.*\b(?:output|function)\b|if\b[^{{]*\{{.*\b{_OUTPUT})""",

@@ -36,7 +36,7 @@ def test_odds_give_each_spelling_of_a_question(refusal, options):
 
 
 @pytest.mark.parametrize("dialect", ["roll20", "foundry", "avrae"])
-@pytest.mark.parametrize("text", ["'output 2d6'", "'d20 with advantage'", "'d20 vs 15'", "'matches(5d6)'"])
+@pytest.mark.parametrize("text", ["'roll 2d6'", "'d20 with advantage'", "'d20 vs 15'", "'matches(5d6)'"])
 def test_no_hint_names_a_dialect_that_is_none(refusal, dialect, text):
     assert "None" not in refusal(f"odds {text} --dialect {dialect}")
 
@@ -91,3 +91,19 @@ def test_sets(run):
 )
 def test_refusals(refusal, line, cause):
     assert cause in refusal(line)
+
+
+def test_odds_of_an_anydice_program(run, refusal):
+    program = """'output [explode d2] named "<b>Ace" output d{} output d4'"""
+    printed = run(f"odds {program} --json --plot outputs.svg").json
+    assert [(one["name"], one["mean"]) for one in printed["outputs"]] == [
+        ("<b>Ace", "21/8"),
+        ("output 2", None),
+        ("output 3", "5/2"),
+    ]
+    assert printed["outputs"][0].items() <= printed.items()
+    assert ET.parse("outputs.svg").find("{*}title").text == "The odds of <b>Ace (cut short) and output 3"
+    assert run(f"odds {program} --dialect anydice --pick 2").out.startswith("output 2: empty")
+    assert "--pick" in refusal(f"design {program} --exact")
+    assert list(run(f"design {program} --exact --pick 3 --json").json["wanted"].values()) == [0.25] * 4
+    assert "--pick" in refusal("odds 'loop N over {1..7} { output N }' --plot many.svg")

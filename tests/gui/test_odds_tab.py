@@ -149,8 +149,7 @@ def test_two_readings_are_buttons_with_their_answers_and_a_choice_can_be_taken_b
         ("1d20 dis # sneak", "Roll with disadvantage", "the mean is 7.175"),
         ("d20+5 vs AC 15", "Ask that", "55%"),
         ("4d6 drop lowest", "Write it so", "the mean is 12.24"),
-        ("output 2d6", "Leave the word out", "the mean is 7."),
-        ("output d20+5", "Leave the word out", "the mean is 15.5"),
+        ("roll d20+5", "Leave the word out", "the mean is 15.5"),
     ],
 )
 def test_what_players_say_is_put_into_notation(window, text, offer, finding):

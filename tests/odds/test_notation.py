@@ -280,7 +280,6 @@ def test_no_other_text_has_a_note(text):
         ("d8+d6 + 2d10 keep highest 2", "after their pool", "pool(d8, d6, 2d10)kh2"),
         ("4d6+2 drop lowest", "after the dice", "4d6dl1+2"),
         ("let n = 3; nd6", "Put a space", "let n = 3; n d6"),
-        ("output 3d6", "without “output”", "3d6"),
     ],
 )
 def test_advice_names_the_cause_and_its_mend_works(text, cause, mended):
