@@ -95,9 +95,11 @@ from .library.odds import Note as Note
 from .library.odds import Odds as Odds
 from .library.odds import Sample as Sample
 from .library.odds import Sweep as Sweep
+from .library.odds import SweepGrid as SweepGrid
 from .library.odds import anydice_outputs as anydice_outputs
 from .library.odds import exact_odds as exact_odds
 from .library.odds import roll_expression as roll_expression
+from .library.odds import sweep_grid as sweep_grid
 from .library.odds import sweep_odds as sweep_odds
 from .library.physics import Mass as Mass
 from .library.physics import MeasuredOdds as MeasuredOdds

@@ -1,4 +1,4 @@
-"""A mean or a chance, against a number that is swept."""
+"""A mean or a chance, against a number that is swept, or in a table for two."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +9,16 @@ import numpy as np
 from dicelab.core.errors import DiceError
 from dicelab.core.text import approximate, listed
 from dicelab.figures.charts.chart import Chart
+from dicelab.figures.charts.grid import Grid
 from dicelab.figures.charts.layers import SYMBOLS, Axis, Floats, Layer, LayerForm, Scale, Style, layer
 from dicelab.figures.odds import COLOURS, colour_of, symbol_of
 from dicelab.figures.questions import invitation
+from dicelab.odds.exact import SweepGrid
 from dicelab.odds.worksheet.shares import ResultKind, Shares, Swept, number_text, one_line, share_text
 from dicelab.store.tables import Cell, Table
 
 _MOST_WITH_POINTS = 40
+_PALEST_SHADE = 0.06
 _ANY_NUMBER = "a number"
 
 
@@ -151,3 +154,58 @@ def sweep_finding(curves: Sequence[Curve], over: str) -> tuple[str, str]:
         return sentence, ""
     others = f"{listed([f'“{one.label}” goes {course(one)}' for one in rest], most=4)}."
     return sentence, f"{others} {_lead(first, rest[0], over)}".strip() if len(rest) == 1 else others
+
+
+def shaded_table(grid: SweepGrid, name: str = "", title: str = "") -> Grid:
+    """Return the table with this `title`. Without one it is the first, with any others in small print."""
+    name, (down, across) = name or one_line(grid.expression), grid.names
+    title, *others = [title] if title else grid.tables
+    numbers, texts = np.array(grid.tables[title], dtype=float), grid.texts(title)
+    small_print = {other.removeprefix("Chance of "): grid.texts(other) for other in others}
+
+    def lines(row: int, column: int) -> list[str]:
+        text, number = texts[row][column], float(numbers[row, column])
+        short = approximate(number, 2) if title == "Mean" else f"{100 * number:.0f}"
+        # Rounding must not make a chance look like none, or like a certainty.
+        short = {"0": "<1", "100": ">99"}.get(short, short) if title != "Mean" and 0 < number < 1 else short
+        rest = (f"{word} {cells[row][column]}" for word, cells in small_print.items())
+        return [f"{text}\t{short}", *rest]
+
+    def rows(cells: Sequence[Sequence[Cell]]) -> Table:
+        body = ((value, *row) for value, row in zip(grid.down, cells, strict=True))
+        return [(f"{down} (down), {across} (across)", *grid.across), *body]
+
+    blank = Grid(
+        f"{name}: how does the {title[0].lower()}{title[1:]} change with {down} and {across}?",
+        one_line(grid.expression, 200),
+        across,
+        list(map(number_text, grid.across)),
+        list(map(number_text, grid.down)),
+        np.zeros_like(numbers),
+        lambda _row, _column: [""],
+        lambda: rows([[""] * len(grid.across)] * len(grid.down)),
+        down=down,
+    )
+    return replace(
+        blank,
+        title=f"{name}: the {title[0].lower()}{title[1:]}, by {down} and {across}",
+        shades=_PALEST_SHADE + (1 - _PALEST_SHADE) * (numbers - numbers.min()) / (np.ptp(numbers) or 1),
+        texts=lines,
+        numbers=lambda: rows(numbers.tolist()),
+        worksheet=lambda: blank,
+    )
+
+
+def grid_finding(grid: SweepGrid, name: str, title: str) -> str:
+    """Return a sentence on the lowest and the highest cell of one of the tables."""
+    numbers, texts = np.array(grid.tables[title], dtype=float), grid.texts(title)
+
+    def cell(index: np.intp) -> str:
+        row, column = divmod(int(index), len(grid.across))
+        values = zip(grid.names, (grid.down[row], grid.across[column]), strict=True)
+        return f"{texts[row][column]} ({', '.join(f'{one} {number_text(value)}' for one, value in values)})"
+
+    subject = f"{name}: the {title[0].lower()}{title[1:]}"
+    if not np.ptp(numbers):
+        return f"{subject} is {texts[0][0]} throughout."
+    return f"{subject} goes from {cell(numbers.argmin())} to {cell(numbers.argmax())}."

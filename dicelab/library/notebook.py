@@ -22,7 +22,7 @@ _LONGEST_LINE = 220
 # By name, so that showing a table imports nothing for the pictures.
 _PICTURED = {
     *("Die", "RealDie", "Net", "RollSeries", "Odds", "Sample", "Judgement", "Record", "Imported", "Log"),
-    *("TrialSeries", "ThrowSeries", "Tuning", "Duels", "Groups", "Sweep"),
+    *("TrialSeries", "ThrowSeries", "Tuning", "Duels", "Groups", "Sweep", "SweepGrid"),
 }
 
 Rows = Sequence[Sequence[object]]
@@ -40,12 +40,12 @@ def _figure(result: object) -> "Figure | None":
     from dicelab.figures.odds import odds_picture
     from dicelab.figures.rolls import dot_plot, histogram
     from dicelab.figures.sets import duel_grid
-    from dicelab.figures.sweeps import sweep_chart
+    from dicelab.figures.sweeps import shaded_table, sweep_chart
     from dicelab.figures.throws import odds_of_throws, tuning_chart
     from dicelab.figures.unbias import output_histogram
     from dicelab.figures.verdicts import face_chart
     from dicelab.importing.sheets.choices import Imported
-    from dicelab.odds.exact import Odds, Sweep
+    from dicelab.odds.exact import Odds, Sweep, SweepGrid
     from dicelab.odds.simulate import Sample
     from dicelab.odds.worksheet.shares import Swept
     from dicelab.physics.throwing import ThrowSeries
@@ -73,6 +73,8 @@ def _figure(result: object) -> "Figure | None":
             return odds_picture([], result)
         case Sweep():
             return sweep_chart([Swept.of(result)])
+        case SweepGrid():
+            return shaded_table(result)
         case Judgement():
             return face_chart(result, result.title)
         case Record() if result.die.sides > 1:

@@ -9,10 +9,10 @@ from dicelab.core.text import abridged
 from dicelab.library.dice import DieLike, get_die
 from dicelab.library.notebook import show
 from dicelab.odds.distribution import Distribution
-from dicelab.odds.exact import Odds, Sweep
+from dicelab.odds.exact import Odds, Sweep, SweepGrid
 from dicelab.odds.notation.source import Note
 from dicelab.odds.outputs import AnyDiceOutput
-from dicelab.odds.program import AnyDiceProgram, Program, as_anydice, parse, sweep
+from dicelab.odds.program import AnyDiceProgram, Program, as_anydice, parse, sweep, sweep_both
 from dicelab.odds.simulate import Sample
 
 __all__ = [
@@ -22,9 +22,11 @@ __all__ = [
     "Odds",
     "Sample",
     "Sweep",
+    "SweepGrid",
     "anydice_outputs",
     "exact_odds",
     "roll_expression",
+    "sweep_grid",
     "sweep_odds",
 ]
 
@@ -45,6 +47,12 @@ def _checked_values(values: Mapping[str, int] | None) -> dict[str, int]:
     return {
         str(name).strip().lower(): _checked_value(name, number) for name, number in (values or {}).items()
     }
+
+
+def _checked_range(name: str, over: Iterable[int] | int) -> list[int]:
+    # One value past the limit is enough to be refused.
+    numbers = islice(over if isinstance(over, Iterable) else [over], limits.MAX_SWEPT_VALUES + 1)
+    return [_checked_value(name, number) for number in numbers]
 
 
 def as_program(
@@ -113,15 +121,38 @@ def sweep_odds(
     >>> [odds.mean for odds in sweep_odds("n d6", "n", range(1, 3)).odds]
     [Fraction(7, 2), Fraction(7, 1)]
     """
-    over = over if isinstance(over, Iterable) else [over]
     if not isinstance(name, str) or not isinstance(values, Mapping | None):
         raise DiceError("A sweep needs a name and its values, such as “ac” and range(10, 21).")
     name, die = name.strip().lower(), None if die is None else get_die(die).as_rolled
-    # One value past the limit is enough to be refused.
-    numbers = [_checked_value(name, number) for number in islice(over, limits.MAX_SWEPT_VALUES + 1)]
+    numbers = _checked_range(name, over)
     return sweep(
         _checked_text(expression), name, numbers, die, dialect=dialect, values=_checked_values(values)
     )
+
+
+def sweep_grid(
+    expression: str,
+    over: Mapping[str, Iterable[int] | int],
+    die: DieLike | None = None,
+    *,
+    dialect: str | None = None,
+    values: Mapping[str, int] | None = None,
+) -> SweepGrid:
+    """Returns the exact odds of an expression for each pair of values of two names in it.
+
+    expression, die, dialect: as for `exact_odds`.
+    over: the two names, each with its values: at most 200, and 1,000 pairs. The first names the rows.
+    values: numbers for any other names.
+
+    >>> sweep_grid("n d6 + b", {"n": [1, 2], "b": [0, 10]}).texts("Mean")
+    [['3.5', '13.5'], ['7', '17']]
+    """
+    given = over.items() if isinstance(over, Mapping) else ()
+    swept = {str(name).strip().lower(): _checked_range(name, numbers) for name, numbers in given}
+    if not len(given) == len(swept) == 2:
+        raise DiceError('A grid needs two different names with their values: {"a": [1, 2], "b": [3, 4]}.')
+    die = None if die is None else get_die(die).as_rolled
+    return sweep_both(_checked_text(expression), swept, die, dialect=dialect, values=_checked_values(values))
 
 
 def roll_expression(
@@ -155,5 +186,6 @@ show(
         f"{abridged(sweep.expression, 60)} · {sweep.name} from {sweep.values[0]} to {sweep.values[-1]}"
     ),
 )
+show(SweepGrid, lambda grid: f"{abridged(grid.expression, 60)} · by {' and '.join(grid.names)}")
 show(Sample, lambda sample: f"{sample.summary} of {sample.expression}")
 show(Distribution, lambda odds: f"{len(odds.values):,} values")

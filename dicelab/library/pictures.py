@@ -20,7 +20,7 @@ from dicelab.store.files import PathLike
 
 if TYPE_CHECKING:
     from dicelab.figures.drawing import Figure
-    from dicelab.odds.exact import Odds, Sweep
+    from dicelab.odds.exact import Odds, Sweep, SweepGrid
     from dicelab.odds.simulate import Sample
     from dicelab.shapes.printing.net import Net
 
@@ -211,20 +211,26 @@ def save_odds_chart(
 
 
 @qt_running()
-def save_sweep_chart(sweeps: "Sweep | Sequence[Sweep]", path: PathLike, page: Page | None = None) -> None:
+def save_sweep_chart(
+    sweeps: "Sweep | Sequence[Sweep] | SweepGrid", path: PathLike, page: Page | None = None
+) -> None:
     """Draw the mean, the chance of yes or the chance of each word against the number that was swept.
 
     sweeps: one or more results of `sweep_odds`. Means and chances cannot share a chart.
+        A result of `sweep_grid` is drawn alone, as a table with shaded cells.
     path: ending in `.png`, `.svg` or `.pdf`.
     page: its size, resolution, theme and title.
 
     >>> import dicelab
     >>> save_sweep_chart(dicelab.sweep_odds("d20 + 5 >= ac", "ac", range(10, 21)), "to-hit.svg")
     """
-    from dicelab.figures.sweeps import sweep_chart
-    from dicelab.odds.exact import Sweep
+    from dicelab.figures.sweeps import shaded_table, sweep_chart
+    from dicelab.odds.exact import Sweep, SweepGrid
     from dicelab.odds.worksheet.shares import Swept
 
+    if isinstance(sweeps, SweepGrid):
+        _save(shaded_table(sweeps), path, page)
+        return
     if not (given := [checked("A sweep", one, Sweep) for one in as_list(sweeps)]):
         raise DiceError("Give at least one sweep to draw.")
     _save(sweep_chart([Swept.of(one, place=place) for place, one in enumerate(given)]), path, page)

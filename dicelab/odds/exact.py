@@ -364,3 +364,49 @@ class Sweep:
             (whole_text(value), *self._cells(odds))
             for value, odds in zip(self.values, self.odds, strict=True)
         )
+
+
+@dataclass(frozen=True, eq=False)
+class SweepGrid:
+    """The `odds` for each pair of values of two `names`. The first runs `down`, and the second `across`.
+
+    >>> import dicelab
+    >>> dicelab.sweep_grid("d20 + b >= ac", {"ac": [10, 20], "b": [0, 5]}).odds[20, 5].chance
+    Fraction(3, 10)
+    """
+
+    expression: str
+    names: tuple[str, str]
+    down: tuple[int, ...]
+    across: tuple[int, ...]
+    odds: dict[tuple[int, int], Odds]
+
+    @property
+    def reading(self) -> str:
+        return self.odds[self.down[0], self.across[0]].reading
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.odds[self.down[0], self.across[0]].notes
+
+    @cached_property
+    def tables(self) -> dict[str, list[list[Fraction]]]:
+        """Return rows of numbers under their title: the mean, the chance of yes, or that of each word."""
+        cells = [[self.odds[row, column] for column in self.across] for row in self.down]
+        if all(odds.is_yes_or_no for odds in self.odds.values()):
+            return {"Chance": [[odds.chance for odds in row] for row in cells]}
+        if not any(odds.has_words for odds in self.odds.values()):
+            return {"Mean": [[odds.mean for odds in row] for row in cells]}
+        tables: dict[str, list[list[Fraction]]] = {}
+        for row, column in np.ndindex(len(self.down), len(self.across)):
+            for outcome, chance in reversed(cells[row][column].outcomes.items()):
+                title = f"Chance of “{outcome}”" if isinstance(outcome, str) else "Chance of a number"
+                if title not in tables:
+                    tables[title] = [[Fraction()] * len(self.across) for _ in self.down]
+                tables[title][row][column] += chance
+        return tables
+
+    def texts(self, title: str) -> list[list[str]]:
+        """Return one of the `tables`, rounded for reading."""
+        write = partial(approximate, digits=4) if title == "Mean" else percent
+        return [[write(number) for number in row] for row in self.tables[title]]

@@ -1,9 +1,11 @@
 """An expression that has been read once, with its names, its reading, its odds and its rolls."""
 
+import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -13,7 +15,7 @@ from dicelab.odds import anydice
 from dicelab.odds.describe import Wording
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import Deadline
-from dicelab.odds.exact import Odds, Sweep, odds_of
+from dicelab.odds.exact import Odds, Sweep, SweepGrid, odds_of
 from dicelab.odds.notation.parser import Meaning, meaning_of_text
 from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered
 from dicelab.odds.outputs import AnyDiceOutput, named_outputs, picked
@@ -198,6 +200,36 @@ def parse(
     )
 
 
+def _swept_odds(
+    text: str,
+    swept: Mapping[str, Sequence[int]],
+    die: Die | None,
+    dialect: str | None,
+    values: Mapping[str, int] | None,
+) -> list[Odds]:
+    """Return the odds for each combination of the swept names' values. They share one deadline."""
+    if not all(0 < len(numbers) <= limits.MAX_SWEPT_VALUES for numbers in swept.values()):
+        raise LimitError(f"A sweep can have 1 to {limits.MAX_SWEPT_VALUES} values.")
+    if (cells := math.prod(map(len, swept.values()))) > limits.MAX_SWEPT_CELLS:
+        raise LimitError(f"A sweep of two names can have {limits.MAX_SWEPT_CELLS:,} cells, not {cells:,}.")
+    programs, deadline = [], Deadline()
+    for numbers in product(*swept.values()):
+        # A number can decide how many sides a die has, so each value has a tree of its own.
+        given = {**(values or {}), **dict(zip(swept, numbers, strict=True))}
+        program = parse(text, die, dialect=dialect, values=given, swept=swept)
+        if program.problem:
+            raise program.problem
+        if isinstance(program, AnyDiceProgram):
+            raise DiceError(anydice.NO_NAMES)
+        if unused := [name for name in swept if name not in program.names]:
+            raise DiceError(
+                f"The expression does not use the name {quoted(unused[0])}, so there is nothing to sweep."
+            )
+        programs.append(program)
+        deadline.check()
+    return odds_of(programs, deadline)
+
+
 def sweep(
     text: str,
     name: str,
@@ -207,23 +239,21 @@ def sweep(
     dialect: str | None = None,
     values: Mapping[str, int] | None = None,
 ) -> Sweep:
-    """Return the exact odds of a text for each value of one name in it. They share one deadline."""
-    if not 0 < len(numbers) <= limits.MAX_SWEPT_VALUES:
-        raise LimitError(f"A sweep can have 1 to {limits.MAX_SWEPT_VALUES} values.")
-    programs, deadline = [], Deadline()
-    for number in numbers:
-        # A number can decide how many sides a die has, so each value has a tree of its own.
-        program = parse(
-            text, die, dialect=dialect, values={**(values or {}), name: number}, swept={name: numbers}
-        )
-        if program.problem:
-            raise program.problem
-        if isinstance(program, AnyDiceProgram):
-            raise DiceError(anydice.NO_NAMES)
-        if name not in program.names:
-            raise DiceError(
-                f"The expression does not use the name {quoted(name)}, so there is nothing to sweep."
-            )
-        programs.append(program)
-        deadline.check()
-    return Sweep(text.strip(), name, tuple(numbers), tuple(odds_of(programs, deadline)))
+    """Return the exact odds of a text for each value of one name in it."""
+    odds = _swept_odds(text, {name: numbers}, die, dialect, values)
+    return Sweep(text.strip(), name, tuple(numbers), tuple(odds))
+
+
+def sweep_both(
+    text: str,
+    swept: Mapping[str, Sequence[int]],
+    die: Die | None = None,
+    *,
+    dialect: str | None = None,
+    values: Mapping[str, int] | None = None,
+) -> SweepGrid:
+    """Return the exact odds of a text for each pair of values of two names in it."""
+    (first, down), (second, across) = swept.items()
+    odds = _swept_odds(text, swept, die, dialect, values)
+    cells = dict(zip(product(down, across), odds, strict=True))
+    return SweepGrid(text.strip(), (first, second), tuple(down), tuple(across), cells)

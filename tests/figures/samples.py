@@ -20,6 +20,7 @@ from dicelab import (
     roll_groups,
     seating,
     simulate_von_neumann,
+    sweep_grid,
     sweep_odds,
     throw,
     tie_rules,
@@ -50,7 +51,7 @@ from dicelab.figures.sets import (
     sums_chart,
     ways_chart,
 )
-from dicelab.figures.sweeps import sweep_chart
+from dicelab.figures.sweeps import shaded_table, sweep_chart
 from dicelab.figures.throws import (
     comparison_chart,
     design_chart,
@@ -181,6 +182,7 @@ SAMPLES = {
         [exact_odds("d20+5 >= 15")], roll_expression("d20+5 >= 15", 500, seed=1)
     ),
     "several questions": lambda: odds_picture([exact_odds("d20+5 >= 15"), exact_odds("5d6 > 3d4")]),
+    "sweep-grid": lambda: shaded_table(sweep_grid("d20+b >= ac", {"ac": range(10, 21), "b": range(6)})),
     "sweep": lambda: sweep_chart([Swept.of(sweep_odds("d20+5 >= ac", "ac", range(10, 21)))]),
     "trials": lambda: TrialShares(trials()),
     "accepted orders": lambda: AcceptedOrders(get_die("d6")),

@@ -52,6 +52,7 @@ class Grid:
     texts: Callable[[int, int], Sequence[str]]
     numbers: Callable[[], Table]
     worksheet: "Callable[[], Grid] | None" = None
+    down: str = ""
 
     def without_answer(self) -> "Grid | None":
         return self.worksheet() if self.worksheet else None
@@ -62,7 +63,9 @@ class Grid:
     def _layout(self, box: QRectF) -> tuple[QRectF, float]:
         """Return the first cell, and the room for the names of the rows."""
         stub = min(max(text_width(row, self._bold) for row in self.rows) + 10, _WIDEST_LABEL, box.width() / 4)
-        cells = box.adjusted(stub, _HEADING + 2 + (18 if self.across else 0), 0, 0)
+        cells = box.adjusted(
+            stub + (_HEADING if self.down else 0), _HEADING + 2 + (18 if self.across else 0), 0, 0
+        )
         width = min(cells.width() / len(self.columns), _LARGEST_CELL[0])
         height = min(cells.height() / len(self.rows), _LARGEST_CELL[1])
         return QRectF(cells.center().x() - width * len(self.columns) / 2, cells.top(), width, height), stub
@@ -88,6 +91,9 @@ class Grid:
         width, height = first.width(), first.height()
         top = QRectF(first.left(), box.top(), width * len(self.columns), 18)
         write(painter, top, self.across, palette.muted, align=CENTRE)
+        if self.down:
+            middle = QPointF(first.left() - stub - _HEADING, first.top() + height * len(self.rows) / 2)
+            _write_upwards(painter, middle, box.height() - 2 * _HEADING, self.down, palette)
         widest = min(max(text_width(column, bold) for column in self.columns), 24) + 2
         stride = int(np.ceil(widest / width))
         for column in range(0, len(self.columns), stride):
@@ -111,6 +117,15 @@ class Grid:
             )
             if texts:
                 _paint_texts(painter, cell, texts[at], font(size, bold=bool(shade > 0)), palette)
+
+
+def _write_upwards(painter: QPainter, middle: QPointF, length: float, text: str, palette: Palette) -> None:
+    """Write the name of a table's rows, to the right of this point."""
+    painter.save()
+    painter.translate(middle)
+    painter.rotate(-90)
+    write(painter, QRectF(-length / 2, 0, length, _HEADING), text, palette.muted, align=CENTRE)
+    painter.restore()
 
 
 def _size_for(cell: QRectF, texts: Sequence[Sequence[str]]) -> int:
@@ -276,11 +291,8 @@ class OutcomeGrid:
                 reached = place.bottom()
         name = QRectF(square.left(), square.top() - 2 * _HEADING, square.width(), _HEADING)
         write(painter, name, self.across.name, palette.muted, align=CENTRE)
-        painter.save()
-        painter.translate(square.left() - stub - _HEADING, square.bottom())
-        painter.rotate(-90)
-        write(painter, QRectF(0, 0, square.height(), _HEADING), self.down.name, palette.muted, align=CENTRE)
-        painter.restore()
+        middle = QPointF(square.left() - stub - _HEADING, square.center().y())
+        _write_upwards(painter, middle, square.height(), self.down.name, palette)
 
     def _paint_texts(self, painter: QPainter, xs: list[float], ys: list[float], palette: Palette) -> None:
         widths, heights = np.diff(xs), np.diff(ys)
