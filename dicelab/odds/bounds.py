@@ -17,13 +17,16 @@ from dicelab.odds.tree import (
     Ask,
     Chain,
     Choice,
-    Dice,
+    Deal,
     DicePool,
     Let,
     Member,
     Name,
     Node,
+    Repeat,
     Selection,
+    Several,
+    dependencies_of,
     kept,
     meaning_of,
 )
@@ -121,12 +124,24 @@ class _Measurer:
             return _DiceGroup(
                 Bounds(self._named[member].fewest, self._named[member].most), self._named[member].die
             )
-        if not isinstance(member, Dice):
+        if not isinstance(member, Several):
             return _DiceGroup(_ONE, self.bounds(member))
-        kind, (fewest, most, _) = member.kind, self.bounds(member.number)
+        fewest, most, _ = self.bounds(member.number)
+        if isinstance(member, Deal):
+            fewest, most = min(fewest, member.deck.size), min(most, member.deck.size)
         number = Bounds(max(int(fewest), 0), max(int(most), 0))
         if number.high > limits.MAX_DICE_IN_TERM:
             raise LimitError(f"At most {limits.MAX_DICE_IN_TERM:,} dice can be rolled together.")
+        if isinstance(member, Repeat):
+            before, result = self.dice, self.bounds(member.result)
+            # Each result gets its own copy of the named dice that it looks at.
+            named = sum(self._named[name].most for name in dict(dependencies_of(member.result)))
+            self.dice = before + number.high * max(self.dice - before + named, 1)
+            return _DiceGroup(number, result)
+        kind = member.kind
+        if isinstance(member, Deal):
+            self.dice += member.deck.cards_handled(number.high)
+            return _DiceGroup(number, _scores([kind.faces], _faces))
         self.dice += number.high * _rolls_a_die(kind)
         if kind.adds_dice and kind.explodes:
             return _DiceGroup(number, _scores([*kind.first, *kind.extra], _faces), kind)

@@ -10,10 +10,12 @@ from dicelab.odds.operators import COMPARISONS
 from dicelab.odds.questions import SUM, Nth, Question, Score
 from dicelab.odds.tree import (
     FIRST_WORD,
+    SET_ASIDE,
     Apply,
     Ask,
     Chain,
     Choice,
+    Deal,
     Dice,
     DicePool,
     Let,
@@ -21,9 +23,12 @@ from dicelab.odds.tree import (
     Name,
     Node,
     Phrase,
+    Repeat,
+    RuleUse,
     Selection,
     is_one_die,
     is_rolled,
+    walk,
 )
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -65,6 +70,10 @@ def _sentence(steps: Sequence[str]) -> str:
 def _picked(selection: Selection) -> str:
     end = "the highest" if selection.highest else "the lowest"
     return end if selection.number == 1 else f"{end} {_spelt(selection.number) if selection.number else 0}"
+
+
+def _called(rule: str, arguments: Sequence[str]) -> str:
+    return rule.upper() + (f"({', '.join(arguments)})" if arguments else "")
 
 
 def _is_test(node: Node) -> bool:
@@ -149,7 +158,20 @@ class Wording:
         is_die = isinstance(number, Ask) and isinstance(number.pool, DicePool) and is_one_die(number.pool)
         return f"as many {title} as {self.inner(number)}{' shows' if is_die else ''}"
 
+    def _drawn(self, member: Repeat | Deal) -> str:
+        number = _spelt(member.number) if isinstance(member.number, int) else self.inner(member.number)
+        if isinstance(member.number, Ask):
+            number = f"({number})"
+        if isinstance(member, Repeat):
+            results = "result" if member.number == 1 else "separate results"
+            result = self.noun(member.result)
+            return f"{number} {results} of {result if isinstance(member.result, Phrase) else f'({result})'}"
+        die = "your die" if member.kind.title == CURRENT_DIE else f"a {member.kind.title}"
+        return f"{number} {'face' if member.number == 1 else 'faces'} dealt from {die} (none twice)"
+
     def _member(self, member: Member) -> str:
+        if isinstance(member, Repeat | Deal):
+            return self._drawn(member)
         if isinstance(member, Name):
             return member.text.upper()
         if not isinstance(member, Dice):
@@ -213,6 +235,8 @@ class Wording:
                 return f"{self.inner(part)} " + (
                     f"rounded {_ROUNDED[function]}" if function in _ROUNDED else "without its sign"
                 )
+            case RuleUse(words=rule, arguments=arguments):
+                return _called(rule, list(map(self.noun, arguments)))
             case Choice(condition, then, otherwise):
                 return f"{self.inner(then)} if {self._clause(condition)}, else {self.inner(otherwise)}"
             case Let(name, pool, question, body):
@@ -299,8 +323,28 @@ class Wording:
                 return f"Is {self.noun(left)} {self._compared(sign, right)}?"
         return f"Is it so that {self._clause(node)}?"
 
-    def sentences(self, node: Node, is_yes_or_no: bool) -> str:
+    def rules(self, node: Node) -> list[str]:
+        """Return a sentence for each rule that is used, or for each use if its arguments change the words."""
+        parts = list(walk(node))
+        self._meant.update({let.name: let.question for let in parts if isinstance(let, Let)})
+        meanings: dict[str, dict[str, RuleUse]] = {}
+        for use in (part for part in parts if isinstance(part, RuleUse)):
+            meanings.setdefault(use.words, {}).setdefault(self.noun(use.body), use)
         said = []
+        for uses in meanings.values():
+            for meaning, use in uses.items():
+                parameters = [name.upper() for name in use.parameters]
+                title = self.noun(use) if len(uses) > 1 else _called(use.words, parameters)
+                rolled = [
+                    name for name, given in zip(parameters, use.arguments, strict=True) if is_rolled(given)
+                ]
+                once = f", with one roll for {listed(rolled, most=_ALL)}" if rolled else ""
+                afresh = ", rolled afresh at each use" if is_rolled(use.body) else ""
+                said.append(f"{title} is {meaning}{afresh}{once}.")
+        return said
+
+    def sentences(self, node: Node, is_yes_or_no: bool) -> str:
+        said = self.rules(node)
         while isinstance(node, Let):
             self._meant[node.name], name = node.question, self._member(node.name)
             is_plain = node.question in (SUM, Nth(1))
@@ -311,6 +355,9 @@ class Wording:
                 )
             )
             node = node.body
+        if isinstance(node, Choice) and node.otherwise == SET_ASIDE:
+            said.append(f"Count only the rolls where {self._clause(node.condition)}.")
+            node = node.then
         if not isinstance(node, Choice):
             return " ".join([*said, self._question(node) if is_yes_or_no else _sentence(self._steps(node))])
         opening = "If"

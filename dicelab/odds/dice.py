@@ -211,6 +211,13 @@ class RolledDice(NamedTuple):
         staying = throws[self.throw]
         return RolledDice(self.faces[staying], (throws.cumsum() - 1)[self.throw[staying]], int(throws.sum()))
 
+    def copied(self, sources: Numbers) -> "RolledDice":
+        """Return a throw for each of the `sources`, with the dice of the throw that has that number."""
+        sizes = self.sizes
+        throw = np.repeat(np.arange(len(sources)), sizes[sources])
+        places = np.arange(len(throw)) + (sizes.cumsum()[sources] - sizes[sources].cumsum())[throw]
+        return RolledDice(self.faces[self.order][places], throw, len(sources))
+
     def sums(self, scores: Any) -> Numbers:
         return np.bincount(self.throw, scores, self.throws).astype(np.int64)
 

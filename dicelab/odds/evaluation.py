@@ -7,18 +7,21 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
+from dicelab.core.errors import DiceError
 from dicelab.odds.dice import DieKind
 from dicelab.odds.distribution import Distribution
-from dicelab.odds.effort import check_outcomes, spend
+from dicelab.odds.effort import TooLargeError, check_outcomes, spend
 from dicelab.odds.formulas import Formulas
 from dicelab.odds.operators import ANYTHING, COMPARISONS, FUNCTIONS, SIGNS, Bounds, bounds_after, bounds_under
-from dicelab.odds.pools import DiceGroup, PoolOdds, explosion_depth, tail_share
+from dicelab.odds.pools import MOST_LEFT_OUT, DiceGroup, PoolOdds, explosion_depth, tail_share
 from dicelab.odds.questions import ALL_FACES, SUM, Question, Score
 from dicelab.odds.tree import (
+    SET_ASIDE,
     Apply,
     Ask,
     Chain,
     Choice,
+    Deal,
     Dice,
     DicePool,
     Let,
@@ -26,10 +29,12 @@ from dicelab.odds.tree import (
     Name,
     Node,
     Part,
+    Repeat,
     can_be_fraction,
     dependencies_of,
     is_rolled,
     meaning_of,
+    sets_rolls_aside,
     walk,
 )
 
@@ -133,22 +138,29 @@ def mixed(
 Work = Callable[[], CutDistribution]
 
 _STEPS_A_PART, _STEPS_A_FRACTION = 20, 15
+_RAREST_DIGITS, _LEAST_SHARE = 50, 1e-250
 _ONE = Distribution.certain(1)
 
 
 def _tail_bounds(pool: PoolOdds, question: Question) -> Bounds:
     """Return where the answer lies if the explosions went further than they were followed."""
-    is_cut_before = any(
-        part.mass < part.total for numbers, kind in pool.groups for part in (numbers, kind.faces)
+    cut = [group for group in pool.groups if group.kind.faces.mass < group.kind.faces.total]
+    is_cut_before = any(group.numbers.mass < group.numbers.total for group in pool.groups) or not all(
+        group.is_tail_positive for group in cut
     )
     can_lose = isinstance(question, Score) and any(min(r.times, r.plus) < 0 for r in question.rules)
-    if is_cut_before or can_lose or any(kind.possible[0] < 0 for _, kind in pool.groups):
+    if is_cut_before or can_lose or any(group.kind.possible[0] < 0 for group in pool.groups):
         return ANYTHING
-    if pool.selections or question != SUM:
+    if cut or pool.selections or question != SUM:
         return Bounds(0, math.inf)
     endless = (group for group in pool.groups if group.kind.is_endless)
     least = min(explosion_depth(h.kind, h.most, pool.share) * h.kind.extra.again.values[0] for h in endless)
     return Bounds(least, math.inf)
+
+
+def _results(numbers: Distribution, result: CutDistribution) -> DiceGroup:
+    """Return so many dice, each of which shows a separate result."""
+    return DiceGroup(numbers, DieKind("", result.distribution), is_tail_positive=result.bounds.low >= 0)
 
 
 class _Evaluator:
@@ -173,15 +185,36 @@ class _Evaluator:
 
         return result
 
+    def _numbers(self, number: Node) -> Callable[[], Distribution]:
+        numbers = self.work(number)
+        return lambda: numbers().distribution.mapped(lambda n: max(n, 0))
+
+    def _added_repeats(self, repeat: Repeat) -> Work:
+        """Return the work of adding up separate results, whose mean includes the tail if theirs does."""
+        numbers, result = self._numbers(repeat.number), self.work(repeat.result)
+
+        def work() -> CutDistribution:
+            times, one = numbers(), result()
+            odds = PoolOdds([_results(times, one)], (), self._share)
+            if (found := odds.of(SUM)).mass == found.total:
+                return CutDistribution(found)
+            mean = one.whole_mean if times.mass == times.total else None
+            return CutDistribution(found, mean and times.mean * mean, _tail_bounds(odds, SUM))
+
+        return work
+
     def _groups(self, member: Member) -> Callable[[], list[DiceGroup]]:
-        if isinstance(member, Dice):
-            number = self.work(member.number)
-            return lambda: [DiceGroup(number().distribution.mapped(lambda n: max(n, 0)), member.kind)]
+        if isinstance(member, Dice | Deal):
+            numbers, deck = self._numbers(member.number), member.deck if isinstance(member, Deal) else None
+            return lambda: [DiceGroup(numbers(), member.kind, deck)]
+        if isinstance(member, Repeat):
+            numbers, result = self._numbers(member.number), self.work(member.result)
+            return lambda: [_results(numbers(), result())]
         if isinstance(member, Name):
             faces = self._formulas.recall(member, ALL_FACES)
             return lambda: [DiceGroup(_ONE, DieKind("", Distribution.certain(face))) for face in faces()]
         total = self.work(member)
-        return lambda: [DiceGroup(_ONE, DieKind("", total().distribution))]
+        return lambda: [_results(_ONE, total())]
 
     def _pool(self, pool: DicePool) -> Callable[[], PoolOdds]:
         members = [self._groups(member) for member in pool.members]
@@ -265,6 +298,8 @@ class _Evaluator:
         match node:
             case Ask(DicePool((only,), ()), question) if question == SUM and isinstance(only, Node):
                 return self.work(only)
+            case Ask(DicePool((Repeat() as repeat,), ()), question) if question == SUM:
+                work = self._added_repeats(repeat)
             case Ask(DicePool() as pool, question):
                 work = self._ask(pool, self._formulas.question(question))
             case Apply(function, part):
@@ -279,8 +314,31 @@ class _Evaluator:
         return self._remembered(node, work)
 
 
+def _among_those_kept(node: Node) -> CutDistribution:
+    """Return the distribution among the rolls that are not set aside.
+
+    The rarer those are, the larger a tail is beside them, so it is followed further until it is small enough.
+    """
+    share = tail_share(node)
+    while True:
+        found, mean, tail_bounds = _Evaluator(share).work(node)()
+        kept = found.where(lambda value: value != SET_ASIDE)
+        tail, total = found.total - found.mass, kept.mass + found.total - found.mass
+        if kept.values and tail * round(2 / MOST_LEFT_OUT) <= total:
+            if mean is not None:
+                aside = Fraction(int(found.total - total), int(found.total))
+                mean = (mean - aside * SET_ASIDE) / (1 - aside)
+            return CutDistribution(kept._replace(total=total), mean, tail_bounds)
+        if not kept.values and (not tail or tail * 10**_RAREST_DIGITS < found.total):
+            rare = f", or less than once in 10^{_RAREST_DIGITS} rolls" if tail else ""
+            raise DiceError(f"What follows “given” never holds{rare}, so there are no rolls to ask about.")
+        share *= int(kept.mass) / int(tail) * MOST_LEFT_OUT / 10 or MOST_LEFT_OUT**2
+        if share < _LEAST_SHARE:
+            raise TooLargeError("What follows “given” is too rare for its odds to be worked out.")
+
+
 def evaluate(node: Node) -> CutDistribution:
     """Return the distribution of a tree. Call it within an `effort.Allowance`, which alone can stop it."""
-    result = _Evaluator(tail_share(node)).work(node)()
+    result = _among_those_kept(node) if sets_rolls_aside(node) else _Evaluator(tail_share(node)).work(node)()
     check_outcomes(len(result.distribution.values))
     return result

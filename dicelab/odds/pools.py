@@ -1,22 +1,24 @@
 """The exact odds of the answers to questions about a pool of dice, exploding ones included."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain, combinations_with_replacement, product
 from typing import Any, NamedTuple
 
+from dicelab.core import limits
+from dicelab.odds.decks import Deck
 from dicelab.odds.dice import DieKind, RollEndings
 from dicelab.odds.distribution import Distribution, mixture, multisets
 from dicelab.odds.effort import reserve, spend
 from dicelab.odds.questions import SUM, Faces, Question, Score
-from dicelab.odds.tree import Part, Selection, kept, kinds_in
+from dicelab.odds.tree import Part, Repeat, Selection, kept, kinds_in, walk
 
 MOST_LEFT_OUT = 1e-12
 # Anything longer is past every limit, and need not be measured.
-_ENDLESS = 10**7
+_ENDLESS, _MOST_COPIES = 10**7, 1e30
 
 # A pool whose dice neither explode nor are rerolled: each kind of die, with its number.
 PlainPool = list[tuple[Distribution, int]]
@@ -25,12 +27,27 @@ MOST_WAYS, _MOST_DICE = 1000, 8
 _STEPS_A_WAY, _STEPS_A_POOL, _STEPS_A_SPLIT, _STEPS_A_SEARCH = 10, 50, 20, 2000
 
 
+def _most_copies(part: Part) -> float:
+    """Return how many times repeats can roll any one thing within the part."""
+    copies: dict[int, float] = {}
+    for repeat in reversed([found for found in walk(part) if isinstance(found, Repeat)]):
+        number = repeat.number if isinstance(repeat.number, int) else limits.MAX_DICE_IN_TERM
+        inner = max(copies.get(id(found), 1.0) for found in walk(repeat.result))
+        copies[id(repeat)] = min(max(number, 1) * inner, _MOST_COPIES)
+    return max(copies.values(), default=1.0)
+
+
 def tail_share(part: Part) -> float:
     """Return the chance that each exploding term may leave out.
 
     Half of the whole is kept for the final trim.
     """
-    return MOST_LEFT_OUT / 2.5 / max(sum(kind.explosion is not None for kind in kinds_in(part)), 1)
+    return (
+        MOST_LEFT_OUT
+        / 2.5
+        / _most_copies(part)
+        / max(sum(kind.explosion is not None for kind in kinds_in(part)), 1)
+    )
 
 
 def _log_chances(split: RollEndings) -> tuple[float, float]:
@@ -154,10 +171,27 @@ def by_listing(pool: PlainPool, places: range, answer: Callable[[Faces], Any]) -
 
 
 class DiceGroup(NamedTuple):
-    """Dice of one kind, whose number may be rolled too."""
+    """Dice of one kind, whose number may be rolled too. With a `deck`, they are dealt from that.
+
+    If they are results whose tail was cut off, `is_tail_positive` tells that it has none below 0.
+    """
 
     numbers: Distribution
     kind: DieKind
+    deck: Deck | None = None
+    is_tail_positive: bool = False
+
+    def plain_pools(self, share: float) -> Iterator[tuple[Fraction, PlainPool]]:
+        """Yield every plain pool that these dice can become, with a factor for its chance."""
+        for number, weight in self.numbers.items():
+            if self.deck is None:
+                for orders, pool in plain_pools(self.kind, number, share):
+                    yield Fraction(orders * weight, self.numbers.total), pool
+                continue
+            for hand, ways, total in self.deck.hands(number):
+                spend(_STEPS_A_POOL)
+                cards = [(Distribution.certain(face), copies) for face, copies in Counter(hand).items()]
+                yield Fraction(ways * weight, total * self.numbers.total), cards
 
     @property
     def most(self) -> int:
@@ -241,6 +275,8 @@ class PoolOdds(NamedTuple):
     def of(self, question: Question) -> Distribution:
         if isinstance(question, Score) and not self.selections:
             return self._added(None if question == SUM else question.of)
+        if self._is_one_deal:
+            return _weighted([(chance, self._dealt(n, question)) for chance, n in self._hand_sizes()])
         return _weighted([(chance, self._answer(pool, question)) for chance, pool in self._plain_pools()])
 
     def joint(self, questions: Sequence[Question]) -> Distribution:
@@ -248,6 +284,13 @@ class PoolOdds(NamedTuple):
         if len(questions) == 1:
             answers = self.of(questions[0])
             return answers._replace(values=list(zip(answers.values)))  # type: ignore[arg-type]
+        if self._is_one_deal and (deck := self.groups[0].deck):
+            return _weighted(
+                [
+                    (chance, deck.answers(n, kept(self.selections, n), questions))
+                    for chance, n in self._hand_sizes()
+                ]
+            )
         if is_additive(self.selections, questions):
             return self._added_together(questions)
         return _weighted([(chance, self._answers(pool, questions)) for chance, pool in self._plain_pools()])
@@ -257,12 +300,26 @@ class PoolOdds(NamedTuple):
         if self.selections or not isinstance(question, Score):
             return None
         mean = Fraction()
-        for numbers, kind in self.groups:
+        for numbers, kind, deck, _ in self.groups:
             is_cut = numbers.mass < numbers.total or kind.faces.mass < kind.faces.total
-            if is_cut or (kind.explodes and not kind.adds_dice and question != SUM):
+            if deck or is_cut or (kind.explodes and not kind.adds_dice and question != SUM):
                 return None
             mean += numbers.mean * exploded_mean(kind, None if question == SUM else question.of)
         return mean
+
+    @property
+    def _is_one_deal(self) -> bool:
+        return len(self.groups) == 1 and self.groups[0].deck is not None
+
+    def _hand_sizes(self) -> list[tuple[Fraction, int]]:
+        numbers = self.groups[0].numbers
+        return [(Fraction(weight, numbers.total), number) for number, weight in numbers.items()]
+
+    def _dealt(self, number: int, question: Question) -> Distribution:
+        deck, (places, question) = self.groups[0].deck, question.simplified(kept(self.selections, number))
+        assert deck is not None
+        answers: Any = deck.answers(number, places, [question])
+        return Distribution([answer for (answer,) in answers.values], answers.weights, answers.total)
 
     def _one(self, group: DiceGroup, score: Callable[[int], int] | None) -> Distribution:
         length = explosion_depth(group.kind, group.most, self.share)
@@ -273,9 +330,10 @@ class PoolOdds(NamedTuple):
     def _added(self, score: Callable[[int], int] | None) -> Distribution:
         sums = []
         for group in self.groups:
-            one, numbers = self._one(group, score), group.numbers
+            numbers, deck = group.numbers, group.deck
+            of = partial(deck.sums, score=score) if deck else self._one(group, score).times
             spend(_STEPS_A_POOL * len(numbers.values))
-            sums.append(_weighted([(Fraction(w, numbers.total), one.times(n)) for n, w in numbers.items()]))
+            sums.append(_weighted([(Fraction(w, numbers.total), of(n)) for n, w in numbers.items()]))
         return reduce(Distribution.plus, sums)
 
     def _added_together(self, scores: Sequence[Any]) -> Distribution:
@@ -298,15 +356,7 @@ class PoolOdds(NamedTuple):
 
     def _plain_pools(self) -> Iterator[tuple[Fraction, PlainPool]]:
         """Yield every plain pool that this one can become, with a factor for its chance."""
-        choices = [
-            [
-                (Fraction(orders * weight, numbers.total), pool)
-                for number, weight in numbers.items()
-                for orders, pool in plain_pools(kind, number, self.share)
-            ]
-            for numbers, kind in self.groups
-        ]
-        for chosen in product(*choices):
+        for chosen in product(*(group.plain_pools(self.share) for group in self.groups)):
             spend(_STEPS_A_POOL * len(chosen))
             pool = [(die, number) for die, number in chain(*(pool for _, pool in chosen)) if number]
             yield math.prod((chance for chance, _ in chosen[1:]), start=chosen[0][0]), pool

@@ -144,6 +144,8 @@ class Score(Question):
 
     @classmethod
     def read(cls, call: "Call") -> "Node":
+        if symbols := call.symbols():
+            return call.ask(SymbolCount(symbols, call.context.wording.ranges(call.arguments)))
         if (faces := call.faces()) is None:
             return call.ask(OpenCount(call.arguments))
         return call.ask(cls.counting(faces, call.context.wording.ranges(call.arguments)))
@@ -205,6 +207,20 @@ class Score(Question):
 
 
 SUM = Score((Points(ALWAYS, 1, 0),))
+
+
+class SymbolCount(Score):
+    """A count of symbols, of which one face may have several."""
+
+    @property
+    def is_count(self) -> bool:
+        return False
+
+    def instructions(self, wording: "Wording") -> list[str]:
+        return [f"count each {self.said} on the faces"]
+
+    def noun(self, dice: str, wording: "Wording") -> str:
+        return f"the number of {self.said} symbols on {dice}"
 
 
 class OpenCount(OpenQuestion):
@@ -314,6 +330,8 @@ class Matches(Question):
 
     @classmethod
     def read(cls, call: "Call") -> "Node":
+        if call.has_symbols:
+            call.fail("Faces with several symbols may be partly alike. Ask about each symbol with count().")
         # Faces with one mark are alike, whatever their values.
         groups = call.faces_by_mark()
         return call.ask(cls()) if groups is None else call.highest_count(groups, said_as=cls())

@@ -1,6 +1,7 @@
 """Rolls an expression die by die, as a check on its exact odds or in their place."""
 
 import math
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,16 +22,20 @@ from dicelab.odds.operators import COMPARISONS, DIVISION_BY_ZERO, FUNCTIONS, ROU
 from dicelab.odds.questions import OpenQuestion
 from dicelab.odds.tree import (
     FIRST_WORD,
+    SET_ASIDE,
     Apply,
     Ask,
     Chain,
     Choice,
+    Deal,
     Dice,
     DicePool,
     Let,
     Member,
     Name,
     Node,
+    Repeat,
+    dependencies_of,
     kept,
     meaning_of,
     walk,
@@ -49,6 +54,13 @@ _ON_ARRAYS: dict[str, Any] = {
 }
 
 _DICE_AT_ONCE = 1 << 15
+# Roll once shows the dice behind so many repeated results, and past that only the results.
+_MOST_REPEATS_SHOWN = 20
+_RESULTS = DieKind("results", Distribution.certain(0))
+# A condition that holds once in so many throws is simulated without end. For a rarer one, so many batches may
+# be thrown for each roll that is found, and so many in all.
+_COMMON, _BATCHES_A_FIND, _BATCHES_IF_RARE = 100, 200, 3000
+_SECONDS_TO_FIND_ONE = 2
 
 
 Named = Mapping[Name, RolledDice]
@@ -123,7 +135,25 @@ class TreeRoller:
             return RolledDice(np.bincount(chain, faces).astype(np.int64), throw, len(numbers))
         return RolledDice(faces, throw[chain], len(numbers))
 
+    def _repeated(self, repeat: Repeat, throws: int, named: Named) -> RolledDice:
+        throw = np.repeat(np.arange(throws), np.maximum(self.throw(repeat.number, throws, named), 0))
+        if not len(throw):
+            return RolledDice(throw, throw, throws)
+        names, watcher = dict(dependencies_of(repeat.result)), self._watcher
+        if len(throw) > _MOST_REPEATS_SHOWN:
+            self._watcher = None
+        results = [
+            self.throw(repeat.result, len(part), {name: named[name].copied(part) for name in names})
+            for part in np.split(throw, len(throw) if self._watcher else 1)
+        ]
+        self._watcher = watcher
+        return RolledDice(np.concatenate(results), throw, throws)
+
     def _member(self, member: Member, throws: int, named: Named) -> RolledDice:
+        if isinstance(member, Repeat):
+            return self._repeated(member, throws, named)
+        if isinstance(member, Deal):
+            return member.deck.dealt(np.maximum(self.throw(member.number, throws, named), 0), self._generator)
         if isinstance(member, Dice):
             return self._dice(member.kind, self.throw(member.number, throws, named))
         return (
@@ -142,8 +172,10 @@ class TreeRoller:
         if self._watcher:
             shares = np.split(staying, np.cumsum([len(part.faces) for part in parts[:-1]], dtype=np.int64))
             for member, part, share in zip(pool.members, parts, shares, strict=True):
-                if isinstance(member, Dice):
+                if isinstance(member, Dice | Deal):
                     self._watcher(member.kind, part.faces, share)
+                elif isinstance(member, Repeat):
+                    self._watcher(_RESULTS, part.faces, share)
         return RolledDice(dice.faces[staying], dice.throw[staying], throws) if pool.selections else dice
 
     def _ask(self, ask: Ask, throws: int, named: Named) -> Numbers:
@@ -196,6 +228,13 @@ def _dice_a_throw(program: "Program") -> float:
     return dice
 
 
+def _too_rare(found: int, throws: int) -> LimitError:
+    held = f"held in only {found:,}" if found else "held in none"
+    return LimitError(
+        f"What follows “given” {held} of {counted(throws, 'throw')}, which is too rare to roll."
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Sample(Outcomes):
     """The results of simulated rolls.
@@ -233,25 +272,39 @@ class Sample(Outcomes):
 class ExpressionRoller:
     """A simulation in bounded memory.
 
-    It throws in fixed batches, so that a seed gives the same at any speed.
+    It throws in fixed batches, so that a seed gives the same at any speed. About `batch` rolls come of each.
     """
 
     def __init__(self, program: "Program", seed: int | None) -> None:
         self._program = program
         divisions = sum(part.signs.count("/") for part in walk(program.node) if isinstance(part, Chain))
-        self.batch = max(int(_DICE_AT_ONCE / max(_dice_a_throw(program), divisions / 2, 4)), 1)
+        self._throws = max(int(_DICE_AT_ONCE / max(_dice_a_throw(program), divisions / 2, 4)), 1)
         self._seed = checked_seed(seed)
         self._thrower = TreeRoller(self._seed)
-        self._ready = self._thrower.throw(self._program.node, self.batch, {})
+        self._batches = self._found = 0
+        self._ready = self._next_rolls()
+        self.batch = max(self._found // self._batches, 1)
         self._origin = int(self._ready[0])
         self._counts: Counter[int] = Counter()
         self._width, self._moments = 1, np.zeros(3)
+
+    def _next_rolls(self) -> Numbers:
+        """Return the next batch that has any rolls which are not set aside, without those that are."""
+        while True:
+            spare = min(_BATCHES_A_FIND * (self._found + 1), _BATCHES_IF_RARE)
+            if (self._batches - spare) * self._throws > _COMMON * self._found:
+                raise _too_rare(self._found, self._batches * self._throws)
+            results = self._thrower.throw(self._program.node, self._throws, {})
+            rolls: Numbers = results[results != SET_ASIDE]
+            self._batches, self._found = self._batches + 1, self._found + len(rolls)
+            if len(rolls):
+                return rolls
 
     def advance(self, throws: int) -> None:
         throws = limits.whole_number("The number of rolls", throws, 0, limits.MAX_ROLLS)
         while throws:
             if not len(self._ready):
-                self._ready = self._thrower.throw(self._program.node, self.batch, {})
+                self._ready = self._next_rolls()
             taken, self._ready = self._ready[:throws], self._ready[throws:]
             throws -= len(taken)
             offsets = (taken - self._origin).astype(float)
@@ -301,5 +354,10 @@ def roll_once(program: "Program", seed: int | None) -> OneRoll:
         if shown := tuple(own.get(face) or program.face(face) for face in faces.tolist()):
             dice.append(ShownDice(kind.title, shown, tuple(kept.tolist())))
 
-    (result,) = TreeRoller(checked_seed(seed), watch).throw(program.node, 1, {}).tolist()
+    roller, end, throws = TreeRoller(checked_seed(seed), watch), time.monotonic() + _SECONDS_TO_FIND_ONE, 0
+    while (result := int(roller.throw(program.node, 1, {})[0])) == SET_ASIDE:
+        dice.clear()
+        throws += 1
+        if time.monotonic() > end:
+            raise _too_rare(0, throws)
     return OneRoll(program.label(result), tuple(dice))

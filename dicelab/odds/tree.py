@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dicelab.core import limits
+from dicelab.odds.decks import Deck
 from dicelab.odds.dice import DieKind
 from dicelab.odds.operators import COMPARISONS
 from dicelab.odds.questions import ALL_FACES, SUM, OpenQuestion, Question
 
 # A word is a number past any that a result can reach: this one, plus its place among the program's words.
 FIRST_WORD = limits.MAX_RESULT + 1
+# `A given C` is a choice that has this result where C fails. Such rolls are left out at the very end.
+SET_ASIDE = 2 * FIRST_WORD
 
 
 class Selection(NamedTuple):
@@ -35,7 +38,7 @@ class CompoundPart:
     @cached_property
     def is_rolled(self: "Part") -> bool:  # type: ignore[misc]
         """Return whether the part rolls anything itself, apart from looking at named rolls."""
-        return isinstance(self, Dice) or any(map(is_rolled, parts_of(self)))
+        return isinstance(self, Several) or any(map(is_rolled, parts_of(self)))
 
     @cached_property
     def dependencies(self: "Part") -> tuple["Dependency", ...]:  # type: ignore[misc]
@@ -61,6 +64,23 @@ class Dice(CompoundPart):
 
 
 @dataclass(frozen=True, eq=False)
+class Repeat(CompoundPart):
+    """So many separate results of one part, each of which is a die of the pool."""
+
+    number: "Node"
+    result: "Node"
+
+
+@dataclass(frozen=True, eq=False)
+class Deal(CompoundPart):
+    """So many faces of one kind of die, none of which comes twice."""
+
+    number: "Node"
+    kind: DieKind
+    deck: Deck
+
+
+@dataclass(frozen=True, eq=False)
 class Name(CompoundPart):
     """The dice that a `Let` rolled. Two names are the same only if they are one object."""
 
@@ -69,7 +89,7 @@ class Name(CompoundPart):
 
 @dataclass(frozen=True, eq=False)
 class DicePool(CompoundPart):
-    """Dice that are rolled together. Any member but `Dice` and a `Name` is one die that shows its result."""
+    """Dice that are rolled together. A member that is a `Node` is one die that shows its result."""
 
     members: tuple["Member", ...]
     selections: tuple[Selection, ...] = ()
@@ -127,8 +147,18 @@ class Phrase(CompoundPart):
     meaning: "Node"
 
 
+@dataclass(frozen=True, eq=False)
+class RuleUse(Phrase):
+    """One use of the rule that `words` names. Its `meaning` rolls the `arguments`, and then the `body`."""
+
+    parameters: tuple[str, ...]
+    arguments: tuple["Node", ...]
+    body: "Node"
+
+
+Several = Dice | Repeat | Deal
 Node = int | Ask | Chain | Apply | Choice | Let | Phrase
-Member = Node | Dice | Name
+Member = Node | Several | Name
 Part = Member | DicePool
 Dependency = tuple[Name, Question]
 
@@ -137,7 +167,9 @@ def parts_of(part: Part) -> tuple[Part, ...]:
     match part:
         case Ask(pool, OpenQuestion(arguments)):
             return pool, *arguments
-        case Ask(inner) | Dice(inner) | Apply(_, inner) | Phrase(_, inner):
+        case Repeat(number, result):
+            return number, result
+        case Ask(inner) | Dice(inner) | Deal(inner) | Apply(_, inner) | Phrase(_, inner):
             return (inner,)
         case DicePool(parts) | Chain(parts):
             return parts
@@ -159,6 +191,11 @@ def kinds_in(part: Part) -> Iterator[DieKind]:
     return (found.kind for found in walk(part) if isinstance(found, Dice))
 
 
+def sets_rolls_aside(node: Node) -> bool:
+    """Return whether the tree ends in `A given C`."""
+    return any(part == SET_ASIDE for part in walk(node))
+
+
 def is_rolled(part: Part) -> bool:
     return isinstance(part, CompoundPart) and part.is_rolled
 
@@ -171,7 +208,7 @@ def size_of(pool: DicePool) -> int | None:
     """Return how many dice the pool keeps, or None if that can differ between throws."""
     size = 0
     for member in pool.members:
-        number = member.number if isinstance(member, Dice) else 1
+        number = member.number if isinstance(member, Several) else 1
         if isinstance(member, Name) or not isinstance(number, int):
             return None
         if isinstance(member, Dice) and member.kind.adds_dice:

@@ -8,22 +8,33 @@ from typing import Any, NamedTuple
 
 from dicelab.core import limits
 from dicelab.core.errors import quoted
-from dicelab.core.text import abridged
+from dicelab.core.text import abridged, counted
 from dicelab.odds.dice import CURRENT_DIE, DieKind
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.formulas import constant
 from dicelab.odds.notation.comparisons import Comparison, check_is_between_totals, read_as_counts
-from dicelab.odds.notation.context import Context, Value
+from dicelab.odds.notation.context import Context, Rule, Value
 from dicelab.odds.notation.grammar import SIDES
-from dicelab.odds.notation.hints import EXPECTED_SIDES, fail_with_advice
+from dicelab.odds.notation.hints import EXPECTED_SIDES, GIVEN_COMES_LAST, fail_with_advice
 from dicelab.odds.notation.modifiers import Modifier, effective, read_modifier
-from dicelab.odds.notation.pools import HIGHEST, LOWEST, asked, group, is_word, pooled, showing
+from dicelab.odds.notation.pools import (
+    HIGHEST,
+    LOWEST,
+    asked,
+    dealt,
+    group,
+    is_word,
+    pooled,
+    repeated,
+    showing,
+)
 from dicelab.odds.notation.source import MissingNameError, Names, SourceText, Span, offered
 from dicelab.odds.notation.terms import Term, modified
 from dicelab.odds.operators import ROUNDINGS
 from dicelab.odds.questions import FUNCTIONS, SUM, Nth, OpenQuestion, Question, Score
 from dicelab.odds.tree import (
     FIRST_WORD,
+    SET_ASIDE,
     Apply,
     Ask,
     Chain,
@@ -32,12 +43,18 @@ from dicelab.odds.tree import (
     DicePool,
     Node,
     Phrase,
+    RuleUse,
+    dependencies_of,
+    is_rolled,
+    meaning_of,
 )
 
 # These look like names, but are dice without sides, or a name and its dice without a space between.
 MISTYPED_DICE = re.compile(r"d|([^\W\d]+)d[0-9]+.*")
 
-_FUNCTIONS = f"min, max, abs, floor, ceil, round, {', '.join(FUNCTIONS)} and pool"
+_FUNCTIONS = f"min, max, abs, floor, ceil, round, {', '.join(FUNCTIONS)}, pool, repeat and deal"
+_TAKEN = {"min", "max", "abs", "pool", "repeat", "deal", *ROUNDINGS, *FUNCTIONS}
+_MOST_NAMING_LINES, _MOST_PARTS_OF_RULES, _FACES_A_PART = 150, 20_000, 10
 
 
 class Faces(NamedTuple):
@@ -108,7 +125,8 @@ def word_in(source: SourceText, token: Any) -> str:
 def _face_word(context: Context, token: Any) -> int:
     if re.match(rf"{SIDES}(?![a-z])", token) and token.strip() != "die":
         context.fail("A face cannot be a die. For a pool of mixed dice, leave out the d.", token.start_pos)
-    return context.word(word_in(context.source, token), token.start_pos)
+    read = context.word if token.type == "WORD" else context.face
+    return read(word_in(context.source, token), token.start_pos)
 
 
 def listed(context: Context, tree: Any) -> Faces:
@@ -139,8 +157,9 @@ def _at(tree: Any) -> int:
 
 def _standing_for(value: Value) -> Question:
     """Return what a name for this value tells of its roll, where it stands alone."""
-    if value.dice and isinstance(value.node, Ask) and not isinstance(value.node.question, OpenQuestion):
-        return value.node.question
+    node = meaning_of(value.node)
+    if value.dice and isinstance(node, Ask) and not isinstance(node.question, OpenQuestion):
+        return node.question
     return Nth(1) if value.words else SUM
 
 
@@ -163,11 +182,16 @@ class Builder:
         self._given = given = names.given
         self._fail = context.fail
         self._built: dict[int, Value] = {}
+        # The rules that are being used, each with the names at the place of its use.
+        self._uses: list[tuple[Rule, dict[str, Value]]] = []
+        self._lines = self._parts_of_rules = 0
+        self._last_line: Any = None
         context.names.update({name: Value(Phrase(name.upper(), number)) for name, number in given.items()})
 
     def _value(self, tree: Any, is_exact: bool) -> Value:
         self._depth += (step := tree.data != "brackets")
-        if self._depth > limits.MAX_DEPTH:
+        self._parts_of_rules += bool(self._uses)
+        if self._depth + len(self._context.rolls) > limits.MAX_DEPTH:
             self._fail(f"Its parts can be nested at most {limits.MAX_DEPTH} deep.", _at(tree))
         value: Value = getattr(self, f"_{tree.data}")(tree, is_exact)
         self._depth -= step
@@ -206,6 +230,9 @@ class Builder:
         return node if value.is_truth else Chain((node, 0), ("!=",))
 
     def result(self, tree: Any) -> Value:
+        self._last_line = tree
+        while self._last_line.data in ("let", "rule", "loop"):
+            self._last_line = self._last_line.children[-1]
         value = self._as_outcome(self._whole(tree), tree)
         return value._replace(node=self._context.after_rolls(value.node))
 
@@ -232,7 +259,8 @@ class Builder:
     def _name(self, tree: Any, _: bool) -> Value:
         name, source = str(tree.children[0]), self._context.source
         if name in self._context.names:
-            return self._context.names[name]
+            value = self._context.names[name]
+            return self._used(tree, value.rule) if value.rule else value
         if self._context.is_word(name):
             return self._worded(source.typed_in(_span(tree)), _at(tree))
         if name == "d":
@@ -268,7 +296,7 @@ class Builder:
         return Comparison(
             self._built[id(left)],
             _span(left),
-            left.data == "name",
+            left.data in ("name", "call", "repeated", "dealt"),
             "==" if sign == "=" else str(sign),
             (sign.start_pos, sign.end_pos),
             number,
@@ -289,7 +317,8 @@ class Builder:
         if sign not in ("==", "!="):
             return Value(Chain(tuple(map(self._as_number, values, parts)), (sign,)), is_truth=True)
         for (one, other), part in zip((values, values[::-1]), parts[::-1], strict=True):
-            if isinstance(other.node, int) and other.words:
+            is_either_given = other.is_argument and one.words and not self._context.symbols
+            if isinstance(other.node, int) and other.words and not is_either_given:
                 condition = showing(self._context, one, other.node, _at(part))
                 if one.has_marks:
                     if not one.is_one:
@@ -319,11 +348,111 @@ class Builder:
         node, is_truth = Choice(condition, then.node, otherwise.node), then.is_truth and otherwise.is_truth
         return Value(node, words=then.words | otherwise.words, is_truth=is_truth)
 
+    def _new_name(self, token: Any) -> str:
+        if re.match(SIDES, text := str(token)) or text == "d":
+            self._fail(f"{quoted(text)} reads as dice, so it cannot be a name.", token.start_pos)
+        return text
+
+    def _rolled_once(self, text: str, value: Value) -> Value:
+        """Return what stands for the value, once its roll has been given this name."""
+        pool = value.dice if isinstance(value.dice, DicePool) else DicePool((value.dice or value.node,))
+        name = self._context.name_roll(text, pool, question := _standing_for(value))
+        term = value.term and (name if value.dice else value.term)
+        return value._replace(node=Ask(name, question), dice=value.dice and name, term=term)
+
+    def _with_its_rolls(self, value: Value, first_roll: int) -> Value:
+        """Return the value with the rolls that were named from this one on, which then go out of scope."""
+        context = self._context
+        if len(context.rolls) == first_roll:
+            return value
+        node, context.rolls[first_roll:] = context.after_rolls(value.node, first_roll), []
+        return Value(node, words=value.words, is_truth=value.is_truth)
+
+    def _following(self, tree: Any, is_exact: bool) -> Value:
+        """Return the value of the lines after one that gives a name. They count as no deeper than that."""
+        self._lines, self._depth = self._lines + 1, self._depth - 1
+        if self._lines > _MOST_NAMING_LINES:
+            self._fail(f"At most {_MOST_NAMING_LINES} lines can give names.", _at(tree))
+        value = self._as_outcome(self._value(tree, is_exact), tree)
+        self._lines, self._depth = self._lines - 1, self._depth + 1
+        return value
+
+    def _rule(self, tree: Any, is_exact: bool) -> Value:
+        token, listed, body, rest = tree.children
+        text, parameters = self._new_name(token), tuple(map(self._new_name, listed.children))
+        if text in _TAKEN and parameters:
+            self._fail(f"{text}() is a function already. Give the rule another name.", token.start_pos)
+        if text in self._given:
+            self._fail(f"{quoted(text)} names a rule, so it cannot be swept.", token.start_pos)
+        if len(set(parameters)) < len(parameters):
+            self._fail("Each argument of a rule needs a name of its own.", _at(listed))
+        context, outer = self._context, self._context.names
+        for face in body.find_data("face_word"):
+            # An argument may be one of these words, and is read before the body.
+            _face_word(context, face.children[0])
+        context.names = {**outer, text: Value(0, rule=Rule(parameters, body, len(self._uses)))}
+        result = self._following(rest, is_exact)
+        context.names = outer
+        return result._replace(term=None)
+
+    def _argument(self, text: str, value: Value) -> Value:
+        if isinstance(value.node, int) and value.words:
+            return value._replace(is_argument=True)
+        if not value.words and (number := constant(value.node)) is not None:
+            return Value(Phrase(text.upper(), number), is_truth=value.is_truth)
+        return self._rolled_once(text, value)._replace(is_argument=True)
+
+    def _check_use(self, tree: Any, rule: Rule) -> None:
+        text, *arguments = tree.children
+        if len(arguments) != len(rule.parameters):
+            written = f"{text}({', '.join(rule.parameters)})" if rule.parameters else text
+            takes = counted(len(rule.parameters), "argument") if rule.parameters else "no arguments"
+            self._fail(f"The rule {quoted(str(text))} takes {takes}: {written}.", _at(tree))
+        if any(used.body is rule.body for used, _ in self._uses):
+            cause = (
+                f"The rule {quoted(str(text))} uses itself. To go on until something happens, write a loop"
+            )
+            self._fail(f"{cause}: until … do … end.", _at(tree))
+        if self._parts_of_rules > _MOST_PARTS_OF_RULES:
+            cause = f"Written out, the uses of rules would have over {_MOST_PARTS_OF_RULES:,} parts."
+            self._fail(f"{cause} For many separate results, write repeat().", _at(tree))
+
+    def _used(self, tree: Any, rule: Rule) -> Value:
+        """Return one use of a rule. Each argument is rolled once, as by `let`."""
+        self._check_use(tree, rule)
+        context, first_roll = self._context, len(self._context.rolls)
+        values = list(map(self._whole, tree.children[1:]))
+        arguments = dict(zip(rule.parameters, map(self._argument, rule.parameters, values), strict=True))
+        self._uses.append((rule, context.names))
+        # It sees the names around it as they are now, but not those within any rule that uses it.
+        context.names = {**self._uses[rule.uses][1], **arguments}
+        body = self._whole(rule.body)
+        _, context.names = self._uses.pop()
+        if body.dice and not body.is_one and len(context.rolls) > first_roll:
+            # Its dice may still be asked about, so the rolls behind them keep their names.
+            return body
+        result = self._with_its_rolls(body, first_roll)
+        if is_word(result.node):
+            return result
+        nodes = tuple(value.node for value in values)
+        return result._replace(
+            node=RuleUse(str(tree.children[0]), result.node, rule.parameters, nodes, body.node)
+        )
+
+    def _given_that(self, tree: Any, is_exact: bool) -> Value:
+        first, *others = tree.children
+        if tree is not self._last_line:
+            self._fail(GIVEN_COMES_LAST, _at(others[0]))
+        value, truths = self._as_outcome(self._value(first, is_exact), first), tuple(map(self._truth, others))
+        condition = Chain(truths, ("and",) * len(truths[1:])) if truths[1:] else truths[0]
+        if is_rolled(condition) and not dependencies_of(condition):
+            cause = "The dice after “given” are a new roll, which tells nothing of the first."
+            self._fail(f"{cause} Name the roll, as in let a = 2d6; a == 12 given a >= 10.", _at(others[0]))
+        return Value(Choice(condition, value.node, SET_ASIDE), words=value.words, is_truth=value.is_truth)
+
     def _let(self, tree: Any, is_exact: bool) -> Value:
         token, named, body = tree.children
-        text = str(token)
-        if re.match(SIDES, text) or text == "d":
-            self._fail(f"{quoted(text)} reads as dice, so it cannot be a name.", token.start_pos)
+        text = self._new_name(token)
         context, outer = self._context, dict(self._context.names)
         first_roll, value = len(context.rolls), self._whole(named)
         names = context.names
@@ -332,16 +461,10 @@ class Builder:
         elif text in self._given:
             self._fail(f"{quoted(text)} names a roll, so it cannot be swept.", token.start_pos)
         else:
-            pool = value.dice if isinstance(value.dice, DicePool) else DicePool((value.dice or value.node,))
-            name = context.name_roll(text, pool, question := _standing_for(value))
-            term = value.term and (name if value.dice else value.term)
-            names[text] = value._replace(node=Ask(name, question), dice=value.dice and name, term=term)
-        result = self._as_outcome(self._value(body, is_exact), body)
+            names[text] = self._rolled_once(text, value)
+        result = self._following(body, is_exact)
         context.names = outer
-        if len(context.rolls) == first_roll:
-            return result._replace(term=None)
-        node, context.rolls[first_roll:] = context.after_rolls(result.node, first_roll), []
-        return Value(node, words=result.words, is_truth=result.is_truth)
+        return self._with_its_rolls(result, first_roll)._replace(term=None)
 
     def _brackets(self, tree: Any, is_exact: bool) -> Value:
         if tree.children[1:]:
@@ -358,7 +481,8 @@ class Builder:
 
     def _is_fixed(self, tree: Any) -> bool:
         """Return whether no number in the term has a name, so that a sweep cannot change how it is read."""
-        return all(constant(self._built[id(name)].node) is None for name in tree.find_data("name"))
+        values = (self._built.get(id(name)) for name in tree.find_data("name"))
+        return all(constant(value.node) is None for value in values if value)
 
     def _faces(self, tree: Any) -> Faces:
         (sides, *_), context = tree.children, self._context
@@ -369,18 +493,41 @@ class Builder:
         title = f"d{context.source.typed_in(_span(sides)).upper()}" if self._given else ""
         return numbered(context, self._fixed(sides), _at(sides), title)
 
-    def _dice(self, tree: Any, _: bool) -> Value:
-        counted, sides, modifiers = tree.children
-        number = 1 if counted is None else self._as_number(self._whole(counted), counted)
+    def _number_of_dice(self, tree: Any) -> Node:
+        number = self._numeric(tree, False)
         if isinstance(number, int) and not 0 <= number <= limits.MAX_DICE_IN_TERM:
-            self._fail(
-                f"At most {limits.MAX_DICE_IN_TERM:,} dice can be rolled together, and no fewer than 0.",
-                _at(tree),
-            )
+            most = limits.MAX_DICE_IN_TERM
+            self._fail(f"At most {most:,} dice can be rolled together, and no fewer than 0.", _at(tree))
+        return number
+
+    def _repeated(self, tree: Any, _: bool) -> Value:
+        *arguments, modifiers = tree.children
+        context, is_deal = self._context, tree.data == "dealt"
+        if len(arguments) != 2:
+            example = "deal(5, d52)" if is_deal else "repeat(6, 4d6kh3)"
+            self._fail(f"Give how many, and then of what, as in {example}.", _at(tree))
+        number, first_roll = self._number_of_dice(arguments[0]), len(context.rolls)
+        value = self._whole(arguments[1])
+        if not is_deal:
+            value = self._with_its_rolls(self._as_outcome(value, arguments[1]), first_roll)
+            if isinstance(value.node, int) and not value.words and not isinstance(number, int):
+                self._fail("How many comes first, as in repeat(6, 4d6kh3).", _at(arguments[0]))
+        read = self._modifiers(modifiers.children)
+        return (dealt if is_deal else repeated)(
+            context, number, value, read, _span(tree), _span(arguments[1])
+        )
+
+    _dealt = _repeated
+
+    def _dice(self, tree: Any, _: bool) -> Value:
+        how_many, sides, modifiers = tree.children
+        number = 1 if how_many is None else self._number_of_dice(how_many)
         check_is_not_digits(self._context, tree)
         kind, printed, words = self._faces(sides)
+        if self._uses and (modifiers.children or sides.data == "faces"):
+            self._parts_of_rules += len(printed) // _FACES_A_PART
         read = self._modifiers(modifiers.children)
-        is_fixed = (counted is None or counted.data == "number") and self._is_fixed(tree)
+        is_fixed = (how_many is None or how_many.data == "number") and self._is_fixed(tree)
         pool, has_marks = DicePool((Dice(number, kind),)), kind.title == CURRENT_DIE
         term = Term(pool, printed, _span(tree), words, has_marks, is_fixed)
         return modified(self._context, term, read)._replace(is_fixed=is_fixed)
@@ -458,6 +605,10 @@ class Builder:
 
     def _call(self, tree: Any, is_exact: bool) -> Value:
         function, arguments = str(tree.children[0]), tree.children[1:]
+        if (known := self._context.names.get(function)) and known.rule:
+            return self._used(tree, known.rule)
+        if function in _TAKEN and not arguments:
+            self._fail(f"Expected something between the brackets of {function}().", _at(tree))
         if function in FUNCTIONS:
             return self._question(function, arguments, _at(tree))
         if function in ("min", "max"):

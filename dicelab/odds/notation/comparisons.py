@@ -14,7 +14,7 @@ from dicelab.odds.notation.context import Context, Value
 from dicelab.odds.notation.pools import as_single_dice, as_totals
 from dicelab.odds.notation.source import COUNTING, Edit, Note, ReadAgain, Span, offered
 from dicelab.odds.operators import COMPARISONS
-from dicelab.odds.tree import Chain, Dice, DicePool, Name
+from dicelab.odds.tree import Chain, Deal, Dice, DicePool, Name, Repeat
 
 _AS_GOOD_AS_CERTAIN = Fraction(99, 100)
 _TWO_AT_A_TIME = "Only two things can be compared at a time. Join comparisons with “and”, or use brackets."
@@ -57,12 +57,16 @@ def _truths(context: Context, pool: DicePool | Name, sign: str, number: int) -> 
     """Return the answers that one of the pool's dice can give to the comparison."""
     truths: set[bool] = set()
     for member in (context.pool_of(pool) if isinstance(pool, Name) else pool).members:
-        if isinstance(member, Dice):
+        if isinstance(member, Dice | Deal):
             truths |= {COMPARISONS[sign](face, number) for face in _faces(context, member.kind, number)}
         elif isinstance(member, Name):
             truths |= _truths(context, member, sign, number)
         else:
-            chance = context.chance_of(Chain((member, number), (sign,)))
+            result = member.result if isinstance(member, Repeat) else member
+            # The total of answers that are yes or no is their count already.
+            if result is not member and context.chance_of(Chain((result, 1), (">",))) == 0:
+                continue
+            chance = context.chance_of(Chain((result, number), (sign,)))
             truths |= {chance == 1} if chance in (0, 1) else {False, True}
     return truths
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -12,14 +12,21 @@ from dicelab.core.errors import quoted
 from dicelab.odds.bounds import extent_of
 from dicelab.odds.describe import Wording
 from dicelab.odds.dice import Condition
+from dicelab.odds.distribution import Distribution
 from dicelab.odds.effort import Allowance, NotSmall, TooLargeError
 from dicelab.odds.evaluation import evaluate
 from dicelab.odds.notation.source import Note, SourceText, Span
 from dicelab.odds.questions import Question
-from dicelab.odds.tree import FIRST_WORD, DicePool, Let, Name, Node, with_late_rolls
+from dicelab.odds.tree import FIRST_WORD, DicePool, Let, Name, Node, dependencies_of, with_late_rolls
 
 # The steps for all the chances that decide how one text is read. Past them, the user is asked instead.
 STEPS_TO_DECIDE = 2_000_000
+
+
+def symbols_in(face: str) -> list[str]:
+    """Return the symbols of a face that has several. One such as A+ or hit+1 is a single word."""
+    symbols = [" ".join(symbol.split()) for symbol in face.split("+")]
+    return symbols if symbols[1:] and all(re.match(r"[^-\d]", symbol) for symbol in symbols) else []
 
 
 class AmbiguousBraces(NamedTuple):
@@ -31,6 +38,14 @@ class AmbiguousBraces(NamedTuple):
     kept: tuple[Span, ...]
 
 
+class Rule(NamedTuple):
+    """A rule, whose `body` is read again at each use. It was made within so many `uses` of other rules."""
+
+    parameters: tuple[str, ...]
+    body: Any
+    uses: int
+
+
 class Value(NamedTuple):
     """A part of the tree, with what may be done with it.
 
@@ -39,6 +54,8 @@ class Value(NamedTuple):
 
     A dice `term` is added up, and stands in no brackets. It `is_fixed` if no name or roll gives its size, and
     `is_pooled` if it comes from `pool()`. With a `doubt`, only its total is known.
+
+    A rule's parameter `is_argument`. The name of a `rule` has no value until it is used.
     """
 
     node: Node
@@ -51,6 +68,8 @@ class Value(NamedTuple):
     is_fixed: bool = True
     is_pooled: bool = False
     doubt: AmbiguousBraces | None = None
+    is_argument: bool = False
+    rule: Rule | None = None
 
 
 @dataclass
@@ -58,7 +77,8 @@ class Context:
     """The state of one reading.
 
     `swept` has all the values of a swept name, and `rolls` the named ones in scope. `others` are the programs
-    in which a sign of the text has another meaning.
+    in which a sign of the text has another meaning. A word that is a face with several `symbols` has each of
+    them as a word.
     """
 
     source: SourceText
@@ -68,6 +88,7 @@ class Context:
     names: dict[str, Value] = field(default_factory=dict)
     rolls: list[tuple[Name, DicePool, Question]] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
+    symbols: dict[int, list[int]] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     uses_die: bool = False
 
@@ -97,6 +118,17 @@ class Context:
         for name, pool, question in reversed(self.rolls[first:]):
             node = Let(name, pool, question, node)
         return node
+
+    def faces_of(self, node: Node) -> Distribution | None:
+        """Return the results of a part that stands by itself, or None if they cannot all be listed."""
+        if dependencies_of(node):
+            return None
+        extent_of(node := with_late_rolls(node))
+        try:
+            result = self.allowance.run(lambda: evaluate(node))
+        except (NotSmall, TooLargeError):
+            return None
+        return None if result.tail_bounds else result.distribution
 
     def chance_of(self, condition: Node) -> Fraction | None:
         """Return the chance that the condition holds, or None if that is no small work.
@@ -134,11 +166,22 @@ class Context:
             self.fail(f"A word has 1 to {limits.MAX_NAME_LENGTH} characters that can be printed.", at)
         if re.fullmatch(r"[-+−]?[\d,]+", text) and not self._is_mark(text):
             self.fail("Write a number without quotation marks.", at)
+        if symbols := sorted(symbols_in(text.casefold())):
+            for face in self.symbols:
+                if sorted(symbols_in(self.words[face - FIRST_WORD].casefold())) == symbols:
+                    return face
         known = [word.casefold() for word in self.words]
         if text.casefold() not in known:
             known.append(text.casefold())
             self.words.append(text)
         return FIRST_WORD + known.index(text.casefold())
+
+    def face(self, text: str, at: int) -> int:
+        """Return the number that stands for a face, which may have several symbols, as in hit+boost."""
+        face = self.word(text, at)
+        if symbols := symbols_in(text):
+            self.symbols[face] = [self.word(symbol, at) for symbol in symbols]
+        return face
 
     def values_marked(self, mark: str, at: int) -> Condition:
         """Return those of the current die's values that bear the mark."""

@@ -54,7 +54,7 @@ _RUNS_ON = rf"[-+*\/<>=!,;)}}{_APART}]|(?:then|else|and|or)\b|given{_NEW_TERM}|d
 
 _GRAMMAR = rf"""
 ?start: result
-?result: expression | expression (_GIVEN expression)+ -> given
+?result: expression | expression (_GIVEN expression)+ -> given_that
 ?expression: conjunction | conjunction (_OR conjunction)+ -> either
 ?conjunction: negation | negation (_AND negation)+ -> both
 ?negation: comparison | _NOT negation -> opposite

@@ -7,7 +7,9 @@ from dicelab.core.errors import quoted
 from dicelab.odds.notation.source import AmbiguityError, Note, SourceText, offered
 
 EXPECTED_SIDES = "Expected the sides: 1 or more, %, F, or faces such as {1,1,2}."
+GIVEN_COMES_LAST = "“given” applies to the whole result, so it goes on the last line, outside any brackets."
 _ANYWHERE = {
+    r"\| *[^| ]": "For a chance among the rolls where something holds, write given in place of |.",
     r"[@$]": "A character sheet's values are not supported. Put the number in its place.",
     r"\?": "Roll20's queries, and the form a ? b : c, are not supported. Write if … then … else.",
     r"&\{|%\{": "Roll20's templates and macros are not supported. Paste only the roll.",
@@ -27,6 +29,9 @@ _AFTER_TERM = {
     r"[.,][0-9]": "Only whole numbers can be used here.",
     r"\(|d *[0-9%({]": "Two terms stand side by side. Put a sign such as + or * between them.",
     r"[;\n]": "Only the last line gives the result. Each line before it names a roll, as in let a = d20.",
+    r"given\b": GIVEN_COMES_LAST,
+    r"end\b": "This “end” closes no loop. A loop is written until … do … end.",
+    r"do\b": "“do” follows the condition of a loop, as in until hp <= 0 do … end.",
     r"k[hl]?\b|k[hl]?[0-9]|d[hl]|!": "Only dice can be kept or exploded, as in 3d10kh2 or {name}kh2.",
 }
 _EXPECTED = {
@@ -34,6 +39,7 @@ _EXPECTED = {
     "SIDES NUMBER": "a number, dice such as 2d6, or a bracket",
     "NAME": "a name, such as attack",
     "EQUAL": "=",
+    "_SET": "a line that starts with set or let, or the loop's “end”",
     "_THEN": "“then”",
     "_ELSE": "“else”, and what comes otherwise, such as else 0",
     "RPAR": "a closing bracket",
@@ -51,6 +57,9 @@ _DICE_AND_BONUS = re.compile(
 _AGAINST = re.compile(r"\b(?:vs\b\.?|versus\b|against\b)(?: +[ad]c(?= *[0-9]))?|=>")
 _OPENING = re.compile(r"\A\s*roll +(?=[0-9(]|d[0-9%{f])")
 _NAMING = re.compile(r"(?:\A|(?<=[;\n])) *([^\W\d]\w*) *=(?!=)[^;\n]*[;\n]")
+_SETTING = re.compile(r"\bset +[^\W\d]\w* *=")
+_DEFINING = re.compile(r"(?:\A|(?<=[;\n])) *((?:let|def|function) +)?([^\W\d]\w*)\([\w, ]*\) *[=:](?!=)")
+_WHILE = re.compile(r"(?:\A|(?<=[;\n])) *(?:while|loop|for|repeat +until) +[\w(]+")
 _SLASHED_COMMENT = re.compile(r"// *(?=[^\W\d])")
 _TARGET = re.compile(r"(?<=[0-9!]) *t *([0-9]+)(?: *f *([0-9]+))?\b")
 _FUDGE = re.compile(r"df\.([12])\b")
@@ -91,6 +100,18 @@ def _advice(source: SourceText, at: int) -> tuple[str, list[Note]] | None:
     if found := around(_AGAINST):
         offer = offered("Ask that", source.replaced(found.span(), ">="))
         return "To ask whether a roll reaches a number, write >= between them.", [offer]
+    if (found := around(_DEFINING)) and found[1]:
+        offer = offered(
+            "Make it a rule", source.edited((found.span(1), "rule "), ((found.end() - 1, found.end()), "="))
+        )
+        return f"To name something that takes arguments, start with rule: rule {found[2]}(…) = …", [offer]
+    if around(_SETTING):
+        return (
+            "“set” starts a line between until … do and end. For a choice, write set x = if … then … else x.",
+            [],
+        )
+    if around(_WHILE):
+        return "A loop is written until … do … end. For separate results, write repeat(6, 4d6kh3).", []
     if found := around(_NAMING):
         offer = offered(
             "Name it with let", source.replaced(found.span(1), f"let {source.typed_in(found.span(1))}")
@@ -116,7 +137,13 @@ def check_repeats(source: SourceText) -> None:
     for comment in source.comments:
         before, rest = typed[: comment.start()], typed[comment.start() + 1 :]
         if (times := re.search("[0-9]+\\Z", before)) and _DICE.match(rest):
-            once = [offered("Give the odds of one roll", rest.strip())] if before.strip() == times[0] else []
+            roll, comment_mark, remark = rest.strip().partition("#")
+            repeat = f"repeat({times[0]}, {roll.strip()}) {comment_mark}{remark}".strip()
+            once = [
+                offered("Give the odds of one roll", rest.strip()),
+                offered("Add up separate rolls", repeat),
+            ]
+            once = once if before.strip() == times[0] else []
             question = f"Does {times[0]}# roll several times, or does # start a comment?"
             readings = (*once, offered("Make it a comment", f"{before} # {rest}".strip()))
             raise AmbiguityError(question, typed, comment.start(), readings)

@@ -13,11 +13,13 @@ from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import Allowance
 from dicelab.odds.notation.building import MISTYPED_DICE, Builder, word_in
-from dicelab.odds.notation.context import STEPS_TO_DECIDE, Context
+from dicelab.odds.notation.context import STEPS_TO_DECIDE, Context, symbols_in
 from dicelab.odds.notation.grammar import parsed
 from dicelab.odds.notation.hints import check_repeats, complain
 from dicelab.odds.notation.source import APART, Names, ReadAgain, SourceText
 from dicelab.odds.tree import Node
+
+_NAMING = ("let", "let_line", "rule")
 
 
 class Meaning(NamedTuple):
@@ -37,10 +39,13 @@ class Meaning(NamedTuple):
 def _look_up_names(tree: Any, source: SourceText, die: Die | None, names: Names) -> None:
     """Look up every name that the text does not explain itself, by a `let` or as a word that came before."""
     words: set[str] = set()
+    arguments: set[int] = set()
     waiting = [(tree, frozenset[str]())]
     while waiting:
         part, bound = waiting.pop()
         first = part.children[0] if part.children else None
+        if id(part) in arguments:
+            continue
         if part.data == "name":
             name = str(first)
             if name in names.given or not (
@@ -51,8 +56,10 @@ def _look_up_names(tree: Any, source: SourceText, die: Die | None, names: Names)
             waiting += [(part.children[2], bound | {str(first)}), (part.children[1], bound)]
         elif part.data == "rule":
             _, parameters, body, rest = part.children
-            bound |= {str(first)}
-            waiting += [(rest, bound), (body, bound.union(parameters.children))]
+            arguments |= {id(one) for one in body.find_data("name") if one.children[0] in parameters.children}
+            # A rule sees the names as they are where it is used.
+            later = {str(one.children[0]) for one in rest.find_pred(lambda one: one.data in _NAMING)}
+            waiting += [(rest, bound | {str(first)}), (body, bound | later | {str(first), "turns"})]
         elif part.data == "loop":
             condition, lines, rest = part.children
             inside = bound = bound | {"turns"}
@@ -62,7 +69,8 @@ def _look_up_names(tree: Any, source: SourceText, die: Die | None, names: Names)
                 inside |= {str(line.children[0])}
             waiting += [(rest, bound), *reversed(in_order)]
         elif part.data in ("word", "face_word"):
-            words.add(" ".join(word_in(source, first).split()).casefold())
+            word = " ".join(word_in(source, first).split()).casefold()
+            words.update([word, *symbols_in(word)])
         elif part.data == "sides" and isinstance(first, str) and first.endswith("ie") and die:
             words.update(label.mark.casefold() for label in die.labels)
         else:

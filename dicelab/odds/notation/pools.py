@@ -1,24 +1,27 @@
-"""Pools in braces and in `pool()`, and the questions about a pool."""
+"""Pools in braces, `pool()`, `repeat()` and `deal()`, and the questions about a pool."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from dicelab.core import limits
-from dicelab.core.errors import quoted
-from dicelab.core.text import listed
-from dicelab.odds.dice import NEVER, Condition
+from dicelab.core.errors import DiceError, quoted
+from dicelab.core.text import abridged, listed
+from dicelab.odds.decks import Deck
+from dicelab.odds.dice import CURRENT_DIE, NEVER, Condition, DieKind
 from dicelab.odds.formulas import constant
 from dicelab.odds.notation.context import AmbiguousBraces, Context, Value
 from dicelab.odds.notation.modifiers import COUNTS, EACH_DIE, SELECTIONS, Modifier, Operation
 from dicelab.odds.notation.source import Edit, SourceText, Span, offered
 from dicelab.odds.notation.terms import Term, modified
-from dicelab.odds.questions import FUNCTIONS, SUM, OpenQuestion, Question, Score
+from dicelab.odds.questions import FUNCTIONS, SUM, OpenQuestion, Points, Question, Score
 from dicelab.odds.tree import (
     FIRST_WORD,
     Ask,
     Chain,
+    Deal,
     Dice,
     DicePool,
     Let,
@@ -26,7 +29,10 @@ from dicelab.odds.tree import (
     Name,
     Node,
     Phrase,
+    Repeat,
+    dependencies_of,
     is_rolled,
+    meaning_of,
 )
 
 LOWEST, HIGHEST = -limits.MAX_RESULT, limits.MAX_RESULT
@@ -119,7 +125,7 @@ def _alone(context: Context, only: Value, modifiers: Sequence[Modifier], span: S
             offered("Take the total", context.source.replaced(span, f"({context.source.typed_in(inside)})")),
             offered("Read as Roll20", context.source.typed.strip(), "roll20"),
         )
-    is_added = isinstance(only.node, Ask) and only.node.question == SUM
+    is_added = isinstance(meaning := meaning_of(only.node), Ask) and meaning.question == SUM
     if only.dice is None or not (is_added or only.words):
         pool = DicePool((only.node,))
     else:
@@ -175,15 +181,69 @@ def group(
     return modified(context, _term(pool, values, span, modifiers), modifiers)._replace(doubt=doubt)
 
 
+def repeated(
+    context: Context, number: Node, value: Value, modifiers: Sequence[Modifier], span: Span, inside: Span
+) -> Value:
+    """Return a pool of so many separate results of the value, which stands `inside` the call."""
+    typed = " ".join(context.source.typed_in(inside).split())
+    if dependencies_of(value.node) and not is_rolled(value.node):
+        cause = f"{quoted(typed)} is rolled once, so all repeats would be alike. Name it with rule, not let."
+        context.fail(cause, inside[0])
+    member: Member = Repeat(number, value.node)
+    # Rerolls and explosions need to know the faces, so for them the results become those of a die.
+    needing = [one for one in modifiers if one.job in EACH_DIE or (one.job in COUNTS and not one.condition)]
+    if needing and not value.words:
+        if (faces := context.faces_of(value.node)) is None:
+            cause = "These results are too many, or depend on a named roll. Change them inside repeat()."
+            context.fail(cause, needing[0].at)
+        member = Dice(number, DieKind(f"({abridged(typed, 60)})", faces))
+    term = _term(DicePool((member,)), [value], span, modifiers)._replace(has_marks=value.has_marks)
+    return modified(context, term, modifiers)._replace(is_pooled=True)
+
+
+def dealt(
+    context: Context, number: Node, value: Value, modifiers: Sequence[Modifier], span: Span, inside: Span
+) -> Value:
+    """Return a pool of so many faces of the die that the value rolls, which stands `inside` the call."""
+    match context.pool_of(value.dice) if isinstance(value.dice, Name) else value.dice:
+        case DicePool((Dice(1, DieKind(avoided=None, before=(), explosion=None) as kind),), ()) if (
+            value.term or value.words
+        ):
+            pass
+        case _:
+            context.fail("deal() takes one plain die, as in deal(5, d52) or deal(2, d{1,1,2,3}).", inside[0])
+    for modifier in (modifier for modifier in modifiers if modifier.job in EACH_DIE):
+        context.fail(
+            "Dealt faces can be kept, dropped and counted, but not changed or rolled again.", modifier.at
+        )
+    if kind.title == CURRENT_DIE and context.die:
+        total = math.lcm(*(chance.denominator for chance in context.die.probabilities))
+        faces = zip(context.die.values, context.die.probabilities, strict=True)
+        deck = Deck(Counter((face, int(chance * total)) for face, chance in faces if chance))
+    elif kind.title.startswith("d"):
+        deck = Deck(Counter({(face, 1): copies for face, copies in kind.faces.items()}))
+    else:
+        context.fail("deal() takes a die, and not a result.", inside[0])
+    try:
+        deck.check(constant(number) or 0)
+    except DiceError as error:
+        context.fail(str(error), span[0])
+    term = Term(DicePool((Deal(number, kind, deck),)), kind.faces.values, span, value.words, value.has_marks)
+    return modified(context, term, modifiers)._replace(is_pooled=True)
+
+
 def is_word(node: Node) -> bool:
     return isinstance(node, int) and node >= FIRST_WORD
 
 
 def showing(context: Context, value: Value, word: int, at: int) -> Condition:
     """Return the faces on which the value shows this word. A word that it never shows is likely a slip."""
-    if word in value.words:
-        return Condition.compared("==", word)
     text = context.words[word - FIRST_WORD]
+    if any(word in context.symbols.get(face, ()) for face in value.words):
+        context.fail(f'A face can have {quoted(text)} among other symbols. Ask count(…, "{text}") >= 1.', at)
+    # A rule may well look for a word that only some of its uses are given.
+    if word in value.words or (value.words and value.is_argument):
+        return Condition.compared("==", word)
     if value.has_marks and (marked := context.values_marked(text, at)).ranges:
         return marked
     known = [context.words[own - FIRST_WORD] for own in sorted(value.words)]
@@ -211,6 +271,27 @@ class Call:
 
     def ask(self, question: Question | OpenQuestion) -> Node:
         return Ask(self.dice, question)
+
+    @property
+    def has_symbols(self) -> bool:
+        """Return whether any face of the dice has several symbols."""
+        return not self.value.words.isdisjoint(self.context.symbols)
+
+    def symbols(self) -> tuple[Points, ...]:
+        """Return what each face adds to a count, if any face has several symbols."""
+        if not self.has_symbols:
+            return ()
+        wanted = [constant(end) for end in self.arguments]
+        if None in wanted:
+            self.fail('Write out the symbols to count, as in count(p, "hit").')
+        shown = {face: self.context.symbols.get(face, [face]) for face in sorted(self.value.words)}
+        symbols = {symbol for own in shown.values() for symbol in own}
+        others = tuple(end for end in self.arguments if end not in symbols)
+        faces = replace(self, arguments=others).faces() or NEVER
+        counts = {face: sum(symbol in wanted for symbol in own) for face, own in shown.items()}
+        points = [Points(Condition.compared("==", face), 0, count) for face, count in counts.items() if count]
+        rest = Condition.of(rule.condition.ranges[0] for rule in points).opposite()
+        return *points, Points(faces.both(rest), 0, 1)
 
     def faces(self) -> Condition | None:
         """Return the faces within the arguments' ranges, or None if they depend on named rolls."""
