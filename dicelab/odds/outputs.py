@@ -43,10 +43,7 @@ class AnyDiceOutput(Odds):
         return " and ".join(cut.words for cut in self.cuts)
 
     def short_name(self, longest: int) -> str:
-        # The names that a loop makes differ at their ends, so it is the middle that goes.
-        title, mark = self.title, _mark(self.cuts)
-        room = longest - len(mark)
-        return (title if len(title) <= room else f"{title[: (room - 1) // 2]}…{title[-(room // 2) :]}") + mark
+        return _shortened(self.title, longest) + _mark(self.cuts)
 
     def checked(self) -> "AnyDiceOutput":
         """Return the output, or refuse it if it is empty."""
@@ -85,6 +82,11 @@ class AnyDiceOutput(Odds):
         return f"{figures}, {self.cut_short}" if self.cuts else figures
 
 
+def _shortened(title: str, longest: int) -> str:
+    """Return the title without its middle, since the names that a loop makes differ at their ends."""
+    return title if len(title) <= longest else f"{title[: (longest - 1) // 2]}…{title[-(longest // 2) :]}"
+
+
 def _mark(cuts: Sequence[Cut]) -> str:
     """Return what follows the name wherever it is shown."""
     if not cuts:
@@ -105,7 +107,7 @@ def named_outputs(results: Sequence[Result], program: "Program") -> list[AnyDice
 
 
 def titles_of(outputs: Sequence[AnyDiceOutput]) -> str:
-    return listed([quoted(output.title) for output in outputs], most=4)
+    return listed([quoted(_shortened(output.title, 40)) for output in outputs], most=3)
 
 
 def picked(outputs: Sequence[AnyDiceOutput], pick: str | None) -> AnyDiceOutput:
