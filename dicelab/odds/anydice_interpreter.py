@@ -15,6 +15,7 @@ from importlib.resources import files
 from typing import Any
 
 import psutil
+from dyce import H, P
 from dyceum.anydice import AnyDiceInterpreter, AnyDiceTransformer, Settings, ast_
 from lark import Lark, Tree, UnexpectedInput
 
@@ -128,6 +129,13 @@ class _Interpreter(AnyDiceInterpreter):
             self._reached_by_output.append(self._reached)
         elif is_outermost and isinstance(stmt, ast_.VarAssign):
             self._reached_by_variable[stmt.name] = self._reached
+
+    def _stringify(self, v: Any) -> str:
+        """Name plain dice in an output's name as the site does, where dyceum has only `d{?}`."""
+        dice = list(v) if isinstance(v, P) else [v] if isinstance(v, H) else []
+        if dice and dice[0] and all(die == H(len(dice[0])) for die in dice):
+            return f"{len(dice) if dice[1:] else ''}d{len(dice[0])}"
+        return super()._stringify(v)
 
     def _is_truthy(self, v: Any) -> bool:
         if not self._depth:

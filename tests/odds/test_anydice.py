@@ -21,6 +21,7 @@ from dicelab.odds.worksheet.settings import examples
         "output d{1,2}",
         "output(2d6)",
         "output -d6",
+        "output ! 5",
         "output [highest of d6 and d8]",
         "output #{1,2}",
         "X: 2d6 output X",
@@ -85,6 +86,10 @@ def test_outputs_keep_their_names_and_may_be_empty():
     for use in (lambda: empty.at_least(1), lambda: design(empty, exact=True)):
         with pytest.raises(DiceError, match="is empty"):
             use()
+
+
+def test_a_name_spells_out_plain_dice():
+    assert exact_odds('A: 2d6 B: 1d8 C: d{1,5} output A named "[A], [B], [C]"').name == "2d6, d8, d{?}"
 
 
 def test_a_result_is_called_cut_short_only_if_more_depth_changes_it():
