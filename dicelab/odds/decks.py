@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import gmpy2
 import numpy as np
@@ -19,7 +19,33 @@ from dicelab.odds.questions import ALL_FACES, SUM, Faces, Question, Score
 
 # In a deck so many times the size of a hand, a card seldom comes twice, and is then simply drawn again.
 _SPARSE = 8
-_STEPS_A_STATE, _STEPS_A_FRACTION = 4, 15
+_STEPS_A_STATE, _STEPS_A_FRACTION, _PACKED_BITS_A_STEP = 8, 15, 4096
+
+
+class _Pile(NamedTuple):
+    """So many like cards, in a deck that has so many `lower` ones."""
+
+    value: int
+    copies: int
+    lower: int
+
+    def takings(self, dealt: int, number: int, places: range) -> Iterator[tuple[int | None, int, int]]:
+        """Yield each way in which a hand of `number` cards, of which so many are higher, takes some of these.
+
+        It is the cards dealt by then, how many of these lie in the places that count, and its choices.
+        Once no lower card can count, the first is None, and the choices include those of the lower cards.
+        """
+        first, last = number - places.stop, number - places.start
+        for then in range(max(number - self.lower, dealt), min(dealt + self.copies, number) + 1):
+            choices, counting = (
+                gmpy2.comb(self.copies, then - dealt),
+                max(min(then, last) - max(dealt, first), 0),
+            )
+            spend(_STEPS_A_STATE, choices.bit_length())
+            if then < last:
+                yield then, counting, int(choices)
+            else:
+                yield None, counting, int(choices * gmpy2.comb(self.lower, number - then))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,69 +92,76 @@ class Deck:
 
     def sums(self, number: int, score: Callable[[int], int] | None) -> Distribution:
         """Return the distribution of what so many cards score in all."""
+        return (self._mapped(score) if score else self).answer(number, range(number), SUM)
+
+    def answer(self, number: int, places: range, question: Question) -> Distribution:
+        """Return the distribution of one answer about the cards in these places from the lowest."""
         self.check(number)
-        deck = self._mapped(score) if score else self
-        values = [value for value, _ in deck.cards]
-        low = min(values)
-        step = math.gcd(*(value - low for value in values)) or 1
-        places = number * (max(values) - low) // step + 1
-        if not deck._is_even or places > _SPARSE * multisets(len(values), number):
-            answers: Any = deck._answers(number, range(number), [SUM])
-            return Distribution([answer for (answer,) in answers.values], answers.weights, answers.total)
-        # For each size of hand, the ways to make each sum are the digits of one integer.
-        width = math.comb(self.size, min(number, self.size // 2)).bit_length()
-        reserve(places, width * (number + 1))
-        ways, seen = [gmpy2.mpz(1)] + [gmpy2.mpz(0)] * number, 0
-        for (value, _), copies in sorted(deck.cards.items()):
-            shift, before, seen = (value - low) // step * width, seen, seen + copies
-            choices = [gmpy2.comb(copies, taken) for taken in range(min(copies, number) + 1)]
-            for size in range(min(seen, number), max(number - (self.size - seen), 1) - 1, -1):
-                takings = range(max(size - before, 1), min(copies, size) + 1)
-                spend(len(takings) * (1 + size * shift // 4096))
-                for taken in takings:
-                    ways[size] += ways[size - taken] * choices[taken] << taken * shift
-        digits = enumerate(gmpy2.unpack(ways[number], width))
-        return Distribution.of((number * low + place * step, int(weight)) for place, weight in digits)
+        if question == SUM and self._is_even and len(places) > 1:
+            values = [value for value, _ in self.cards]
+            low = min(values)
+            step = math.gcd(*(value - low for value in values)) or 1
+            sums = len(places) * (max(values) - low) // step + 1
+            if sums <= _SPARSE * multisets(len(values), len(places)):
+                reserve(sums, len(places) * gmpy2.comb(self.size, number).bit_length())
+                return self._packed_sums(number, places, low, step)
+        answers: Any = self.answers(number, places, [question])
+        return Distribution([answer for (answer,) in answers.values], answers.weights, answers.total)
 
     def answers(self, number: int, places: range, questions: Sequence[Question]) -> Distribution:
-        """Return the joint distribution of answers about the cards in these places from the lowest."""
+        """Return the joint distribution, whose values are tuples with an answer to each question."""
         self.check(number)
-        if all(isinstance(question, Score) for question in questions):
-            return self._coarser(questions, len(places) < number)._answers(number, places, questions)
-        return self._answers(number, places, questions)
+        are_scores = all(isinstance(question, Score) for question in questions)
+        deck = self._coarser(questions, len(places) < number) if are_scores else self
+        return Distribution.of(
+            (deck._even_answers if self._is_even else deck._weighted_answers)(number, places, questions)
+        )
 
     def hands(self, number: int) -> Iterator[tuple[Faces, int, int]]:
         """Yield each hand of so many cards, with its weight and the total of all weights."""
         hands: Any = self.answers(number, range(number), [ALL_FACES])
         return ((hand, int(weight), int(hands.total)) for (hand,), weight in hands.items())
 
-    def _answers(self, number: int, places: range, questions: Sequence[Question]) -> Distribution:
-        found = (self._even_answers if self._is_even else self._weighted_answers)(number, places, questions)
-        return Distribution.of(found)
+    def _piles(self) -> Iterator["_Pile"]:
+        """Yield the cards of each value, from the highest down."""
+        lower = self.size
+        for (value, _), copies in sorted(self.cards.items(), reverse=True):
+            yield _Pile(value, copies, lower := lower - copies)
+
+    def _packed_sums(self, number: int, places: range, low: int, step: int) -> Distribution:
+        """Return the sums of the cards in these places. The ways to make them are one integer's digits."""
+        width = gmpy2.comb(self.size, number).bit_length()
+        states, whole = {0: gmpy2.mpz(1)}, gmpy2.mpz(0)
+        for pile in self._piles():
+            following: defaultdict[int, Any] = defaultdict(int)
+            for dealt, ways in states.items():
+                for then, counting, choices in pile.takings(dealt, number, places):
+                    more = ways * choices << counting * (pile.value - low) // step * width
+                    spend(1 + more.bit_length() // _PACKED_BITS_A_STEP)
+                    if then is None:
+                        whole += more
+                    else:
+                        following[then] += more
+            states = following
+        digits = enumerate(gmpy2.unpack(whole, width))
+        return Distribution.of((len(places) * low + place * step, int(weight)) for place, weight in digits)
 
     def _even_answers(
         self, number: int, places: range, questions: Sequence[Question]
     ) -> Iterator[tuple[Any, int]]:
-        """Yield answers with their numbers of hands, going through the values from the highest down."""
-        first, last, left = number - places.stop, number - places.start, self.size
+        """Yield answers with their numbers of hands."""
         states = {(0, tuple(question.start for question in questions)): 1}
-        for (value, _), copies in sorted(self.cards.items(), reverse=True):
-            left -= copies
+        for pile in self._piles():
             following: defaultdict[Any, int] = defaultdict(int)
             for (dealt, state), ways in states.items():
-                takings = range(max(number - dealt - left, 0), min(copies, number - dealt) + 1)
-                spend(_STEPS_A_STATE * len(takings) * len(questions), ways.bit_length())
-                for taken in takings:
-                    counting = max(min(dealt + taken, last) - max(dealt, first), 0)
+                for then, counting, choices in pile.takings(dealt, number, places):
                     pairs = zip(questions, state, strict=True)
-                    after = tuple([question.step(own, value, counting) for question, own in pairs])
-                    weight = ways * math.comb(copies, taken)
-                    if dealt + taken < last:
-                        following[dealt + taken, after] += weight
-                        continue
-                    # The lower cards do not count, so any of them will do.
-                    answers = (question.answer(own) for question, own in zip(questions, after, strict=True))
-                    yield tuple(answers), weight * math.comb(left, number - dealt - taken)
+                    after = tuple([question.step(own, pile.value, counting) for question, own in pairs])
+                    if then is None:
+                        pairs = zip(questions, after, strict=True)
+                        yield tuple(question.answer(own) for question, own in pairs), ways * choices
+                    else:
+                        following[then, after] += ways * choices
             states = following
 
     def _weighted_answers(

@@ -9,6 +9,7 @@ from dicelab.odds.notation.source import AmbiguityError, Note, SourceText, offer
 EXPECTED_SIDES = "Expected the sides: 1 or more, %, F, or faces such as {1,1,2}."
 GIVEN_COMES_LAST = "“given” applies to the whole result, so it goes on the last line, outside any brackets."
 _ANYWHERE = {
+    r"given\b": GIVEN_COMES_LAST,
     r"\| *[^| ]": "For a chance among the rolls where something holds, write given in place of |.",
     r"[@$]": "A character sheet's values are not supported. Put the number in its place.",
     r"\?": "Roll20's queries, and the form a ? b : c, are not supported. Write if … then … else.",
@@ -29,7 +30,6 @@ _AFTER_TERM = {
     r"[.,][0-9]": "Only whole numbers can be used here.",
     r"\(|d *[0-9%({]": "Two terms stand side by side. Put a sign such as + or * between them.",
     r"[;\n]": "Only the last line gives the result. Each line before it names a roll, as in let a = d20.",
-    r"given\b": GIVEN_COMES_LAST,
     r"end\b": "This “end” closes no loop. A loop is written until … do … end.",
     r"do\b": "“do” follows the condition of a loop, as in until hp <= 0 do … end.",
     r"k[hl]?\b|k[hl]?[0-9]|d[hl]|!": "Only dice can be kept or exploded, as in 3d10kh2 or {name}kh2.",
@@ -58,7 +58,11 @@ _AGAINST = re.compile(r"\b(?:vs\b\.?|versus\b|against\b)(?: +[ad]c(?= *[0-9]))?|
 _OPENING = re.compile(r"\A\s*roll +(?=[0-9(]|d[0-9%{f])")
 _NAMING = re.compile(r"(?:\A|(?<=[;\n])) *([^\W\d]\w*) *=(?!=)[^;\n]*[;\n]")
 _SETTING = re.compile(r"\bset +[^\W\d]\w* *=")
-_DEFINING = re.compile(r"(?:\A|(?<=[;\n])) *((?:let|def|function) +)?([^\W\d]\w*)\([\w, ]*\) *[=:](?!=)")
+_DEFINING = re.compile(
+    r"(?:\A|(?<=[;\n])) *(?:(?:let|def|function|rule) +)?([^\W\d]\w*\([a-z_, ]+\)) *(:|=(?!=))[^;\n]*"
+)
+_WITHOUT_BRACKETS = re.compile(r"\b(repeat|deal) +[0-9]+")
+_SEVERAL = re.compile(r"\b([0-9]+) *([^\W\d]\w*)")
 _WHILE = re.compile(r"(?:\A|(?<=[;\n])) *(?:while|loop|for|repeat +until) +[\w(]+")
 _SLASHED_COMMENT = re.compile(r"// *(?=[^\W\d])")
 _TARGET = re.compile(r"(?<=[0-9!]) *t *([0-9]+)(?: *f *([0-9]+))?\b")
@@ -100,11 +104,17 @@ def _advice(source: SourceText, at: int) -> tuple[str, list[Note]] | None:
     if found := around(_AGAINST):
         offer = offered("Ask that", source.replaced(found.span(), ">="))
         return "To ask whether a roll reaches a number, write >= between them.", [offer]
-    if (found := around(_DEFINING)) and found[1]:
-        offer = offered(
-            "Make it a rule", source.edited((found.span(1), "rule "), ((found.end() - 1, found.end()), "="))
-        )
-        return f"To name something that takes arguments, start with rule: rule {found[2]}(…) = …", [offer]
+    if found := around(_DEFINING):
+        start = found.end() - len(found[0].lstrip())
+        heading = f"rule {source.typed_in(found.span(1))} ="
+        offer = offered("Make it a rule", source.replaced((start, found.end(2)), heading))
+        return f"What takes arguments is a rule, as in {heading} …", [offer]
+    if found := around(_WITHOUT_BRACKETS):
+        return f"Write it as in {'deal(5, d52)' if found[1] == 'deal' else 'repeat(6, 4d6kh3)'}.", []
+    if (found := around(_SEVERAL)) and re.search(rf"\brule +{found[2]} *=", source.bare):
+        repeat = f"repeat({found[1]}, {source.typed_in(found.span(2))})"
+        offer = offered("Write it so", source.replaced(found.span(), repeat))
+        return f"To roll a rule several times, write {repeat}.", [offer]
     if around(_SETTING):
         return (
             "“set” starts a line between until … do and end. For a choice, write set x = if … then … else x.",
