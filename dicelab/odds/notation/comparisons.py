@@ -4,6 +4,7 @@ It is between totals unless a term of several dice stands straight against a wri
 their faces meet. That counts where the total makes no sense, and is a question anywhere else.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, NoReturn
@@ -17,6 +18,7 @@ from dicelab.odds.operators import COMPARISONS
 from dicelab.odds.tree import Chain, Deal, Dice, DicePool, Name, Repeat
 
 _AS_GOOD_AS_CERTAIN = Fraction(99, 100)
+_TAKES_FACES = re.compile(r"(cs|r[ro]?|!!?|!p|xo?)\Z")
 _TWO_AT_A_TIME = "Only two things can be compared at a time. Join comparisons with “and”, or use brackets."
 
 
@@ -152,8 +154,27 @@ def _is_in_doubt(context: Context, comparison: Comparison) -> bool:
     return comparison.is_written_out and any(_could_count(context, comparison, pool) for pool in pools)
 
 
+def _check_named_faces(context: Context, comparison: Comparison) -> None:
+    """Ask about `5d10cs>=n` and `2d6ro<=n`, where a written number would belong to the modifier."""
+    source, (start, stop), sign = context.source, comparison.left_span, comparison.sign
+    left, right = source.bare[start:stop], source.bare[slice(*comparison.number_span)]
+    is_named = comparison.is_number_named or (right[0], right[-1]) == ("(", ")")
+    found = None if comparison.is_left_named and left.isidentifier() else _TAKES_FACES.search(left)
+    if not (found and is_named) or sign == "!=":
+        return
+    whole, number = (start, comparison.number_span[1]), source.typed_in(comparison.number_span)
+    if found[1] == "cs":
+        dice = source.typed_in((start, start + found.start())).strip()
+        count = source.replaced(whole, f"count({dice}, {'' if sign == '==' else sign}{number})")
+        _ask(context, comparison, offered("Count the dice that meet it", count), _total(context, comparison))
+    if stop == comparison.sign_span[0]:
+        cause = f"The faces after {found[1]} must be written as a number, and not as {quoted(number)}."
+        context.fail(cause, comparison.number_span[0], _total(context, comparison))
+
+
 def check_is_between_totals(context: Context, comparison: Comparison) -> None:
     """Raise `ReadAgain` if the comparison counts dice, and ask if it may."""
+    _check_named_faces(context, comparison)
     if comparison.left.term is None or comparison.number is None:
         return
     if not comparison.is_written_out:
