@@ -94,7 +94,7 @@ def test_refusals(refusal, line, cause):
 
 
 def test_odds_of_an_anydice_program(run, refusal):
-    program = """'output [explode d2] named "<b>Ace" output d{} output d4'"""
+    program = 'output[explode(d2)]named"<b>Ace"output(d{})output(d4)'
     printed = run(f"odds {program} --json --plot outputs.svg").json
     assert [(one["name"], one["mean"]) for one in printed["outputs"]] == [
         ("<b>Ace", "21/8"),
@@ -106,4 +106,4 @@ def test_odds_of_an_anydice_program(run, refusal):
     assert run(f"odds {program} --dialect anydice --pick 2").out.startswith("output 2: empty")
     assert "--pick" in refusal(f"design {program} --exact")
     assert list(run(f"design {program} --exact --pick 3 --json").json["wanted"].values()) == [0.25] * 4
-    assert "--pick" in refusal("odds 'loop N over {1..7} { output N }' --plot many.svg")
+    assert "--pick" in refusal("odds loop N over {1..7} { output N } --plot many.svg")

@@ -1,6 +1,8 @@
 import pytest
 
 from dicelab import get_die
+from dicelab.store.lessons import Screen
+from dicelab.store.settings import TabSettings
 from tests.gui.user import (
     Key,
     control,
@@ -46,6 +48,17 @@ def test_the_user_picks_among_fifty_outputs_from_the_keyboard(window):
     shortcut(window, "Ctrl+Z")
     wait_until(lambda: "<b>plus 1" in drawn(window))
     assert "cannot be rolled or simulated" in control(window, "One roll").accessibleDescription()
+
+
+def test_the_picks_come_back_on_the_next_start_and_stay_in_a_step(window, launch):
+    ask(window, FIFTY)
+    press(control(window, "Outputs of expression 1"), Key.Key_End, Key.Key_Space)
+    wait_for_finding(window, "<b>plus 50: ")
+    odds = window.workbench.odds.value
+    step = Screen("Odds", tabs=TabSettings(odds=odds)).pared()
+    assert step.tabs.odds.rules[0].outputs == odds.rules[0].outputs
+    window.close()
+    wait_for_finding(launch(tab="Odds"), "<b>plus 50: ")
 
 
 def test_a_cut_and_an_empty_output_are_named(window):

@@ -27,6 +27,7 @@ class OutputList(QWidget):
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.itemChanged.connect(self._take_tick)
         self._list.currentRowChanged.connect(self._bring_forward)
+        self._list.clicked.connect(lambda place: self._bring_forward(place.row()))
         self.setLayout(column(self._heading, self._list, spacing=TIGHT))
         self.hide()
 
@@ -40,6 +41,8 @@ class OutputList(QWidget):
 
     def _take_tick(self, item: QListWidgetItem) -> None:
         title = self._titles[self._list.row(item)]
+        with QSignalBlocker(self._list):
+            self._list.setCurrentItem(item)
         self._draw([title] if item.checkState() == Qt.CheckState.Checked else [], without=title)
 
     def _bring_forward(self, row: int) -> None:
