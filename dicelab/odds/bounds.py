@@ -8,9 +8,9 @@ from dicelab.core import limits
 from dicelab.core.errors import LimitError
 from dicelab.odds.dice import DieKind
 from dicelab.odds.distribution import Distribution
-from dicelab.odds.operators import Bounds, bounds_after, bounds_under
+from dicelab.odds.operators import Bounds, bounds_after, bounds_under, too_large
 from dicelab.odds.pools import explosion_depth, most_explosions, tail_share
-from dicelab.odds.questions import OpenQuestion
+from dicelab.odds.questions import SUM, OpenQuestion
 from dicelab.odds.tree import (
     FIRST_WORD,
     Apply,
@@ -20,6 +20,7 @@ from dicelab.odds.tree import (
     Deal,
     DicePool,
     Let,
+    Loop,
     Member,
     Name,
     Node,
@@ -110,7 +111,7 @@ def _rolls_a_die(kind: DieKind) -> float:
 
 def _checked(bounds: Bounds) -> Bounds:
     if bounds.furthest > limits.MAX_RESULT:
-        raise LimitError(f"The result, or a part of it, could pass the limit of {limits.MAX_RESULT:,}.")
+        raise too_large()
     return bounds
 
 
@@ -163,7 +164,15 @@ class _Measurer:
                 answers = question.bounds(self._pool(pool))
                 for argument in question.arguments if isinstance(question, OpenQuestion) else ():
                     self.bounds(argument)
-                return answers if question.gives_a_face else _checked(answers)
+                # A name that a loop sets may hold a word.
+                is_one = question == SUM and isinstance(pool, Name) and self._named[pool].most == 1
+                return answers if question.gives_a_face or is_one else _checked(answers)
+            case Loop(condition=condition, lines=lines, body=body):
+                # Only the first turn can be measured. The numbers of later ones are checked as they come.
+                self.bounds(condition)
+                for line in lines:
+                    self._named[line.name] = self._pool(line.pool)
+                return self.bounds(body).including(Bounds(0, 1))
             case Let(name, pool, _, body):
                 self._named[name] = self._pool(pool)
                 return self.bounds(body)

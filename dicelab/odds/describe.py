@@ -19,6 +19,8 @@ from dicelab.odds.tree import (
     Dice,
     DicePool,
     Let,
+    Line,
+    Loop,
     Member,
     Name,
     Node,
@@ -28,6 +30,7 @@ from dicelab.odds.tree import (
     Selection,
     is_one_die,
     is_rolled,
+    loop_after,
     walk,
 )
 
@@ -56,6 +59,7 @@ _DONE = {
 }
 _ROUNDED = {"floor": "down", "ceil": "up", "round": "to the nearest whole number", "trunc": "towards 0"}
 _ALL = 10**6
+_INDENT = "    "
 
 
 def _spelt(number: int) -> str:
@@ -239,6 +243,8 @@ class Wording:
                 return _called(rule, list(map(self.noun, arguments)))
             case Choice(condition, then, otherwise):
                 return f"{self.inner(then)} if {self._clause(condition)}, else {self.inner(otherwise)}"
+            case Let() if loop_after(node):
+                return f"the result of a game ({' '.join(map(str.strip, self.sentences(node, False)))})"
             case Let(name, pool, question, body):
                 self._meant[name] = question
                 return f"{self.noun(body)}, where {self._member(name)} is {self.inner(Ask(pool, question))}"
@@ -343,25 +349,45 @@ class Wording:
                 said.append(f"{title} is {meaning}{afresh}{once}.")
         return said
 
-    def sentences(self, node: Node, is_yes_or_no: bool) -> str:
-        said = self.rules(node)
-        while isinstance(node, Let):
-            self._meant[node.name], name = node.question, self._member(node.name)
-            is_plain = node.question in (SUM, Nth(1))
-            steps = self._rolling(node.pool) if is_plain else self._steps(Ask(node.pool, node.question))
-            said.append(
-                _sentence(
-                    [*steps, f"call {'them' if is_plain and not is_one_die(node.pool) else 'that'} {name}"]
-                )
-            )
+    def _line(self, line: Line) -> str:
+        name, pool, question, is_set = line
+        self._meant[name], called = question, self._member(name)
+        if is_set and line.only is not None:
+            return f"Set {called} to {self.noun(line.only)}."
+        is_plain = question in (SUM, Nth(1))
+        steps = self._rolling(pool) if is_plain else self._steps(Ask(pool, question))
+        return _sentence([*steps, f"call {'them' if is_plain and not is_one_die(pool) else 'that'} {called}"])
+
+    def _before_loop(self, line: Line, loop: Loop) -> list[str]:
+        """Return the words for a name's first value, unless that goes without saying."""
+        start = line.only
+        if line.name is loop.turns:
+            return []
+        if line.name not in loop.names or start is None:
+            return [self._line(line)]
+        if isinstance(start, Ask) and isinstance(start.pool, Name) and start.pool.text == line.name.text:
+            return []
+        called, value = self._member(line.name), self.noun(start)
+        return [f"Start {called} at {'its given value' if value == called else value}."]
+
+    def sentences(self, node: Node, is_yes_or_no: bool) -> list[str]:
+        """Return a sentence or two for each line of a program. Those within a loop are indented."""
+        said = []
+        while isinstance(node, Let | Loop):
+            if isinstance(node, Loop):
+                said.append(f"Until {self._clause(node.condition)}, take turns:")
+                said += [_INDENT + self._line(line) for line in node.lines]
+            else:
+                line, loop = Line(node.name, node.pool, node.question), loop_after(node)
+                said += self._before_loop(line, loop) if loop else [self._line(line)]
             node = node.body
         if isinstance(node, Choice) and node.otherwise == SET_ASIDE:
             said.append(f"Count only the rolls where {self._clause(node.condition)}.")
             node = node.then
         if not isinstance(node, Choice):
-            return " ".join([*said, self._question(node) if is_yes_or_no else _sentence(self._steps(node))])
+            return [*said, self._question(node) if is_yes_or_no else _sentence(self._steps(node))]
         opening = "If"
         while isinstance(node, Choice):
             said.append(f"{opening} {self._clause(node.condition)}, take {self.noun(node.then)}.")
             node, opening = node.otherwise, "Otherwise, if"
-        return " ".join([*said, f"Otherwise take {self.noun(node)}."])
+        return [*said, f"Otherwise take {self.noun(node)}."]

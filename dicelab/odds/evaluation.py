@@ -1,5 +1,6 @@
 """Works out the exact distribution of a tree."""
 
+import copy
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -33,6 +34,7 @@ from dicelab.odds.tree import (
     can_be_fraction,
     dependencies_of,
     is_rolled,
+    loop_after,
     meaning_of,
     sets_rolls_aside,
     walk,
@@ -163,16 +165,22 @@ def _results(numbers: Distribution, result: CutDistribution) -> DiceGroup:
     return DiceGroup(numbers, DieKind("", result.distribution), is_tail_positive=result.bounds.low >= 0)
 
 
-class _Evaluator:
+class Evaluator:
     """This makes each part a function, which runs again only when a roll that it looks at differs."""
 
     def __init__(self, share: float) -> None:
-        self._share, self._formulas = share, Formulas()
+        self.share, self.formulas = share, Formulas()
+
+    def finer(self, times: int) -> "Evaluator":
+        """Return an evaluator of the same names, whose tails are so many times as small."""
+        other = copy.copy(self)
+        other.share /= times
+        return other
 
     def _remembered(self, part: Part, work: Callable[[], T]) -> Callable[[], T]:
         slots, known = (
-            [self._formulas.slots[dependency] for dependency in dependencies_of(part)],
-            self._formulas.known,
+            [self.formulas.slots[dependency] for dependency in dependencies_of(part)],
+            self.formulas.known,
         )
         case_of: Callable[[list[Any]], object] = itemgetter(*slots) if slots else lambda _: None
         results: dict[object, T] = {}
@@ -195,7 +203,7 @@ class _Evaluator:
 
         def work() -> CutDistribution:
             times, one = numbers(), result()
-            odds = PoolOdds([_results(times, one)], (), self._share)
+            odds = PoolOdds([_results(times, one)], (), self.share)
             if (found := odds.of(SUM)).mass == found.total:
                 return CutDistribution(found)
             mean = one.whole_mean if times.mass == times.total else None
@@ -211,7 +219,7 @@ class _Evaluator:
             numbers, result = self._numbers(member.number), self.work(member.result)
             return lambda: [_results(numbers(), result())]
         if isinstance(member, Name):
-            faces = self._formulas.recall(member, ALL_FACES)
+            faces = self.formulas.recall(member, ALL_FACES)
             return lambda: [DiceGroup(_ONE, DieKind("", Distribution.certain(face))) for face in faces()]
         total = self.work(member)
         return lambda: [_results(_ONE, total())]
@@ -219,7 +227,7 @@ class _Evaluator:
     def _pool(self, pool: DicePool) -> Callable[[], PoolOdds]:
         members = [self._groups(member) for member in pool.members]
         return lambda: PoolOdds(
-            [group for member in members for group in member()], pool.selections, self._share
+            [group for member in members for group in member()], pool.selections, self.share
         )
 
     def _ask(self, pool: DicePool, question: Callable[[], Question]) -> Work:
@@ -251,7 +259,7 @@ class _Evaluator:
     def _choice(self, choice: Choice) -> Work:
         branches = self.work(choice.otherwise), self.work(choice.then)
         if not is_rolled(choice.condition):
-            holds = self._formulas.of(choice.condition)
+            holds = self.formulas.of(choice.condition)
             return lambda: branches[holds()]()
         condition = self.work(choice.condition)
 
@@ -262,12 +270,16 @@ class _Evaluator:
 
         return work
 
+    def joint(self, pool: DicePool, questions: Sequence[Question]) -> Callable[[], Distribution]:
+        """Return a function that gives the joint distribution of the answers about a pool."""
+        odds = self._pool(pool)
+        return self._remembered(pool, lambda: odds().joint(questions))
+
     def _let(self, let: Let) -> Work:
-        pool, questions, known = self._pool(let.pool), let.questions, self._formulas.known
-        answers = self._remembered(let.pool, lambda: pool().joint(questions))
-        room = self._formulas.make_room(let)
+        answers, known = self.joint(let.pool, let.questions), self.formulas.known
+        room = self.formulas.make_room(let)
         has_dice, parts = is_rolled(let.body), sum(1 for _ in walk(let.body))
-        body: Callable[[], Any] = self.work(let.body) if has_dice else self._formulas.of(let.body)
+        body: Callable[[], Any] = self.work(let.body) if has_dice else self.formulas.of(let.body)
 
         def work() -> CutDistribution:
             cases: Any = answers()
@@ -293,7 +305,7 @@ class _Evaluator:
         node = meaning_of(node)
         work: Work
         if not is_rolled(node):
-            value = self._formulas.of(node)
+            value = self.formulas.of(node)
             return self._remembered(node, lambda: CutDistribution(Distribution.certain(value())))
         match node:
             case Ask(DicePool((only,), ()), question) if question == SUM and isinstance(only, Node):
@@ -301,7 +313,7 @@ class _Evaluator:
             case Ask(DicePool((Repeat() as repeat,), ()), question) if question == SUM:
                 work = self._added_repeats(repeat)
             case Ask(DicePool() as pool, question):
-                work = self._ask(pool, self._formulas.question(question))
+                work = self._ask(pool, self.formulas.question(question))
             case Apply(function, part):
                 inner = self.work(part)
                 return self._remembered(node, lambda: applied(function, inner()))
@@ -309,6 +321,10 @@ class _Evaluator:
                 work = self._chain(node)
             case Choice():
                 work = self._choice(node)
+            case Let() if loop_after(node):
+                from dicelab.odds.games import Game
+
+                work = Game(node, self).distribution
             case Let():
                 work = self._let(node) if node.questions else self.work(node.body)
         return self._remembered(node, work)
@@ -321,7 +337,7 @@ def _among_those_kept(node: Node) -> CutDistribution:
     """
     share = tail_share(node)
     while True:
-        found, mean, tail_bounds = _Evaluator(share).work(node)()
+        found, mean, tail_bounds = Evaluator(share).work(node)()
         kept = found.where(lambda value: value != SET_ASIDE)
         tail, total = found.total - found.mass, kept.mass + found.total - found.mass
         if kept.values and tail * round(2 / MOST_LEFT_OUT) <= total:
@@ -339,6 +355,6 @@ def _among_those_kept(node: Node) -> CutDistribution:
 
 def evaluate(node: Node) -> CutDistribution:
     """Return the distribution of a tree. Call it within an `effort.Allowance`, which alone can stop it."""
-    result = _among_those_kept(node) if sets_rolls_aside(node) else _Evaluator(tail_share(node)).work(node)()
+    result = _among_those_kept(node) if sets_rolls_aside(node) else Evaluator(tail_share(node)).work(node)()
     check_outcomes(len(result.distribution.values))
     return result

@@ -23,7 +23,7 @@ from dicelab.odds.distribution import Distribution, quotient
 from dicelab.odds.effort import Deadline, spend
 from dicelab.odds.evaluation import CutDistribution, evaluate
 from dicelab.odds.notation.source import Note
-from dicelab.odds.operators import ANYTHING, Bounds
+from dicelab.odds.operators import ANYTHING, Bounds, too_large
 from dicelab.odds.pools import MOST_LEFT_OUT
 from dicelab.odds.tree import FIRST_WORD, Node, with_late_rolls
 
@@ -90,7 +90,7 @@ def _bound(value: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Odds(Outcomes):
-    """The distribution of an expression. Exploding dice leave out a `tail` of under 10⁻¹².
+    """The distribution of an expression. Explosions and long games leave out a `tail` of under 10⁻¹².
 
     >>> import dicelab
     >>> dicelab.exact_odds("2d6").outcomes[7]
@@ -287,6 +287,9 @@ def _evaluated_in_time(nodes: Sequence[Node], deadline: Deadline) -> list[CutDis
 
 def _as_odds(program: "Program", result: CutDistribution) -> Odds:
     distribution, mean, tail_bounds = result
+    # What a loop's numbers come to is not known beforehand.
+    if program.is_game and not program.can_show(distribution.values[0], distribution.values[-1]):
+        raise too_large()
     if (
         tail_bounds
         and tail_bounds.high == math.inf

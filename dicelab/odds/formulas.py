@@ -1,6 +1,6 @@
 """The parts of a tree that roll nothing, as functions of what the named rolls showed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dicelab.odds.effort import spend
@@ -41,6 +41,17 @@ class Formulas:
             self.slots[let.name, question] = len(self.known)
             self.known.append(None)
         return slice(start, len(self.known))
+
+    def place(self, dependencies: Sequence[Dependency]) -> list[int]:
+        """Return the slots of these answers, and make any that are missing."""
+        for dependency in dependencies:
+            if self.slots.setdefault(dependency, len(self.known)) == len(self.known):
+                self.known.append(None)
+        return [self.slots[dependency] for dependency in dependencies]
+
+    def fill(self, dependencies: Sequence[Dependency], answers: Sequence[Any]) -> None:
+        for dependency, answer in zip(dependencies, answers, strict=True):
+            self.known[self.slots[dependency]] = answer
 
     def recall(self, name: Name, question: Question) -> Formula:
         known, slot = self.known, self.slots[name, question]

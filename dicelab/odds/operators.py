@@ -7,11 +7,17 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from dicelab.core.errors import DiceError
+from dicelab.core import limits
+from dicelab.core.errors import DiceError, LimitError
 
 DIVISION_BY_ZERO = "It can divide by zero. Keep the divisor away from 0, as in max(1, d6-1)."
 # GMP's fractions are many times as fast as Python's. Whatever makes one whole gives a plain `int`.
 _HALF = mpq(1, 2)
+
+
+def too_large(may_never_end: bool = False) -> LimitError:
+    doubt = " The game may never end." if may_never_end else ""
+    return LimitError(f"The result, or a part of it, could pass the limit of {limits.MAX_RESULT:,}.{doubt}")
 
 
 def _divisor(number: Any) -> Any:

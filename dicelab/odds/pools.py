@@ -14,7 +14,7 @@ from dicelab.odds.dice import DieKind, RollEndings
 from dicelab.odds.distribution import Distribution, mixture, multisets
 from dicelab.odds.effort import reserve, spend
 from dicelab.odds.questions import SUM, Faces, Question, Score
-from dicelab.odds.tree import Part, Repeat, Selection, kept, kinds_in, walk
+from dicelab.odds.tree import Dice, Loop, Part, Repeat, Selection, kept, walk
 
 MOST_LEFT_OUT = 1e-12
 # Anything longer is past every limit, and need not be measured.
@@ -38,16 +38,12 @@ def _most_copies(part: Part) -> float:
 
 
 def tail_share(part: Part) -> float:
-    """Return the chance that each exploding term may leave out.
+    """Return the chance that each exploding term, and each loop, may leave out.
 
     Half of the whole is kept for the final trim.
     """
-    return (
-        MOST_LEFT_OUT
-        / 2.5
-        / _most_copies(part)
-        / max(sum(kind.explosion is not None for kind in kinds_in(part)), 1)
-    )
+    endless = (isinstance(one, Loop) or (isinstance(one, Dice) and one.kind.explosion) for one in walk(part))
+    return MOST_LEFT_OUT / 2.5 / _most_copies(part) / max(sum(map(bool, endless)), 1)
 
 
 def _log_chances(split: RollEndings) -> tuple[float, float]:

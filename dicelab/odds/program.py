@@ -3,9 +3,11 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
+from weakref import WeakSet
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -14,13 +16,17 @@ from dicelab.core.text import whole_text
 from dicelab.odds import anydice
 from dicelab.odds.describe import Wording
 from dicelab.odds.dialects import DIALECTS
-from dicelab.odds.effort import Deadline
+from dicelab.odds.effort import Deadline, TooLargeError
 from dicelab.odds.exact import Odds, Sweep, SweepGrid, odds_of
 from dicelab.odds.notation.parser import Meaning, meaning_of_text
 from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered
 from dicelab.odds.outputs import AnyDiceOutput, named_outputs, picked
 from dicelab.odds.simulate import ExpressionRoller, OneRoll, roll_once
-from dicelab.odds.tree import FIRST_WORD, Node, kinds_in
+from dicelab.odds.tree import FIRST_WORD, Loop, Node, kinds_in, walk
+
+_LONGEST_PARAGRAPH = 300
+# Games that are known to end, or to be too large to tell.
+_EXAMINED: "WeakSet[Program]" = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,15 @@ class Program:
     def explodes(self) -> bool:
         return any(kind.explosion for kind in kinds_in(self.node))
 
+    @cached_property
+    def is_game(self) -> bool:
+        """Return whether the text has a loop."""
+        return any(isinstance(part, Loop) for part in walk(self.meaning.node))
+
+    def can_show(self, lowest: int, highest: int) -> bool:
+        """Return whether results between these ends are words, or numbers within the limit."""
+        return lowest >= -limits.MAX_RESULT and (highest < FIRST_WORD or self.meaning.has_words)
+
     def face(self, value: int) -> str:
         """Return a word or a number as text."""
         return self.meaning.words[value - FIRST_WORD] if value >= FIRST_WORD else whole_text(value)
@@ -73,7 +88,10 @@ class Program:
     @cached_property
     def reading(self) -> str:
         """Return how the text was understood, in words."""
-        return Wording(self.meaning.words).sentences(self.node, self.meaning.is_yes_or_no)
+        wording = Wording(self.meaning.words)
+        sentences = [*wording.rules(self.node), *wording.sentences(self.node, self.meaning.is_yes_or_no)]
+        is_long = self.is_game or "\n" in self.text or sum(map(len, sentences)) > _LONGEST_PARAGRAPH
+        return ("\n" if is_long else " ").join(sentences)
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -89,14 +107,28 @@ class Program:
 
     def odds(self, deadline: Deadline | None = None) -> Odds:
         """Return the exact odds, or raise `TooLargeError`. Several answers may share one `deadline`."""
-        return odds_of([self], deadline or Deadline(self._seconds_to_read))[0]
+        try:
+            (odds,) = odds_of([self], deadline or Deadline(self._seconds_to_read))
+        except TooLargeError:
+            _EXAMINED.add(self)
+            raise
+        _EXAMINED.add(self)
+        return odds
+
+    def _check_ends(self) -> None:
+        """Refuse a game that may never end. Rolling it would not show that, if it happens rarely."""
+        if self.is_game and self not in _EXAMINED:
+            with suppress(TooLargeError):
+                self.odds(Deadline(spent=limits.MAX_ODDS_SECONDS))
 
     def roller(self, seed: int | None = None) -> ExpressionRoller:
         """Return a simulation that has made no rolls yet."""
+        self._check_ends()
         return ExpressionRoller(self, seed)
 
     def roll(self, seed: int | None = None) -> OneRoll:
         """Return one result, with the dice behind it."""
+        self._check_ends()
         return roll_once(self, seed)
 
     def without(self, name: str) -> "Program":

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,7 +18,7 @@ from dicelab.odds.bounds import extent_of
 from dicelab.odds.dice import CURRENT_DIE, DieKind, Mask, Numbers, Reroll, RolledDice, Step
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.exact import Outcomes
-from dicelab.odds.operators import COMPARISONS, DIVISION_BY_ZERO, FUNCTIONS, ROUNDINGS, SIGNS
+from dicelab.odds.operators import COMPARISONS, DIVISION_BY_ZERO, FUNCTIONS, ROUNDINGS, SIGNS, too_large
 from dicelab.odds.questions import OpenQuestion
 from dicelab.odds.tree import (
     FIRST_WORD,
@@ -31,6 +31,7 @@ from dicelab.odds.tree import (
     Dice,
     DicePool,
     Let,
+    Loop,
     Member,
     Name,
     Node,
@@ -53,7 +54,11 @@ _ON_ARRAYS: dict[str, Any] = {
     **COMPARISONS,
 }
 
-_DICE_AT_ONCE = 1 << 15
+_DICE_AT_ONCE, _GAMES_AT_ONCE = 1 << 15, 1 << 11
+# A batch of games may take so much work, which is some seconds' worth. In each turn, every part of the loop
+# costs 1 for each game that goes on, and as much as so many games besides.
+_MOST_WORK, _GAMES_A_CALL = 2 * 10**9, 500
+_FIRST_TURNS_SHOWN, _LAST_TURNS_SHOWN, _DICE_SHOWN_IN_TURN = 20, 10, 30
 # Roll once shows the dice behind so many repeated results, and past that only the results.
 _MOST_REPEATS_SHOWN = 20
 _RESULTS = DieKind("results", Distribution.certain(0))
@@ -64,6 +69,8 @@ _SECONDS_TO_FIND_ONE = 2
 
 
 Named = Mapping[Name, RolledDice]
+# It is told of the names' values before a loop's first turn, and after each.
+TurnWatcher = Callable[[int, dict[Name, Numbers]], None]
 
 
 def _kept(dice: RolledDice, pool: DicePool) -> Mask:
@@ -95,8 +102,16 @@ def _applied(function: str, part: Any) -> Any:
     return np.frompyfunc(ROUNDINGS[function], 1, 1)(part).astype(np.int64) if part.dtype == object else part
 
 
+def _one_each(values: Numbers) -> RolledDice:
+    return RolledDice(values, np.arange(len(values)), len(values))
+
+
 class TreeRoller:
-    def __init__(self, seed: int, watcher: Watcher | None = None) -> None:
+    def __init__(
+        self, seed: int, watcher: Watcher | None = None, turn_watcher: TurnWatcher | None = None
+    ) -> None:
+        # The size of numbers is checked beforehand, but those of a game only as they come.
+        self._turn_watcher, self._is_in_game, self._dice_rolled = turn_watcher, False, 0
         self._generator, self._watcher = np.random.default_rng(seed), watcher
         self._tables: dict[int, tuple[Numbers, NDArray[np.float64]]] = {}
 
@@ -117,7 +132,10 @@ class TreeRoller:
         return faces
 
     def _dice(self, kind: DieKind, numbers: Numbers) -> RolledDice:
+        if self._is_in_game and np.maximum(numbers, 0).sum() > _GAMES_AT_ONCE * limits.MAX_DICE_IN_TURN:
+            raise LimitError(f"A turn can roll {limits.MAX_DICE_IN_TURN:,} dice together at most.")
         throw = np.repeat(np.arange(len(numbers)), np.maximum(numbers, 0))
+        self._dice_rolled += len(throw)
         rolled: list[Numbers] = []
         chains = []
         rolling, before, after, explosion = np.arange(len(throw)), kind.before, kind.after, kind.explosion
@@ -202,6 +220,39 @@ class TreeRoller:
             joined[taken] = result
         return joined
 
+    def _loop(self, loop: Loop, throws: int, named: Named) -> Named:
+        """Play every game to its end, and return the names as they are then."""
+        self._is_in_game, results, parts = True, loop.results, sum(1 for _ in walk(loop))
+        ends = {name: np.empty(throws, dtype=np.int64) for name in (*loop.names, loop.turns)}
+        now = {name: named[name] for name, _ in dependencies_of(loop)}
+        games, turn, work, dice_before = np.arange(throws), 0, 0, self._dice_rolled
+        while True:
+            if self._turn_watcher:
+                self._turn_watcher(turn, {name: now[name].faces for name in loop.names})
+            if (is_over := self.throw(loop.condition, len(games), now) > 0).any():
+                for name, values in ends.items():
+                    values[games[is_over]] = now[name].faces[is_over]
+                games, now = games[~is_over], {name: dice.among(~is_over) for name, dice in now.items()}
+            if not len(games):
+                return {**named, **{name: _one_each(values) for name, values in ends.items()}}
+            work += parts * (len(games) + _GAMES_A_CALL)
+            if work + 10 * (self._dice_rolled - dice_before) > _MOST_WORK:
+                raise LimitError(f"This game may never end: it can still be going on after {turn:,} turns.")
+            within, turn = dict(now), turn + 1
+            for line in loop.lines:
+                within[line.name] = (
+                    self._pool(line.pool, len(games), within)
+                    if line.only is None
+                    else _one_each(self.throw(line.only, len(games), within))
+                )
+            now |= {name: within[result] for name, result in results.items()}
+            now[loop.turns] = _one_each(np.full(len(games), turn))
+
+    def _joined_in_game(self, sign: str, left: Any, right: Any) -> Any:
+        if sign in ("+", "-", "*") and np.abs(SIGNS[sign](left * 1.0, right)).max() > limits.MAX_RESULT:
+            raise too_large(may_never_end=True)
+        return _joined(sign, left, right)
+
     def throw(self, node: Node, throws: int, named: Named) -> Any:
         """Return one result for each throw. Only a part inside a rounding or a comparison gives fractions."""
         match node := meaning_of(node):
@@ -210,12 +261,15 @@ class TreeRoller:
             case Chain(parts, signs):
                 so_far = self.throw(parts[0], throws, named)
                 for sign, part in zip(signs, parts[1:], strict=True):
-                    so_far = _joined(sign, so_far, self.throw(part, throws, named))
+                    other = self.throw(part, throws, named)
+                    so_far = (self._joined_in_game if self._is_in_game else _joined)(sign, so_far, other)
                 return so_far
             case Apply(function, part):
                 return _applied(function, self.throw(part, throws, named))
             case Choice():
                 return self._choice(node, throws, named)
+            case Loop(body=body):
+                return self.throw(body, throws, self._loop(node, throws, named))
             case Let(name, pool, _, body):
                 return self.throw(body, throws, {**named, name: self._pool(pool, throws, named)})
         return np.full(throws, node, dtype=np.int64)
@@ -279,6 +333,8 @@ class ExpressionRoller:
         self._program = program
         divisions = sum(part.signs.count("/") for part in walk(program.node) if isinstance(part, Chain))
         self._throws = max(int(_DICE_AT_ONCE / max(_dice_a_throw(program), divisions / 2, 4)), 1)
+        if program.is_game:
+            self._throws = min(self._throws, _GAMES_AT_ONCE)
         self._seed = checked_seed(seed)
         self._thrower = TreeRoller(self._seed)
         self._batches = self._found = 0
@@ -337,15 +393,64 @@ class ShownDice(NamedTuple):
     faces: tuple[str, ...]
     kept: tuple[bool, ...]
 
+    def in_words(self, most: int) -> str:
+        shown = zip(self.faces[:most], self.kept, strict=False)
+        faces = ", ".join(face if is_kept else f"{face} (dropped)" for face, is_kept in shown)
+        return f"{self.title}: {faces}{'…' * (len(self.faces) > most)}"
+
 
 class OneRoll(NamedTuple):
+    """A result and its dice. A game has a line for each of its `turns`, and the dice from its last one on."""
+
     result: str
     dice: tuple[ShownDice, ...]
+    turns: tuple[str, ...] = ()
+
+
+class _GameLog:
+    """The lines that tell of one game's turns. Those from the middle of a long loop are left out."""
+
+    def __init__(self, program: "Program", dice: list[ShownDice]) -> None:
+        self._program, self._dice, self._told = program, dice, 0
+        self._first: list[str] = []
+        self._last: deque[str] = deque(maxlen=_LAST_TURNS_SHOWN)
+        self._turn = 0
+
+    def clear(self) -> None:
+        """Forget the game and its dice."""
+        self._dice.clear()
+        self._first.clear()
+        self._last.clear()
+        self._turn = self._told = 0
+
+    def _new_dice(self) -> str:
+        return "; ".join(one.in_words(_DICE_SHOWN_IN_TURN) for one in self._dice[self._told :])
+
+    def note(self, turn: int, names: dict[Name, Numbers]) -> None:
+        if not turn:
+            self._first, self._last = self._so_far(), deque(maxlen=_LAST_TURNS_SHOWN)
+        values = ", ".join(
+            f"{name.text.upper()} {self._program.face(int(one[0]))}" for name, one in names.items()
+        )
+        happened = " → ".join(filter(None, (self._new_dice(), values)))
+        line = f"{f'Turn {turn:,}' if turn else 'Start'}. {happened}".strip()
+        (self._first if turn <= _FIRST_TURNS_SHOWN else self._last).append(line)
+        del self._dice[: self._told]
+        self._turn, self._told = turn, len(self._dice)
+
+    def _so_far(self) -> list[str]:
+        skipped = self._turn - _FIRST_TURNS_SHOWN - _LAST_TURNS_SHOWN
+        return [*self._first, *[f"… {counted(max(skipped, 0), 'more turn')} …"] * (skipped > 0), *self._last]
+
+    def lines(self) -> tuple[str, ...]:
+        lines, dice = self._so_far(), self._new_dice()
+        return (*lines, f"Then {dice}") if lines and dice else tuple(lines)
 
 
 def roll_once(program: "Program", seed: int | None) -> OneRoll:
     """Return one result, and the dice as they lay after any rerolls."""
-    die, dice = program.die, []
+    die = program.die
+    dice: list[ShownDice] = []
     _dice_a_throw(program)
     marks = dict(zip(die.values, die.marks, strict=True)) if die else {}
 
@@ -354,10 +459,11 @@ def roll_once(program: "Program", seed: int | None) -> OneRoll:
         if shown := tuple(own.get(face) or program.face(face) for face in faces.tolist()):
             dice.append(ShownDice(kind.title, shown, tuple(kept.tolist())))
 
-    roller, end, throws = TreeRoller(checked_seed(seed), watch), time.monotonic() + _SECONDS_TO_FIND_ONE, 0
+    log, end, throws = _GameLog(program, dice), time.monotonic() + _SECONDS_TO_FIND_ONE, 0
+    roller = TreeRoller(checked_seed(seed), watch, log.note)
     while (result := int(roller.throw(program.node, 1, {})[0])) == SET_ASIDE:
-        dice.clear()
+        log.clear()
         throws += 1
         if time.monotonic() > end:
             raise _too_rare(0, throws)
-    return OneRoll(program.label(result), tuple(dice))
+    return OneRoll(program.label(result), tuple(dice), log.lines())

@@ -38,7 +38,7 @@ class CompoundPart:
     @cached_property
     def is_rolled(self: "Part") -> bool:  # type: ignore[misc]
         """Return whether the part rolls anything itself, apart from looking at named rolls."""
-        return isinstance(self, Several) or any(map(is_rolled, parts_of(self)))
+        return isinstance(self, Several | Loop) or any(map(is_rolled, parts_of(self)))
 
     @cached_property
     def dependencies(self: "Part") -> tuple["Dependency", ...]:  # type: ignore[misc]
@@ -52,6 +52,9 @@ class CompoundPart:
         ):
             return ((self.pool, self.question),)
         found = dict.fromkeys(dependency for part in parts_of(self) for dependency in dependencies_of(part))
+        if isinstance(self, Loop):
+            found |= dict.fromkeys((name, SUM) for name in (*self.names, self.turns))
+            return tuple(dependency for dependency in found if dependency[0] not in self.own_names)
         return tuple(
             dependency for dependency in found if not (isinstance(self, Let) and dependency[0] is self.name)
         )
@@ -139,6 +142,47 @@ class Let(CompoundPart):
         return tuple(question for name, question in dependencies_of(self.body) if name is self.name)
 
 
+class Line(NamedTuple):
+    """A roll and its name, as in a `Let`. If it `is_set`, the name takes over from one with the same text."""
+
+    name: Name
+    pool: DicePool
+    question: Question
+    is_set: bool = False
+
+    @property
+    def only(self) -> "Node | None":
+        """Return the one value that the line names, or None if it names dice."""
+        first, *others = self.pool.members
+        return first if isinstance(first, Node) and not (others or self.pool.selections) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Loop(CompoundPart):
+    """`lines` that are repeated until the `condition` holds, and the `body` that follows.
+
+    A `Let` around it gives each of `names` its first value, and `turns` a 0. Within the loop they stand for
+    their values at the start of the turn, and in the body for their last. They may hold any of `words`.
+    """
+
+    names: tuple[Name, ...]
+    turns: Name
+    condition: "Node"
+    lines: tuple[Line, ...]
+    body: "Node"
+    words: tuple[str, ...]
+
+    @property
+    def own_names(self) -> list[Name]:
+        return [line.name for line in self.lines]
+
+    @property
+    def results(self) -> dict[Name, Name]:
+        """Return, for each of `names`, the name that holds its value at the end of a turn."""
+        last = {line.name.text: line.name for line in self.lines if line.is_set}
+        return {name: last[name.text] for name in self.names}
+
+
 @dataclass(frozen=True, eq=False)
 class Phrase(CompoundPart):
     """Something with `words` of its own, which is worked out as its `meaning`."""
@@ -157,7 +201,7 @@ class RuleUse(Phrase):
 
 
 Several = Dice | Repeat | Deal
-Node = int | Ask | Chain | Apply | Choice | Let | Phrase
+Node = int | Ask | Chain | Apply | Choice | Let | Loop | Phrase
 Member = Node | Several | Name
 Part = Member | DicePool
 Dependency = tuple[Name, Question]
@@ -177,6 +221,8 @@ def parts_of(part: Part) -> tuple[Part, ...]:
             return condition, then, otherwise
         case Let(_, pool, _, body):
             return pool, body
+        case Loop(condition=condition, lines=lines, body=body):
+            return condition, *(line.pool for line in lines), body
     return ()
 
 
@@ -194,6 +240,13 @@ def kinds_in(part: Part) -> Iterator[DieKind]:
 def sets_rolls_aside(node: Node) -> bool:
     """Return whether the tree ends in `A given C`."""
     return any(part == SET_ASIDE for part in walk(node))
+
+
+def loop_after(node: Node) -> Loop | None:
+    """Return the loop that a run of named rolls leads up to, if it does."""
+    while isinstance(node, Let):
+        node = node.body
+    return node if isinstance(node, Loop) else None
 
 
 def is_rolled(part: Part) -> bool:
@@ -225,7 +278,7 @@ def can_be_fraction(node: Node) -> bool:
     match node:
         case Chain(parts, signs):
             return signs[0] not in COMPARISONS and ("/" in signs or any(map(can_be_fraction, parts)))
-        case Apply("-" | "abs", inner) | Let(body=inner) | Phrase(_, inner):
+        case Apply("-" | "abs", inner) | Let(body=inner) | Loop(body=inner) | Phrase(_, inner):
             return can_be_fraction(inner)
         case Choice(_, then, otherwise):
             return can_be_fraction(then) or can_be_fraction(otherwise)
@@ -285,6 +338,12 @@ def with_late_rolls(node: Node) -> Node:
             return with_late_rolls(meaning)
         case Let(body=body):
             return _within(node, with_late_rolls(body))
+        case Loop(condition=condition, lines=lines, body=body):
+            late = tuple(
+                line if line.only is None else line._replace(pool=DicePool((with_late_rolls(line.only),)))
+                for line in lines
+            )
+            return replace(node, condition=with_late_rolls(condition), lines=late, body=with_late_rolls(body))
         case Apply(function, part):
             return Apply(function, with_late_rolls(part))
         case Chain(parts, signs):

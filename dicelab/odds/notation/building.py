@@ -41,6 +41,8 @@ from dicelab.odds.tree import (
     Choice,
     Dice,
     DicePool,
+    Line,
+    Loop,
     Node,
     Phrase,
     RuleUse,
@@ -182,6 +184,8 @@ class Builder:
         self._given = given = names.given
         self._fail = context.fail
         self._built: dict[int, Value] = {}
+        self._is_in_loop = False
+        self._counts_of_turns: list[Node] = []
         # The rules that are being used, each with the names at the place of its use.
         self._uses: list[tuple[Rule, dict[str, Value]]] = []
         self._lines = self._parts_of_rules = 0
@@ -450,21 +454,97 @@ class Builder:
             self._fail(f"{cause} Name the roll, as in let a = 2d6; a == 12 given a >= 10.", _at(others[0]))
         return Value(Choice(condition, value.node, SET_ASIDE), words=value.words, is_truth=value.is_truth)
 
-    def _let(self, tree: Any, is_exact: bool) -> Value:
-        token, named, body = tree.children
-        text = self._new_name(token)
-        context, outer = self._context, dict(self._context.names)
-        first_roll, value = len(context.rolls), self._whole(named)
-        names = context.names
+    def _give_name(self, token: Any, named: Any) -> None:
+        text, value = self._new_name(token), self._whole(named)
+        names = self._context.names
         if not value.words and (number := constant(value.node)) is not None:
-            names[text] = outer[text] if text in self._given else Value(number, is_truth=value.is_truth)
+            names[text] = names[text] if text in self._given else Value(number, is_truth=value.is_truth)
         elif text in self._given:
             self._fail(f"{quoted(text)} names a roll, so it cannot be swept.", token.start_pos)
         else:
             names[text] = self._rolled_once(text, value)
+
+    def _let(self, tree: Any, is_exact: bool) -> Value:
+        token, named, body = tree.children
+        context, outer, first_roll = self._context, dict(self._context.names), len(self._context.rolls)
+        self._give_name(token, named)
         result = self._following(body, is_exact)
         context.names = outer
         return self._with_its_rolls(result, first_roll)._replace(term=None)
+
+    def _held(self, text: str, value: Value) -> Value:
+        """Give the name to one number or word, as `set` does, and return what it then stands for."""
+        name = self._context.name_roll(text, DicePool((value.node,)), SUM)
+        has_marks = value.has_marks and value.is_one
+        held = Value(Ask(name), words=value.words, has_marks=has_marks, is_truth=value.is_truth)
+        self._context.names[text] = held
+        return held
+
+    def _start_of(self, token: Any, lines: Sequence[Any]) -> Value:
+        """Return the value, before the loop, of a name that it sets."""
+        text, at = str(token), token.start_pos
+        if text == "turns":
+            self._fail("“turns” counts the turns by itself, so it cannot be set.", at)
+        if any(line.data == "let_line" and line.children[0] == text for line in lines):
+            self._fail(f"{quoted(text)} is set, so its “let” belongs before the loop, and only there.", at)
+        if text in self._context.names:
+            if self._context.names[text].rule:
+                self._fail(f"{quoted(text)} is a rule, so it cannot be set.", at)
+            return self._context.names[text]
+        if (number := self._names.look_up(text, at)) is None:
+            self._fail(f"Give {quoted(text)} a first value before the loop, as in let {text} = 0.", at)
+        return Value(Phrase(text.upper(), number))
+
+    def _turn(self, lines: Sequence[Any], held: dict[str, Value]) -> tuple[list[Line], dict[str, Value]]:
+        """Return the lines of a turn, and the `held` names with all that those can set them to."""
+        context, outer, first_roll = self._context, dict(self._context.names), len(self._context.rolls)
+        widened, are_set = dict(held), []
+        for line in lines:
+            token, named = line.children
+            if line.data == "let_line":
+                self._give_name(token, named)
+                continue
+            new, old = self._held(str(token), self._as_outcome(self._whole(named), named)), widened[token]
+            are_set.append(context.rolls[-1][0])
+            old = widened[token] = old._replace(
+                words=old.words | new.words,
+                has_marks=old.has_marks or new.has_marks,
+                is_truth=old.is_truth and new.is_truth,
+            )
+            # A later line may ask for any word that the name can hold, and not only for this line's.
+            context.names[str(token)] = new._replace(words=new.words and old.words)
+        built = [Line(*roll, is_set=roll[0] in are_set) for roll in context.rolls[first_roll:]]
+        context.names, context.rolls[first_roll:] = outer, []
+        return built, widened
+
+    def _loop(self, tree: Any, is_exact: bool) -> Value:
+        condition, block, rest = tree.children
+        context, outer, first_roll = self._context, dict(self._context.names), len(self._context.rolls)
+        if self._is_in_loop:
+            self._fail("A loop cannot be inside another. Use one loop, with a name for the stage.", _at(tree))
+        if "turns" in outer and outer["turns"].node not in self._counts_of_turns:
+            self._fail(
+                "A loop counts “turns” by itself. Leave your own out, or give it another name.", _at(tree)
+            )
+        lines = block.children
+        tokens = {str(line.children[0]): line.children[0] for line in lines if line.data == "set_line"}
+        starts = {
+            text: self._as_outcome(self._start_of(token, lines), tree) for text, token in tokens.items()
+        }
+        held = {text: self._held(text, start) for text, start in starts.items()}
+        self._counts_of_turns.append(self._held("turns", Value(0)).node)
+        *names, turns = (name for name, _, _ in context.rolls[first_roll:])
+        self._is_in_loop = context.is_trial = True
+        while (widened := self._turn(lines, held)[1]) != held:
+            context.names.update(held := widened)
+        context.is_trial = False
+        last_roll = len(context.rolls)
+        test = self._with_its_rolls(Value(self._truth(condition)), last_roll).node
+        turn, self._is_in_loop = self._turn(lines, held)[0], False
+        result = self._with_its_rolls(self._following(rest, is_exact), last_roll)
+        loop = Loop(tuple(names), turns, test, tuple(turn), result.node, tuple(context.words))
+        context.names = outer
+        return self._with_its_rolls(result._replace(node=loop), first_roll)
 
     def _brackets(self, tree: Any, is_exact: bool) -> Value:
         if tree.children[1:]:

@@ -91,6 +91,8 @@ class Context:
     symbols: dict[int, list[int]] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     uses_die: bool = False
+    # A loop is first read on trial, to find which words its names can come to hold.
+    is_trial: bool = False
 
     @property
     def wording(self) -> Wording:

@@ -238,6 +238,8 @@ def is_word(node: Node) -> bool:
 
 def showing(context: Context, value: Value, word: int, at: int) -> Condition:
     """Return the faces on which the value shows this word. A word that it never shows is likely a slip."""
+    if context.is_trial:
+        return Condition.compared("==", word)
     text = context.words[word - FIRST_WORD]
     if any(word in context.symbols.get(face, ()) for face in value.words):
         context.fail(f'A face can have {quoted(text)} among other symbols. Ask count(…, "{text}") >= 1.', at)

@@ -1,0 +1,271 @@
+"""Games that go on until something happens, against closed forms, a plain solver and the simulation."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import dicelab
+from dicelab import DiceError, exact_odds
+from dicelab.odds import simulate
+from dicelab.odds.effort import TooLargeError
+from dicelab.odds.program import parse
+
+SIX = "let r = 0; until r == 6 do set r = d6 end; "
+CRAPS = """let point = 0; let state = "open"
+until state == "won" or state == "lost" do
+  let r = (2d6)
+  set state = if point == 0 then (if r == 7 or r == 11 then "won" else if r < 4 or r == 12 then "lost"
+    else "on")
+    else if r == point then "won" else if r == 7 then "lost" else "on"
+  set point = if point == 0 then r else point
+end
+"""
+
+
+def ruin(start, goal, wins="d2 == 1"):
+    return f"let m = {start}; until m == 0 or m == {goal} do set m = m + (if {wins} then 1 else -1) end; "
+
+
+def test_craps_is_exact_though_its_states_come_round_again():
+    assert exact_odds(CRAPS + "state").outcomes == {"won": Fraction(244, 495), "lost": Fraction(251, 495)}
+    assert exact_odds(CRAPS + "turns").mean == Fraction(557, 165)
+
+
+def test_a_long_gamblers_ruin_has_no_tail():
+    odds, ratio = exact_odds(ruin(10, 200, "d3 == 1") + "m == 200"), Fraction(2)
+    assert (odds.chance, odds.tail) == ((ratio**10 - 1) / (ratio**200 - 1), 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        (SIX + "turns", 6),
+        (SIX + "2*turns + 1", 13),
+        (SIX + "10 - turns", 4),
+        (SIX + "turns * d4", 15),
+        (SIX + "let first = turns; until d4 == 1 do set r = 0 end; first + turns", 9),
+        (ruin(3, 8) + "turns", 15),
+        (ruin(3, 8) + "turns given m == 8", Fraction(55, 3)),
+        # A game that is won takes (8² − 3²) / 3 turns, and three in eight are.
+        (ruin(3, 8) + "if m == 8 then turns else 0", Fraction(55, 3) * Fraction(3, 8)),
+        ("let n = 0; until n == 6 do set n = n + (d6 > n) end; turns", Fraction(147, 10)),
+        ("let s = d4; let r = 0; until r == 1 do set r = d6; set s = s + r end; s", Fraction(47, 2)),
+        ("let s = 0; until d3 == 1 do set s = if d2 == 1 then s + 1 else s end; s - turns", -1),
+        ("rule hit = d20 >= 11; let n = 0; until n == 3 do set n = n + hit end; turns", 6),
+        ("let n = 0; rule hit = d6 > n; until n == 6 do set n = n + hit end; turns", Fraction(147, 10)),
+    ],
+)
+def test_a_mean_includes_the_tail(text, mean):
+    odds = exact_odds(text)
+    assert (odds.mean, odds.is_mean_exact) == (mean, True)
+    assert 0 < odds.tail < 1e-12
+    assert float(odds.distribution.mean) == pytest.approx(float(mean))
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        (SIX + "turns * turns", 66),
+        ("let s = 0; until d2 == 1 do set s = s + turns end; s", 1),
+        ("let s = 0; let r = 0; until r == 1 do set r = d6; set s = s + d6! end; s", 25.2),
+        ("let m = 2; until m == 0 do set m = m + (if d4 == 1 then 1 else -1) end; turns", 4),
+    ],
+)
+def test_a_mean_without_the_tail_is_not_called_exact(text, mean):
+    odds = exact_odds(text)
+    assert not odds.is_mean_exact
+    assert 0 < odds.tail < 1e-12
+    assert float(odds.mean) == pytest.approx(mean)
+    assert odds.ends[1] == "no limit" != odds.ends[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        (SIX + "turns <= 3", 1 - Fraction(5, 6) ** 3),
+        (SIX + "turns > 200", Fraction(5, 6) ** 200),
+        (ruin(1, 3) + "m == 3 and turns > 2", Fraction(1, 12)),
+        (ruin(1, 3) + "turns == 2 given m == 3", Fraction(3, 4)),
+        ("let r = 0; until r == 6 or turns == 2 do set r = d6 end; r == 6", Fraction(11, 36)),
+        ("let r = 0; until r do set r = if turns == 0 then d2 - 1 else 2 * (d9 == 1) end; r == 1", 0.5),
+        ('let s = 0; until s != 0 do set s = if d2 == 1 then d{a, a, a, b} else 0 end; s == "a"', 0.75),
+        ("let x = 2d6; until 1 do set x = 0 end; x == 7", Fraction(1, 6)),
+        ("let r = d2; let n = 0; until n do let r = 5; set n = r end; r == 1", 0.5),
+        ("let x = 0; until x > 9 do set x = if x then 20 // x + 9 else d2 end; x == 19", 0.5),
+        ("let p = 3d2; let n = 0; until turns do let r = d2; set n = count(p, r) end; n == 3", 0.125),
+    ],
+)
+def test_a_chance_is_exact_and_has_no_tail(text, chance):
+    odds = exact_odds(text)
+    assert (odds.chance, odds.tail) == (chance, 0)
+
+
+def test_deuce_by_the_score_agrees_with_deuce_by_the_lead():
+    turn = "let p = d5 <= 3; set a = a + p; set b = b + 1 - p"
+    odds = exact_odds(f"let a = 0; let b = 0; until abs(a - b) == 2 do {turn} end; a > b")
+    assert 0 <= Fraction(9, 13) - odds.chance <= odds.tail < 1e-12
+
+
+def test_a_loop_can_be_swept():
+    sweep = dicelab.sweep_odds(
+        "let hp = 9; until hp <= 0 do set hp = hp - (d2 - 1) end; turns", "hp", [0, 2, 5]
+    )
+    assert [odds.mean for odds in sweep.odds] == [0, 4, 10]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let x = 0; until x < 0 do set x = d6 end; turns",
+        "let x = 0; until x < 0 do set x = d6! end; turns",
+        "let x = 1; until x < 0 do set x = x * 2 end; turns",
+        "let x = 0; let s = 0; until x < 0 do set s = s + d6 end; s",
+        "let x = 0; until x == 1 do set x = if x == 2 or (12d6) == 72 then 2 else 1 end; x",
+        pytest.param("let x = 0; until x == 10 do set x = x + d6 end; turns", marks=pytest.mark.thorough),
+    ],
+)
+def test_a_game_that_may_never_end_is_refused_however_it_is_asked(text):
+    for asking in (parse(text).odds, parse(text).roller, parse(text).roll):
+        with pytest.raises(DiceError, match="may never end") as refusal:
+            asking()
+        assert not isinstance(refusal.value, TooLargeError)
+
+
+def test_the_simulation_gives_up_rather_than_drop_unfinished_games(monkeypatch):
+    monkeypatch.setattr(simulate, "_MOST_WORK", 10**6)
+    with pytest.raises(DiceError, match="still be going on"):
+        simulate.ExpressionRoller(parse("let x = 0; until x < 0 do set x = d6 end; turns"), 1)
+
+
+def test_too_many_turns_to_list_are_left_to_the_simulation():
+    with pytest.raises(TooLargeError, match="too many to list"):
+        exact_odds(ruin(100, 200) + "turns")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("until x > 3 do set x = d6 end; 1", "no value|first value"),
+        ("until d2 == 1 do set x = d6 end; 1", "first value"),
+        ("until d2 == 1 do set turns = 1 end; 1", "cannot be set"),
+        ("let turns = 0; until d2 == 1 do let x = 1 end; 1", "by itself"),
+        ("let x = 0; until x do let x = d6; set x = 1 end; 1", "before the loop"),
+        ("let x = 0; until x do let r = d6; set x = r end; r", "no value"),
+        ("let x = 0; until x do set x = (until d2 == 1 do let y = 1 end; 1) end; x", "inside another"),
+        ("let x = 0; until x do until x do set x = 1 end end; x", "inside another"),
+        ('let s = "on"; until s == "of" do set s = "off" end; s', "never “of”"),
+        ("let x = 0; until x do set x = d2 end; x * 10000000000 * 10000000000", "limit"),
+    ],
+)
+def test_a_slip_is_named(text, words):
+    with pytest.raises(DiceError, match=words):
+        exact_odds(text)
+
+
+def test_a_game_is_read_back_line_by_line():
+    assert parse("let hp = 30; until hp <= 0 do let hit = d8; set hp = hp - hit end; turns").reading == (
+        "Start HP at 30.\nUntil HP is at most 0, take turns:\n"
+        "    Roll a d8, and call that HIT.\n    Set HP to HP minus HIT.\nTake TURNS."
+    )
+
+
+def test_one_roll_tells_each_turn():
+    roll = parse("let hp = 30; until hp <= 0 do set hp = hp - d8 end; turns").roll(1)
+    start, *turns = roll.turns
+    assert (start, len(turns)) == ("Start. HP 30", int(roll.result))
+    left = 30
+    for number, line in enumerate(turns, 1):
+        left -= (face := int(line.split()[3]))
+        assert line == f"Turn {number}. d8: {face} → HP {left}"
+
+
+def test_a_long_game_is_abridged():
+    turns = parse("let n = 0; until n == 100 do set n = n + 1 end; n").roll(1).turns
+    assert turns[20:23] == ("Turn 20. N 20", "… 70 more turns …", "Turn 91. N 91")
+    assert turns[-1] == "Turn 100. N 100"
+
+
+def random_game(generator):
+    """Return a game's text, with its start, its end and its turn as Python. It is played on two counters."""
+    top, sides, step, needed = (generator.randint(2, 4) for _ in range(4))
+    rules = [
+        (f"min(a + r, {top})", lambda a, b, r: min(a + r, top)),
+        (f"if r >= {needed} then min(a + 1, {top}) else 0", lambda a, b, r: min(a + 1, top) * (r >= needed)),
+        (f"max(0, min(b + r - {step}, {top}))", lambda a, b, r: max(0, min(b + r - step, top))),
+        ("abs(a - r)", lambda a, b, r: abs(a - r)),
+        ("if a > b then r else b", lambda a, b, r: r if a > b else b),
+    ]
+    (first, one), (second, two) = generator.choice(rules), generator.choice(rules)
+    ending, is_over = generator.choice(
+        [
+            (f"a >= {top}", lambda a, b: a >= top),
+            ("a + b == 3", lambda a, b: a + b == 3),
+            ("b > a", int.__lt__),
+        ]
+    )
+    text = (
+        f"let a = d2 - 1; let b = 0; let s = 0; until {ending} do let r = d{sides}; set a = {first}; "
+        f"set s = s + a; let r = d2; set b = {second} end; "
+    )
+
+    def turn(a, b):
+        return [(new := one(a, b, r), two(new, b, q)) for r, q in product(range(1, sides + 1), (1, 2))]
+
+    return text, is_over, turn
+
+
+def solved(is_over, turn, at_end, in_turn):
+    """Return the mean reward by dense elimination, or None if the game may never end."""
+    states = [(0, 0), (1, 0)]
+    for state in states:
+        states += [] if is_over(*state) else sorted(set(turn(*state)) - set(states))
+    rows = []
+    for state in states:
+        after = [] if is_over(*state) else turn(*state)
+        row = [(state == other) - Fraction(after.count(other), len(after) or 1) for other in states]
+        rows.append(
+            [*row, Fraction(sum(in_turn(*one) for one in after), len(after)) if after else at_end(*state)]
+        )
+    for column in range(len(states)):
+        pivot = next((place for place in range(column, len(rows)) if rows[place][column]), None)
+        if pivot is None:
+            return None
+        rows[column], rows[pivot] = rows[pivot], rows[column]
+        own = rows[column] = [value / rows[column][column] for value in rows[column]]
+        rows = [
+            row if row is own else [x - row[column] * y for x, y in zip(row, own, strict=True)]
+            for row in rows
+        ]
+    return (rows[0][-1] + rows[1][-1]) / 2
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_games_agree_with_a_plain_solver_and_the_simulation(seed):
+    text, is_over, turn = random_game(random.Random(seed))
+    ending = solved(is_over, turn, lambda a, b: 10 * a + b, lambda a, b: 0)
+    if ending is None:
+        with pytest.raises(DiceError, match="may never end"):
+            exact_odds(text + "a")
+        return
+    assert exact_odds(text + "10*a + b").mean == ending
+    assert exact_odds(text + "s").mean == solved(is_over, turn, lambda a, b: 0, lambda a, b: a)
+    odds = exact_odds(text + "100*turns + 10*a + b")
+    assert odds.mean == 100 * solved(is_over, turn, lambda a, b: 0, lambda a, b: 1) + ending
+
+    going, ended = {(0, 0): Fraction(1, 2), (1, 0): Fraction(1, 2)}, Counter()
+    for turns in range(4):
+        later = defaultdict(Fraction)
+        for (a, b), chance in going.items():
+            ended[100 * turns + 10 * a + b] += chance * is_over(a, b)
+            for after in () if is_over(a, b) else turn(a, b):
+                later[after] += chance / len(turn(a, b))
+        going = later
+    assert {value: chance for value, chance in odds.outcomes.items() if value < 400} == +ended
+
+    roller = odds.program.roller(seed)
+    roller.advance(4000)
+    assert abs(roller.snapshot().mean - float(odds.mean)) <= 4.5 * odds.spread / math.sqrt(4000) + 1e-9
