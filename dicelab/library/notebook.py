@@ -67,7 +67,7 @@ def _figure(result: object) -> "Figure | None":
             return histogram(result)
         case Groups():
             return dot_plot(result, most_shifted_value(result.pooled))
-        case Odds():
+        case Odds() if result.distribution.values:
             return odds_picture([result])
         case Sample():
             return odds_picture([], result)

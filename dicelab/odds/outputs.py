@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import counted, listed
 from dicelab.odds.anydice import Cut, Result
@@ -32,18 +33,16 @@ class AnyDiceOutput(Odds):
 
     name: str
     title: str
-    cuts: tuple[Cut, ...]
+    cut_short: str
+    _mark: str
+    _advice: tuple[str, ...]
 
     @property
     def is_empty(self) -> bool:
         return not self.distribution.values
 
-    @property
-    def cut_short(self) -> str:
-        return " and ".join(cut.words for cut in self.cuts)
-
     def short_name(self, longest: int) -> str:
-        return _shortened(self.title, longest) + _mark(self.cuts)
+        return _shortened(self.title, limits.whole_number("The length", longest, 3, 1000)) + self._mark
 
     def checked(self) -> "AnyDiceOutput":
         """Return the output, or refuse it if it is empty."""
@@ -79,7 +78,7 @@ class AnyDiceOutput(Odds):
     @property
     def summary(self) -> str:
         figures = "empty: it has no results" if self.is_empty else super().summary
-        return f"{figures}, {self.cut_short}" if self.cuts else figures
+        return f"{figures}, {self.cut_short}" if self.cut_short else figures
 
 
 def _shortened(title: str, longest: int) -> str:
@@ -101,7 +100,15 @@ def named_outputs(results: Sequence[Result], program: "Program") -> list[AnyDice
         while title in outputs:
             title += f" (output {number})"
         outputs[title] = AnyDiceOutput(
-            title + _mark(cuts), distribution, None, program, name=name, title=title, cuts=cuts
+            title + _mark(cuts),
+            distribution,
+            None,
+            program,
+            name=name,
+            title=title,
+            cut_short=" and ".join(cut.words for cut in cuts),
+            _mark=_mark(cuts),
+            _advice=tuple(cut.advice for cut in cuts),
         )
     return list(outputs.values())
 
@@ -128,12 +135,11 @@ def picked(outputs: Sequence[AnyDiceOutput], pick: str | None) -> AnyDiceOutput:
 
 def cut_notice(outputs: Sequence[AnyDiceOutput]) -> str:
     """Return which of the outputs are cut short, by what, and how to go deeper."""
-    by_cut: dict[Cut, list[AnyDiceOutput]] = {}
+    by_cut: dict[str, list[AnyDiceOutput]] = {}
     for output in outputs:
-        for cut in output.cuts:
-            by_cut.setdefault(cut, []).append(output)
-    sentences = [
-        f"{titles_of(some)} {'are' if some[1:] else 'is'} {cut.words}." for cut, some in by_cut.items()
-    ]
-    deepest = {cut.setting: cut.advice for cut in sorted(by_cut)}
-    return " ".join([*sentences[:3], *deepest.values()])
+        if output.cut_short:
+            by_cut.setdefault(output.cut_short, []).append(output)
+    sentences = [f"{titles_of(some)} {'are' if some[1:] else 'is'} {cut}." for cut, some in by_cut.items()]
+    # The last output has the depths that the program ends with.
+    advice = next((output._advice for output in reversed(outputs) if output.cut_short), ())
+    return " ".join([*sentences[:3], *advice])

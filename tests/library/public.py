@@ -103,6 +103,8 @@ def good_arguments(name):
         "save_set_meshes": {"replace": True},
         "Logbook.read": {"die": "Blue"},
         "design": {"wanted": "2d6", "exact": True},
+        "anydice_outputs": {"program": "output d6"},
+        "AnyDiceOutput.short_name": {"longest": 20},
         "get_die": {"name": "d6"},
         "get_set": {"name": "efron"},
         "Load": {"ball": 8},
@@ -176,6 +178,7 @@ def large_results():
             load := d.Load(120, 8),
             d.LoadedOdds(die.with_load(load).with_weights(die.weights), {"table": 0.01}),
         ),
+        d.anydice_outputs("output [explode 20d6]")[0],
         d.roll_groups(die, 100, 60, seed=1),
         *(d.die_facts(die), d.die_net("d20"), d.save_mesh("d6", "large.stl", engrave=True)),
     ]
