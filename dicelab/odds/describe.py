@@ -162,7 +162,11 @@ class Wording:
         is_die = isinstance(number, Ask) and isinstance(number.pool, DicePool) and is_one_die(number.pool)
         return f"as many {title} as {self.inner(number)}{' shows' if is_die else ''}"
 
-    def _drawn(self, member: Repeat | Deal) -> str:
+    def _argument(self, node: Node) -> str:
+        """Return the words for an argument of a rule, which is given the dice and not just their total."""
+        return self._pool(node.pool) if isinstance(node, Ask) and node.question == SUM else self.noun(node)
+
+    def _drawn(self, member: Repeat | Deal, dealt: str = "dealt ") -> str:
         number = _spelt(member.number) if isinstance(member.number, int) else self.inner(member.number)
         if isinstance(member.number, Ask):
             number = f"({number})"
@@ -171,7 +175,7 @@ class Wording:
             result = self.noun(member.result)
             return f"{number} {results} of {result if isinstance(member.result, Phrase) else f'({result})'}"
         die = "your die" if member.kind.title == CURRENT_DIE else f"a {member.kind.title}"
-        return f"{number} {'face' if member.number == 1 else 'faces'} dealt from {die} (none twice)"
+        return f"{number} {'face' if member.number == 1 else 'faces'} {dealt}from {die} (none twice)"
 
     def _member(self, member: Member) -> str:
         if isinstance(member, Repeat | Deal):
@@ -240,7 +244,7 @@ class Wording:
                     f"rounded {_ROUNDED[function]}" if function in _ROUNDED else "without its sign"
                 )
             case RuleUse(words=rule, arguments=arguments):
-                return _called(rule, list(map(self.noun, arguments)))
+                return _called(rule, list(map(self._argument, arguments)))
             case Choice(condition, then, otherwise):
                 return f"{self.inner(then)} if {self._clause(condition)}, else {self.inner(otherwise)}"
             case Let() if loop_after(node):
@@ -282,6 +286,8 @@ class Wording:
         match pool.members:
             case (Dice() as dice,):
                 steps = [f"roll {self._group(dice)}", *self._handling(dice.kind)]
+            case (Deal() as deal,):
+                steps = [f"deal {self._drawn(deal, dealt='')}"]
             case (only,) if isinstance(only, Node):
                 steps = self._steps(only)
             case members:

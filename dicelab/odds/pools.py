@@ -314,8 +314,7 @@ class PoolOdds(NamedTuple):
     def _dealt(self, number: int, question: Question) -> Distribution:
         deck, (places, question) = self.groups[0].deck, question.simplified(kept(self.selections, number))
         assert deck is not None
-        answers: Any = deck.answers(number, places, [question])
-        return Distribution([answer for (answer,) in answers.values], answers.weights, answers.total)
+        return deck.answer(number, places, question)
 
     def _one(self, group: DiceGroup, score: Callable[[int], int] | None) -> Distribution:
         length = explosion_depth(group.kind, group.most, self.share)

@@ -15,7 +15,12 @@ from dicelab.odds.formulas import constant
 from dicelab.odds.notation.comparisons import Comparison, check_is_between_totals, read_as_counts
 from dicelab.odds.notation.context import Context, Rule, Value
 from dicelab.odds.notation.grammar import SIDES
-from dicelab.odds.notation.hints import EXPECTED_SIDES, GIVEN_COMES_LAST, fail_with_advice
+from dicelab.odds.notation.hints import (
+    ARGUMENT_IS_ROLLED_ONCE,
+    EXPECTED_SIDES,
+    GIVEN_COMES_LAST,
+    fail_with_advice,
+)
 from dicelab.odds.notation.modifiers import Modifier, effective, read_modifier
 from dicelab.odds.notation.pools import (
     HIGHEST,
@@ -56,7 +61,8 @@ MISTYPED_DICE = re.compile(r"d|([^\W\d]+)d[0-9]+.*")
 
 _FUNCTIONS = f"min, max, abs, floor, ceil, round, {', '.join(FUNCTIONS)}, pool, repeat and deal"
 _TAKEN = {"min", "max", "abs", "pool", "repeat", "deal", *ROUNDINGS, *FUNCTIONS}
-_MOST_NAMING_LINES, _MOST_PARTS_OF_RULES, _FACES_A_PART = 150, 20_000, 10
+# Within a rule, so many faces that must be gone through count as one part.
+_FACES_A_PART = 10
 
 
 class Faces(NamedTuple):
@@ -321,7 +327,7 @@ class Builder:
         if sign not in ("==", "!="):
             return Value(Chain(tuple(map(self._as_number, values, parts)), (sign,)), is_truth=True)
         for (one, other), part in zip((values, values[::-1]), parts[::-1], strict=True):
-            is_either_given = other.is_argument and one.words and not self._context.symbols
+            is_either_given = other.is_argument and one.words and one.words.isdisjoint(self._context.symbols)
             if isinstance(other.node, int) and other.words and not is_either_given:
                 condition = showing(self._context, one, other.node, _at(part))
                 if one.has_marks:
@@ -375,8 +381,8 @@ class Builder:
     def _following(self, tree: Any, is_exact: bool) -> Value:
         """Return the value of the lines after one that gives a name. They count as no deeper than that."""
         self._lines, self._depth = self._lines + 1, self._depth - 1
-        if self._lines > _MOST_NAMING_LINES:
-            self._fail(f"At most {_MOST_NAMING_LINES} lines can give names.", _at(tree))
+        if self._lines > limits.MAX_NAMING_LINES:
+            self._fail(f"At most {limits.MAX_NAMING_LINES} lines can give names.", _at(tree))
         value = self._as_outcome(self._value(tree, is_exact), tree)
         self._lines, self._depth = self._lines - 1, self._depth + 1
         return value
@@ -417,8 +423,8 @@ class Builder:
                 f"The rule {quoted(str(text))} uses itself. To go on until something happens, write a loop"
             )
             self._fail(f"{cause}: until … do … end.", _at(tree))
-        if self._parts_of_rules > _MOST_PARTS_OF_RULES:
-            cause = f"Written out, the uses of rules would have over {_MOST_PARTS_OF_RULES:,} parts."
+        if self._parts_of_rules > limits.MAX_PARTS_OF_RULES:
+            cause = f"Written out, the uses of rules would have over {limits.MAX_PARTS_OF_RULES:,} parts."
             self._fail(f"{cause} For many separate results, write repeat().", _at(tree))
 
     def _used(self, tree: Any, rule: Rule) -> Value:
@@ -580,6 +586,17 @@ class Builder:
             self._fail(f"At most {most:,} dice can be rolled together, and no fewer than 0.", _at(tree))
         return number
 
+    def _check_is_not_number_of_dice(self, tree: Any, modifiers: Sequence[Any]) -> None:
+        """Ask about `repeat(9, hit)d6`, in which the d may drop results or start dice."""
+        if modifiers and modifiers[0].children[0] == "d" and modifiers[0].children[1:]:
+            source, at = self._context.source, _at(modifiers[0])
+            self._context.ask(
+                f"Does {quoted(source.typed_in(_span(modifiers[0])))} roll that many dice, or drop some?",
+                at,
+                offered("Roll that many dice", source.wrapped((_at(tree), at))),
+                offered("Drop the lowest", source.replaced((at, at + 1), "dl")),
+            )
+
     def _repeated(self, tree: Any, _: bool) -> Value:
         *arguments, modifiers = tree.children
         context, is_deal = self._context, tree.data == "dealt"
@@ -592,6 +609,7 @@ class Builder:
             value = self._with_its_rolls(self._as_outcome(value, arguments[1]), first_roll)
             if isinstance(value.node, int) and not value.words and not isinstance(number, int):
                 self._fail("How many comes first, as in repeat(6, 4d6kh3).", _at(arguments[0]))
+        self._check_is_not_number_of_dice(tree, modifiers.children)
         read = self._modifiers(modifiers.children)
         return (dealt if is_deal else repeated)(
             context, number, value, read, _span(tree), _span(arguments[1])
@@ -671,6 +689,8 @@ class Builder:
         values = [self._value(argument, is_exact) for argument in arguments]
         nodes = tuple(map(self._as_number, values, arguments))
         if nodes[1:]:
+            if values[0].is_argument and all(node is nodes[0] for node in nodes):
+                self._fail(ARGUMENT_IS_ROLLED_ONCE, _at(tree))
             return Value(Chain(nodes, (function,) * len(nodes[1:])))
         if values[0].dice and not values[0].is_one:
             way, source = "highest" if function == "max" else "lowest", self._context.source

@@ -18,7 +18,7 @@ from dicelab.odds.operators import COMPARISONS
 from dicelab.odds.tree import Chain, Deal, Dice, DicePool, Name, Repeat
 
 _AS_GOOD_AS_CERTAIN = Fraction(99, 100)
-_TAKES_FACES = re.compile(r"(cs|r[ro]?|!!?|!p|xo?)\Z")
+_TAKES_FACES = re.compile(r"(cs|r[ro]?|!!?|!p|xo?|(?<=[0-9])e)\Z")
 _TWO_AT_A_TIME = "Only two things can be compared at a time. Join comparisons with “and”, or use brackets."
 
 

@@ -8,6 +8,7 @@ from dicelab.odds.notation.source import AmbiguityError, Note, SourceText, offer
 
 EXPECTED_SIDES = "Expected the sides: 1 or more, %, F, or faces such as {1,1,2}."
 GIVEN_COMES_LAST = "“given” applies to the whole result, so it goes on the last line, outside any brackets."
+ARGUMENT_IS_ROLLED_ONCE = "An argument is rolled once, so these would be alike. Roll the dice in the rule."
 _ANYWHERE = {
     r"given\b": GIVEN_COMES_LAST,
     r"\| *[^| ]": "For a chance among the rolls where something holds, write given in place of |.",

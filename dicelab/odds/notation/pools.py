@@ -13,6 +13,7 @@ from dicelab.odds.decks import Deck
 from dicelab.odds.dice import CURRENT_DIE, NEVER, Condition, DieKind
 from dicelab.odds.formulas import constant
 from dicelab.odds.notation.context import AmbiguousBraces, Context, Value
+from dicelab.odds.notation.hints import ARGUMENT_IS_ROLLED_ONCE
 from dicelab.odds.notation.modifiers import COUNTS, EACH_DIE, SELECTIONS, Modifier, Operation
 from dicelab.odds.notation.source import Edit, SourceText, Span, offered
 from dicelab.odds.notation.terms import Term, modified
@@ -188,7 +189,7 @@ def repeated(
     typed = " ".join(context.source.typed_in(inside).split())
     if dependencies_of(value.node) and not is_rolled(value.node):
         cause = f"{quoted(typed)} is rolled once, so all repeats would be alike. Name it with rule, not let."
-        context.fail(cause, inside[0])
+        context.fail(ARGUMENT_IS_ROLLED_ONCE if value.is_argument else cause, inside[0])
     member: Member = Repeat(number, value.node)
     # Rerolls and explosions need to know the faces, so for them the results become those of a die.
     needing = [one for one in modifiers if one.job in EACH_DIE or (one.job in COUNTS and not one.condition)]
@@ -220,10 +221,8 @@ def dealt(
         total = math.lcm(*(chance.denominator for chance in context.die.probabilities))
         faces = zip(context.die.values, context.die.probabilities, strict=True)
         deck = Deck(Counter((face, int(chance * total)) for face, chance in faces if chance))
-    elif kind.title.startswith("d"):
-        deck = Deck(Counter({(face, 1): copies for face, copies in kind.faces.items()}))
     else:
-        context.fail("deal() takes a die, and not a result.", inside[0])
+        deck = Deck(Counter({(face, 1): copies for face, copies in kind.faces.items()}))
     try:
         deck.check(constant(number) or 0)
     except DiceError as error:
