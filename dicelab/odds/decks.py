@@ -97,7 +97,8 @@ class Deck:
     def answer(self, number: int, places: range, question: Question) -> Distribution:
         """Return the distribution of one answer about the cards in these places from the lowest."""
         self.check(number)
-        if question == SUM and self._is_even and len(places) > 1:
+        # With one card or two values, few hands share a sum, so packing would not pay.
+        if question == SUM and self._is_even and len(places) > 1 and len(self.cards) > 2:
             values = [value for value, _ in self.cards]
             low = min(values)
             step = math.gcd(*(value - low for value in values)) or 1

@@ -62,10 +62,9 @@ _FIRST_TURNS_SHOWN, _LAST_TURNS_SHOWN, _DICE_SHOWN_IN_TURN = 20, 10, 30
 # Roll once shows the dice behind so many repeated results, and past that only the results.
 _MOST_REPEATS_SHOWN = 20
 _RESULTS = DieKind("results", Distribution.certain(0))
-# A condition that holds once in so many throws is simulated without end. For a rarer one, so many batches may
-# be thrown for each roll that is found, and so many in all.
-_COMMON, _BATCHES_A_FIND, _BATCHES_IF_RARE = 100, 200, 3000
-_SECONDS_TO_FIND_ONE = 2
+# A condition that holds once in so many throws is simulated without end. A rarer one gets so many seconds
+# for each roll that is found, and so many in all.
+_COMMON, _SECONDS_TO_FIND_ONE, _SECONDS_IF_RARE = 100, 1.5, 5
 
 
 Named = Mapping[Name, RolledDice]
@@ -337,7 +336,7 @@ class ExpressionRoller:
             self._throws = min(self._throws, _GAMES_AT_ONCE)
         self._seed = checked_seed(seed)
         self._thrower = TreeRoller(self._seed)
-        self._batches = self._found = 0
+        self._batches, self._found, self._seconds = 0, 0, 0.0
         self._ready = self._next_rolls()
         self.batch = max(self._found // self._batches, 1)
         self._origin = int(self._ready[0])
@@ -347,12 +346,14 @@ class ExpressionRoller:
     def _next_rolls(self) -> Numbers:
         """Return the next batch that has any rolls which are not set aside, without those that are."""
         while True:
-            spare = min(_BATCHES_A_FIND * (self._found + 1), _BATCHES_IF_RARE)
-            if (self._batches - spare) * self._throws > _COMMON * self._found:
-                raise _too_rare(self._found, self._batches * self._throws)
+            thrown, wanted, start = self._batches * self._throws, self._found + 1, time.thread_time()
+            is_late = self._seconds > min(_SECONDS_TO_FIND_ONE * wanted, _SECONDS_IF_RARE)
+            if is_late and thrown > _COMMON * wanted:
+                raise _too_rare(self._found, thrown)
             results = self._thrower.throw(self._program.node, self._throws, {})
             rolls: Numbers = results[results != SET_ASIDE]
             self._batches, self._found = self._batches + 1, self._found + len(rolls)
+            self._seconds += time.thread_time() - start
             if len(rolls):
                 return rolls
 
