@@ -242,6 +242,17 @@ def _highest_told_apart(name: Name, parts: Iterable[Part]) -> float:
     return max([0, *fixed]) if len(fixed) == uses else math.inf
 
 
+def _bearing_on(loop: Loop, names: Sequence[Name]) -> set[Name]:
+    """Return all the names that bear on the loop's condition or on these, in this turn or a later one."""
+    found, results = {*names, *(name for name, _ in dependencies_of(loop.condition))}, loop.results
+    for _ in loop.names:
+        found |= {results[name] for name in loop.names if name in found}
+        for line in reversed(loop.lines):
+            if line.name in found:
+                found.update(name for name, _ in dependencies_of(line.pool))
+    return found
+
+
 def _two_points(mean: Chance) -> list[tuple[int, Chance]]:
     """Return the whole numbers on either side of a mean, with the chances that give that mean."""
     low = int(mean // 1)
@@ -257,19 +268,16 @@ class _Repetition:
 
     def __init__(self, loop: Loop, wanted: Sequence[Dependency], evaluator: Evaluator) -> None:
         self._loop, self._formulas = loop, evaluator.formulas
-        self._share, evaluator = evaluator.share / 2, evaluator.finer(_USUAL_TURNS)
+        self._share, finer = evaluator.share / 2, evaluator.finer(_USUAL_TURNS)
         told = [name for name in loop.names if (name, SUM) in wanted]
-        needed, results = {*told, *(name for name, _ in dependencies_of(loop.condition))}, loop.results
-        for _ in range(len(loop.names) + 1):
-            through = needed | {results[name] for name in loop.names if name in needed}
-            for line in reversed(loop.lines):
-                if line.name in through:
-                    through.update(name for name, _ in dependencies_of(line.pool))
-            needed = through
+        needed, results = _bearing_on(loop, told), loop.results
+        # Whether it ends depends on fewer names, whose chain is smaller, and has no score that grows.
+        has_more = any(name in needed - _bearing_on(loop, []) for name in loop.names)
+        self._core = _Repetition(loop, [], evaluator) if has_more else None
         self.tallies = [name for name in told if _is_tally(loop, name)]
         steering = [name for name in loop.names if name in needed and name not in self.tallies]
         self._names, self._counts = [*steering, *self.tallies], loop.turns in needed
-        self._turn = _Lines(loop.lines, [(results[name], SUM) for name in self._names], evaluator)
+        self._turn = _Lines(loop.lines, [(results[name], SUM) for name in self._names], finer)
         self._last_inside = _highest_told_apart(
             loop.turns, [loop.condition, *(one.pool for one in loop.lines)]
         )
@@ -280,12 +288,16 @@ class _Repetition:
         self._fixed = [one for one in reads if one not in self._own]
         self.reads, self._slots = self._own + self._fixed, self._formulas.place(self._own)
         self._fixed_now = _picker(self._formulas.place(self._fixed))
-        self._condition = evaluator.work(loop.condition)
+        self._condition = finer.work(loop.condition)
         self._is_timed = (loop.turns, SUM) in wanted
         self.gives = [(name, SUM) for name in [*told, *[loop.turns] * self._is_timed]]
         self._told = _picker([self._names.index(name) for name in told])
         self._steering = len(self._names) - len(self.tallies)
-        self._row = cache(self._work_out_row)
+        self._row, self._stand_in = cache(self._work_out_row), cache(self._find_stand_in)
+        places = range(self._steering)
+        read = [place for place in places if self._own[place] in (*self._turn.reads, (loop.turns, SUM))]
+        self._has_alike, self._read = len(read) < len(places) and not is_rolled(loop.condition), _picker(read)
+        self._first_alike: dict[tuple[State, State], State] = {}
         self.open_ends: dict[Name, Bounds] = {}
 
     @property
@@ -293,17 +305,32 @@ class _Repetition:
         """Return the names that `means` gives only by their means."""
         return [*self.tallies, *[self._loop.turns] * (self._is_timed and self._last == math.inf)]
 
-    def _work_out_row(self, _fixed: State, steering: State) -> Row:
-        """Return what follows a state whose tallies are 0. The names that stay `_fixed` are in place."""
+    def _truths(self, steering: State) -> Distribution:
+        """Put a state in place, with tallies of 0, and return the chances that the condition holds."""
         for slot, value in zip(self._slots, steering + (0,) * len(self.tallies), strict=True):
             self._formulas.known[slot] = value
-        truths = self._condition().distribution
+        return self._condition().distribution
+
+    def _find_stand_in(self, fixed: State, steering: State) -> State:
+        """Return the first state that goes on just as this one does, as when only the last roll differs."""
+        if self._truths(steering).values[0]:
+            return steering
+        return self._first_alike.setdefault((fixed, self._read(steering)), steering)
+
+    def _work_out_row(self, fixed: State, steering: State) -> Row:
+        """Return what follows a state whose tallies are 0. The names that stay `fixed` are in place."""
+        truths = self._truths(steering)
         goes_on, stops = (dict(truths.items()).get(truth, 0) for truth in (0, 1))
         if not goes_on:
             return Row(stops, (), (), truths.total)
         targets, weights, total = self._turn.run()
         if self._counts:
             targets = [(min(steering[0] + 1, self._last_inside), *target) for target in targets]
+        if self._has_alike:
+            size = self._steering
+            alike: Any = (self._stand_in(fixed, target[:size]) + target[size:] for target in targets)
+            merged: Any = Distribution.of(zip(alike, weights, strict=True))
+            targets, weights = merged.values, merged.weights
         return Row(stops * total, targets, [weight * goes_on for weight in weights], total * truths.total)
 
     def _described(self, state: State) -> str:
@@ -343,15 +370,17 @@ class _Repetition:
 
         if not with_tallies:
             starts = _merged((state[:steering], chance) for state, chance in starts.items())
-        return MarkovChain(starts, row_of, reach, self._share, self._described)
+        return MarkovChain(starts, row_of, reach, self._share, self._described, ends=self._core is not None)
 
     def endings(self, starts: Cases) -> Cases:
         """Return the chance of each case of what the loop gives, but for a tail."""
         reach = self._reach(starts)
-        # Whether it ends does not depend on the tallies, without which the chain is far smaller.
-        chain = self._chain(starts, False, reach)
-        if self.tallies:
-            chain = self._chain(starts, True, math.inf if chain.is_finite else reach)
+        is_finite = False
+        if core := self._core:
+            own = _picker([self._names.index(name) for name in core._names])
+            fewer = _merged((own(state), chance) for state, chance in starts.items())
+            is_finite = core._chain(fewer, False, reach).is_finite
+        chain = self._chain(starts, True, math.inf if is_finite else reach)
         if self._is_timed:
             found = chain.endings_by_turn(self._told, self._last, self._share)
         else:
@@ -559,6 +588,8 @@ class Game:
             for name, ends in loop.open_ends.items():
                 names[name] = ends.including(names[name])
         low, high, _ = _span(self._result, names)
+        if (low, high) == ANYTHING[:2] and listed.low >= 0:
+            low = 0
         ends = Bounds(low if low == -math.inf else listed.low, high if high == math.inf else listed.high)
         # These bounds are a guess, so they must not pass for the tail's one value.
         return ends if ends.low < ends.high else ANYTHING

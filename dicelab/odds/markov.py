@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
+from gmpy2 import gcd, mpq
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve
@@ -25,7 +25,7 @@ Chance = Any
 
 _STEPS_A_STATE = 10
 # A name is taken to grow for ever once the chance of passing a bound has stopped falling in so large a chain.
-_MOVES_TO_GIVE_UP, _MOVES_A_STATE, _NO_FALL = 200_000, 10, 1 - 1e-9
+_MOVES_TO_GIVE_UP, _MOVES_A_STATE, _NO_FALL = 100_000, 10, 1 - 1e-9
 # A count of turns that is only compared with a number up to this one is followed so far, and has no tail.
 _ALWAYS_FOLLOWED = 2000
 
@@ -100,7 +100,7 @@ class MarkovChain:
     """The `states` that a game can reach from its `starts`, with one of `rows` for each.
 
     States with a number past `reach` are left out, once their chance is below the `share` of the tail. A game
-    that may never end is refused, and `described` gives the words for a state in which it is stuck.
+    that may never end is refused, unless it is known that it `ends`. `described` gives the words for a state.
     """
 
     def __init__(
@@ -110,6 +110,7 @@ class MarkovChain:
         reach: float,
         share: float,
         described: Callable[[State], str],
+        ends: bool,
     ) -> None:
         self.states, self.rows = list(starts), [_NOT_FOLLOWED] * len(starts)
         self.numbers = {state: number for number, state in enumerate(starts)}
@@ -124,9 +125,10 @@ class MarkovChain:
             if escape < share:
                 return
             has_fallen = escape < before * _NO_FALL
-            if not has_fallen and self._size > _MOVES_TO_GIVE_UP:
+            if not (ends or has_fallen) and self._size > _MOVES_TO_GIVE_UP:
+                often = percent(float(f"{escape:.6g}"))
                 raise DiceError(
-                    f"This game may never end. In {percent(min(escape, 1))} of games a number keeps growing, "
+                    f"This game may never end. In {often} of games a number keeps growing, "
                     f"and it still goes on {described(self.states[self.beyond[0]])}."
                 )
             nearest = min(max(map(size_of_number, self.states[state])) for state in self.beyond)
@@ -209,23 +211,27 @@ class MarkovChain:
 
     def visits(self, arrivals: Sequence[Chance]) -> list[Chance]:
         """Return how often each state is visited on average, if the first ones have these `arrivals`."""
-        arriving = [*arrivals, *[mpq(0)] * (len(self.rows) - len(arrivals))]
-        visits = arriving.copy()
+        visits = [*arrivals, *[mpq(0)] * (len(self.rows) - len(arrivals))]
+        # Reducing a long fraction is slow, so what arrives at a state is added up first.
+        sums = [(chance.numerator, chance.denominator) for chance in visits]
         for part, eliminations in self._parts:
-            for state, factor, onward, _ in eliminations:
-                arriving[state] *= factor
-                for target, chance in onward.items():
-                    arriving[target] += arriving[state] * chance
-            for state, factor, _, sources in reversed(eliminations):
-                arriving[state] += factor * sum(arriving[one] * chance for one, chance in sources.items())
             for state in part:
-                visits[state] = arriving[state]
+                visits[state] = mpq(*sums[state])
+            for state, factor, onward, _ in eliminations:
+                visits[state] *= factor
+                for target, chance in onward.items():
+                    visits[target] += visits[state] * chance
+            for state, factor, _, sources in reversed(eliminations):
+                visits[state] += factor * sum(visits[one] * chance for one, chance in sources.items())
             for state in part:
                 _, targets, weights, total = self.rows[state]
-                unit = visits[state] / total
-                spend(len(targets), unit.denominator.bit_length())
+                top, bottom = visits[state].numerator, visits[state].denominator * total
+                spend(len(targets), bottom.bit_length() // 4)
                 for target, weight in zip(targets, weights, strict=True):
-                    arriving[target] += unit * weight
+                    their_top, their_bottom = sums[target]
+                    common = gcd(bottom, their_bottom)
+                    ours, theirs = their_bottom // common, bottom // common
+                    sums[target] = top * (weight * ours) + their_top * theirs, bottom * ours
         return visits
 
     @cached_property

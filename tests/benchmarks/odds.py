@@ -82,6 +82,57 @@ MECHANICS = {
 }
 
 
+RISK = """let us = 30; let them = 30
+until us == 0 or them == 0 do
+  let ours = (min(us, 3))d6
+  let theirs = (min(them, 2))d6
+  let fights = min(us, them, 2)
+  let wins = (nth(ours, 1) > nth(theirs, 1)) + (fights == 2 and nth(ours, 2) > nth(theirs, 2))
+  set us = us - (fights - wins)
+  set them = them - wins
+end
+them == 0"""
+GAMES = {
+    "Rounds to drop a monster": (
+        "let hp = 40; until hp <= 0 do set hp = hp - (if d20+6 >= 16 then d10+2 else 0) end; turns"
+    ),
+    "Death saves": (
+        "let made = 0; let failed = 0; until made >= 3 or failed >= 3 do let r = d20; "
+        "set made = made + (if r == 20 then 3 else r >= 10); set failed = failed + (r < 10) + (r == 1) end; "
+        'if made >= 3 then "alive" else "dead"'
+    ),
+    "Risk with ten armies a side": RISK.replace("30", "10"),
+    "A Yahtzee in three rolls": (
+        "let held = 0; until held == 5 or turns == 3 do let p = (5 - held)d6; "
+        "set held = max(held + count(p, 1), matches(p)) end; held == 5"
+    ),
+    "Von Neumann's method": "let a = 0; let b = 0; until a != b do set a = d5 > 1; set b = d5 > 1 end; turns",
+}
+
+
+def risk_by_icepool():
+    def battle(us, them):
+        if not (us and them):
+            return us, them
+
+        def fought(ours, theirs):
+            wins = [one > other for one, other in zip(ours[::-1], theirs[::-1], strict=False)]
+            return us - wins.count(False), them - wins.count(True)
+
+        return icepool.map(fought, d(6).pool(min(us, 3)), d(6).pool(min(them, 2)))
+
+    return icepool.map(battle, (30, 30), star=True, repeat="inf").marginals[1] == 0
+
+
+def games():
+    assert risk_by_icepool().probability(True) == from_the_text(RISK).chance
+    times = race(partial(from_the_text, RISK), risk_by_icepool, rounds=2)
+    yield Result("Risk with 30 armies a side, against Icepool", *times, "ms", faster=10)
+    *times, peer = race(*(partial(from_the_text, text) for text in GAMES.values()), SUMS["300d6"], rounds=3)
+    for name, time in zip(GAMES, times, strict=True):
+        yield Result(f"{name}, against Icepool's 300d6", time, peer, "ms", within=1)
+
+
 def from_the_text(text):
     """The time includes the parsing, which is otherwise remembered."""
     parsed.cache_clear()
@@ -97,6 +148,7 @@ def run():
         assert sorted(peer().probabilities()) == sorted(from_the_text(text).outcomes.values())
         times = race(partial(from_the_text, text), peer, rounds=41)
         yield Result(f"{name}, against Icepool", *times, "ms", within=1.2)
+    yield from games()
     for text in ("100d100", "1000d6"):
         (time,) = race(lambda text=text: dicelab.exact_odds(text).summary, rounds=5)
         yield Result(

@@ -71,7 +71,7 @@ def test_a_mean_includes_the_tail(text, mean):
     [
         (SIX + "turns * turns", 66),
         ("let s = 0; until d2 == 1 do set s = s + turns end; s", 1),
-        ("let s = 0; let r = 0; until r == 1 do set r = d6; set s = s + d6! end; s", 25.2),
+        ("let s = 0; until d4 > 1 do set s = s + d6! end; s", 1.4),
         ("let m = 2; until m == 0 do set m = m + (if d4 == 1 then 1 else -1) end; turns", 4),
     ],
 )
@@ -108,6 +108,17 @@ def test_deuce_by_the_score_agrees_with_deuce_by_the_lead():
     turn = "let p = d5 <= 3; set a = a + p; set b = b + 1 - p"
     odds = exact_odds(f"let a = 0; let b = 0; until abs(a - b) == 2 do {turn} end; a > b")
     assert 0 <= Fraction(9, 13) - odds.chance <= odds.tail < 1e-12
+
+
+def test_a_large_score_is_not_taken_for_a_game_without_end():
+    odds = exact_odds("let n = 0; let s = 0; until n == 90 do set n = n + d2 - 1; set s = s + 9 end; s")
+    assert odds.mean == 9 * 180
+
+
+def test_a_game_can_be_a_rule_and_be_repeated():
+    odds = exact_odds(f"rule wait = ({SIX}turns); nth(repeat(2, wait), 2)")
+    assert float(odds.mean) == pytest.approx(36 / 11)
+    assert exact_odds(f"rule wait = ({SIX}turns); wait + wait").mean == 12
 
 
 def test_a_loop_can_be_swept():
@@ -154,6 +165,8 @@ def test_too_many_turns_to_list_are_left_to_the_simulation():
         ("until d2 == 1 do set turns = 1 end; 1", "cannot be set"),
         ("let turns = 0; until d2 == 1 do let x = 1 end; 1", "by itself"),
         ("let x = 0; until x do let x = d6; set x = 1 end; 1", "before the loop"),
+        ("let u = 8; until u == 2 do set u = u - 2 * (d(u) < 3) end; turns", "Choose the die"),
+        ("rule x = d6; until d2 == 1 do set x = 1 end; x", "is a rule"),
         ("let x = 0; until x do let r = d6; set x = r end; r", "no value"),
         ("let x = 0; until x do set x = (until d2 == 1 do let y = 1 end; 1) end; x", "inside another"),
         ("let x = 0; until x do until x do set x = 1 end end; x", "inside another"),

@@ -200,7 +200,7 @@ def test_the_marks_of_the_current_die_are_words():
 
 def test_one_roll_shows_the_dice_behind_its_result():
     for seed in range(20):
-        result, (dice,) = parse("4d6kh3 + 2").roll(seed)
+        result, (dice,), _ = parse("4d6kh3 + 2").roll(seed)
         counted = [int(face) for face, is_kept in zip(dice.faces, dice.kept, strict=True) if is_kept]
         assert sorted(counted) == sorted(map(int, dice.faces))[1:]
         assert int(result) == sum(counted) + 2

@@ -19,6 +19,7 @@ from dicelab.odds.notation.hints import (
     ARGUMENT_IS_ROLLED_ONCE,
     EXPECTED_SIDES,
     GIVEN_COMES_LAST,
+    NO_NESTED_LOOPS,
     fail_with_advice,
 )
 from dicelab.odds.notation.modifiers import Modifier, effective, read_modifier
@@ -527,7 +528,7 @@ class Builder:
         condition, block, rest = tree.children
         context, outer, first_roll = self._context, dict(self._context.names), len(self._context.rolls)
         if self._is_in_loop:
-            self._fail("A loop cannot be inside another. Use one loop, with a name for the stage.", _at(tree))
+            self._fail(NO_NESTED_LOOPS, _at(tree))
         if "turns" in outer and outer["turns"].node not in self._counts_of_turns:
             self._fail(
                 "A loop counts “turns” by itself. Leave your own out, or give it another name.", _at(tree)
@@ -576,6 +577,9 @@ class Builder:
             return listed(context, tree)
         if isinstance(sides, str):
             return named(context, sides)
+        if constant(self._numeric(sides, False)) is None:
+            example = "if size == 8 then d8 else d6"
+            self._fail(f"A die's sides cannot be rolled or set. Choose the die, as in {example}.", _at(sides))
         title = f"d{context.source.typed_in(_span(sides)).upper()}" if self._given else ""
         return numbered(context, self._fixed(sides), _at(sides), title)
 

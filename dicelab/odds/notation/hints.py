@@ -35,6 +35,7 @@ _AFTER_TERM = {
     r"do\b": "“do” follows the condition of a loop, as in until hp <= 0 do … end.",
     r"k[hl]?\b|k[hl]?[0-9]|d[hl]|!": "Only dice can be kept or exploded, as in 3d10kh2 or {name}kh2.",
 }
+NO_NESTED_LOOPS = "A loop cannot be inside another. Use one loop, with a name for the stage that it is at."
 _EXPECTED = {
     "FACE_NUMBER": "a whole number or a word",
     "SIDES NUMBER": "a number, dice such as 2d6, or a bracket",
@@ -182,6 +183,8 @@ def complain(source: SourceText, error: Any) -> NoReturn:
     )
     if hint:
         source.fail(hint, at)
+    if "_SET" in accepted and re.match(r"until\b", rest):
+        source.fail(NO_NESTED_LOOPS, at)
     for needed, expected in _EXPECTED.items():
         if accepted.issuperset(needed.split()):
             source.fail(f"Expected {expected}.", at)
