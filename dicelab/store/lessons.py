@@ -68,7 +68,7 @@ class Screen:
         """Return the screen without anything that cannot be seen on it."""
         parts = replace(self, is_whole=False).parts
         if self.tab == "Odds":
-            parts["odds"] = _shown_expressions(self.tabs.odds)
+            parts["odds"] = _shown_expressions(self.tabs.odds, "Game balance" in self.pages)
         if self.tab == "Roller" and "Many groups" not in self.pages:
             parts["roller"] = replace(self.tabs.roller, real_rolls=None)
         if self.tab == "Throw" and "Calipers" not in self.pages:
@@ -77,9 +77,10 @@ class Screen:
         return replace(self, die=die, tabs=TabSettings(**parts), is_whole=False)
 
 
-def _shown_expressions(odds: OddsSettings) -> OddsSettings:
-    """Return the settings with only the expressions that are compared, and the numbers that those name."""
-    rules = tuple(odds.listed[index] for index in odds.compared)
+def _shown_expressions(odds: OddsSettings, is_contest: bool) -> OddsSettings:
+    """Return the settings with only the expressions that can be seen, and the numbers that those name."""
+    folded = [index for index in dict.fromkeys(odds.contest) if is_contest and index not in odds.compared]
+    rules = tuple(odds.listed[index] for index in odds.compared + folded)
     words = {word for rule in rules for word in re.findall(r"[^\W\d]+\w*", rule.text.lower())}
     numbers = tuple(one for one in odds.numbers if any(one.name.lower() in word for word in words))
     chosen = 0 if odds.front is None else odds.compared.index(odds.front)

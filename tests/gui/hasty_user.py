@@ -20,7 +20,7 @@ from dicelab import get_die
 from dicelab.figures.qt_setup import point_to_fonts
 from dicelab.gui.app import prepare
 from dicelab.gui.window import MainWindow
-from tests.gui.user import LEFT, NO_MODIFIER, open_tab
+from tests.gui.user import LEFT, NO_MODIFIER, entries_of, open_tab
 
 DICE = ("d2", "d6", "d10", "d20", "disc", "coin", "prism", "cuboid", "d12", "d4:round=0.2")
 EXPRESSIONS = ("d20 >= ac", "a d6 + b", "3d6", "2d6r<2", "5d10>=8+2", "d", "4d6 t5")
@@ -55,7 +55,7 @@ def press_one(parent, opening, chooser):
         pressed = chooser.choice(found)
         if menu := pressed.menu():
             menu.aboutToShow.emit()
-            chooser.choice(menu.actions()).trigger()
+            chooser.choice(entries_of(menu)).trigger()
         else:
             QTest.mouseClick(pressed, LEFT, NO_MODIFIER, QPoint(8, pressed.height() // 2))
 

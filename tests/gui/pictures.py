@@ -47,9 +47,9 @@ def show_each_tab(launch, picture):
     wait_for_jobs(window)
     click(window, "Roll once")
     picture(window, "odds")
-    choose_from_menu(window, "Examples", "does the attack hit")
+    choose_from_menu(window, "Examples", "Does the attack hit")
     picture(window, "odds-yes-or-no")
-    choose_from_menu(window, "Examples", "damage per round")
+    choose_from_menu(window, "Examples", "Damage per round")
     picture(window, "odds-sweep")
 
     open_tab(window, "Unbias")

@@ -187,13 +187,13 @@ from dicelab.gui import app, window
 from dicelab.store.settings import SETTINGS
 
 def crash_once_saved():
-    if (stored := SETTINGS.restore()[0]) and stored.tabs.odds.attacker == "7d7":
+    if (stored := SETTINGS.restore()[0]) and stored.tabs.odds.swept == "7d7":
         getattr(faulthandler, sys.argv[1])()
     QTimer.singleShot(20, crash_once_saved)
 
 class Doomed(window.MainWindow):
     def showEvent(self, _event):
-        self.workbench.odds.change(attacker="7d7")
+        self.workbench.odds.change(swept="7d7")
         crash_once_saved()
 
 app.MainWindow = Doomed
@@ -206,7 +206,7 @@ def test_the_start_after_a_native_crash_says_so_once_and_has_the_work(launch, ho
     assert subprocess.run([sys.executable, "-c", CRASHING, fault], cwd=home.parent).returncode
     assert "in crash_once_saved" in (home / "errors.log").read_text()
     window = launch(tab="Odds")
-    assert window.workbench.odds.value.attacker == "7d7"
+    assert window.workbench.odds.value.swept == "7d7"
     with CrashReporter() as reporter:
         reporter.report_in(window)
         assert "dicelab crashed when it was last used" in dismiss_message(window)

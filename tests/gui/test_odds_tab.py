@@ -284,11 +284,10 @@ def test_the_axis_ends_where_the_chances_fade_and_the_table_opens_at_its_top(win
 
 
 def test_a_name_is_offered_for_sweeping(window):
-    open_tab(window, "Sweep")
+    choose_from_menu(window, "Examples", "Damage per round")
     wait_for_finding(
         window, "As ac goes from 10 to 20, the mean of “Longsword damage” goes from 6.225 to 2.475"
     )
-    assert "This is an example" in control(window, "Aside").text()
     table = control(window, "Table of the sweep")
     assert (len(table.rows), table.verticalScrollBar().maximum()) == (11, 0)
     assert table.horizontalScrollBar().maximum() == 0
@@ -431,23 +430,21 @@ def test_the_name_on_the_button_is_the_one_that_is_swept(window):
 def test_game_balance_asks_and_shows_no_earlier_result_meanwhile(window):
     open_tab(window, "Game balance")
     wait_for_finding(window, "%")
-    type_into(control(window, "Attacker"), "{2d6, d8}kh1")
+    ask(window, "{2d6, d8}kh1")
     wait_for_finding(window, "No answer yet")
     wait_for_jobs(window)
     assert not control(window, "The attacker's chance").view.figure.layers
     click(window, "Take the totals")
     wait_for_finding(window, "%")
-    assert control(window, "Attacker").text() == "{(2d6), d8}kh1"
+    assert control(window, "Attacker").currentText() == "{(2d6), d8}kh1"
 
 
-def test_game_balance_says_how_it_reads_and_is_remembered(window):
+def test_game_balance_has_a_chart_and_a_table(window):
     open_tab(window, "Game balance")
-    for side in ("Attacker", "Defender"):
-        type_into(control(window, side), "d20")
+    for number in (1, 2):
+        ask(window, "d20", number)
     wait_for_finding(window, "from 47.5% to 52.5%")
     wait_for_jobs(window)
-    assert "d20" in control(window, "Reading of the defender").text()
-    assert window.workbench.tabs.odds.attacker == "d20"
     chart = control(window, "The attacker's chance").view.figure
     assert "no ties: one pool" in chart.table()[0]
     assert "No-tie dice" in [layer.label for layer in chart.layers]

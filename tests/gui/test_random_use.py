@@ -32,6 +32,7 @@ from tests.gui.user import (
     choose_die,
     click,
     click_at,
+    entries_of,
     every_page,
     open_tab,
     paste_into,
@@ -83,7 +84,7 @@ def use(widget, chooser):
         click_at(widget, widget.tabRect(chooser.randrange(widget.count())).center())
     elif isinstance(widget, QPushButton) and widget.menu():
         widget.menu().aboutToShow.emit()
-        chooser.choice(widget.menu().actions()).trigger()
+        chooser.choice(entries_of(widget.menu())).trigger()
     elif isinstance(widget, QAbstractButton):
         click_at(widget, QPoint(8, widget.height() // 2))
     elif isinstance(widget, QComboBox) and not widget.isEditable():

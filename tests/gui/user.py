@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QTabBar,
     QWidget,
@@ -165,8 +166,13 @@ def wait_for_finding(window, words):
 def choose_from_menu(parent, name, text):
     """Qt would not return from a click on the button until its menu had closed."""
     menu = control(parent, name).menu()
+    ((menu, action),) = (
+        (one, action)
+        for one in (menu, *menu.findChildren(QMenu))
+        for action in one.actions()
+        if text in action.text().replace("&", "")
+    )
     menu.popup(QPoint(50, 50))
-    (action,) = (action for action in menu.actions() if text in action.text().replace("&", ""))
     click_at(menu, menu.actionGeometry(action).center())
 
 
@@ -264,3 +270,10 @@ def menu_action(window, text):
     (action,) = (action for action in window.actions() if action.text().replace("&", "") == text)
     action.trigger()
     settle()
+
+
+def entries_of(menu):
+    """The actions of a menu and of its submenus, without those that only open one."""
+    submenus = menu.findChildren(QMenu)
+    openers = [submenu.menuAction() for submenu in submenus]
+    return [action for one in (menu, *submenus) for action in one.actions() if action not in openers]

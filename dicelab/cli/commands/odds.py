@@ -18,16 +18,28 @@ from dicelab.cli.output import print_json, print_table, run_with_progress
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import displayed, exact, percent
-from dicelab.library.odds import as_program, sweep_odds
+from dicelab.library.odds import as_program, sweep_grid, sweep_odds
 from dicelab.library.pictures import Page, save_odds_chart, save_sweep_chart
 from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import TooLargeError
-from dicelab.odds.exact import Odds, Sweep
+from dicelab.odds.exact import Odds, Sweep, SweepGrid
 from dicelab.odds.notation.source import MissingNameError, NotationError, Note
 from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, picked
 from dicelab.odds.program import AnyDiceProgram
 from dicelab.odds.simulate import Sample
+
+
+class _CommandWithoutRepeats(click.Command):
+    """It refuses an option that is given twice, where click would silently take the last."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option in () if ctx.resilient_parsing else given:
+            takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            if takes_one and given.count(option) > 1:
+                raise DiceError(f"{option.opts[0]} is given more than once. Keep the one that you mean.")
+        return super().parse_args(ctx, args)
 
 
 def _parse_sweep(text: str) -> tuple[str, range]:
@@ -37,6 +49,15 @@ def _parse_sweep(text: str) -> tuple[str, range]:
         raise DiceError(f"Write a sweep as in ac=10..20, not {quoted(text)}.")
     first, last = int(found[2]), int(found[3] or found[2])
     return found[1], range(first, last + 1) if first <= last else range(first, last - 1, -1)
+
+
+def _parse_sweeps(texts: tuple[str, ...]) -> dict[str, range]:
+    if len(texts) > 2:
+        raise DiceError("At most two names can be swept. Give the others a value, as in “let c = 3;”.")
+    swept = {name.lower(): numbers for name, numbers in map(_parse_sweep, texts)}
+    if len(swept) < len(texts):
+        raise DiceError(f"{quoted(next(iter(swept)))} is swept twice. Give each name one --for.")
+    return swept
 
 
 def _note_text(note: Note, dialect: str | None) -> str:
@@ -63,11 +84,11 @@ def _errors_with_advice(dialect: str | None, is_swept: bool) -> Iterator[None]:
         raise TooLargeError(f"{error} {advice}") from error
 
 
-def _reading_fields(result: Odds | Sample | Sweep, dialect: str | None) -> dict[str, object]:
+def _reading_fields(result: Odds | Sample | Sweep | SweepGrid, dialect: str | None) -> dict[str, object]:
     return {"reading": result.reading, "notes": [_note_text(note, dialect) for note in result.notes]}
 
 
-def _print_reading(result: Odds | Sample | Sweep, dialect: str | None) -> None:
+def _print_reading(result: Odds | Sample | Sweep | SweepGrid, dialect: str | None) -> None:
     click.echo(result.reading)
     for note in result.notes:
         click.echo(f"Note: {_note_text(note, dialect)}")
@@ -139,6 +160,24 @@ def _print_sweep(sweep: Sweep, dialect: str | None, as_json: bool) -> None:
     _print_reading(sweep, dialect)
 
 
+def _print_grid(grid: SweepGrid, dialect: str | None, as_json: bool) -> None:
+    if as_json:
+        cells = [
+            {"values": dict(zip(grid.names, values, strict=True))} | _odds_fields(odds)
+            for values, odds in grid.odds.items()
+        ]
+        print_json({"expression": grid.expression, "grid": cells} | _reading_fields(grid, dialect))
+        return
+    down, across = grid.names
+    headings = [down, *(f"{across}={value}" for value in grid.across)]
+    for title in grid.tables:
+        click.echo(f"{title}:")
+        rows = ((str(value), *row) for value, row in zip(grid.down, grid.texts(title), strict=True))
+        print_table(headings, rows, ">" * len(headings))
+        click.echo()
+    _print_reading(grid, dialect)
+
+
 def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
     values, counts = sample.values.tolist(), sample.counts.tolist()
     if as_json:
@@ -155,7 +194,7 @@ def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
     _print_reading(sample, dialect)
 
 
-@click.command("odds", context_settings={"ignore_unknown_options": True})
+@click.command("odds", cls=_CommandWithoutRepeats, context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="EXPRESSION", nargs=-1, required=True)
 @click.option("--die", "name", metavar="DIE", help="What the word “die” stands for.")
 @weights_option
@@ -164,7 +203,13 @@ def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
     type=click.Choice([*DIALECTS, ANYDICE], case_sensitive=False),
     help="Read it as that program does.",
 )
-@click.option("--for", "sweeping", metavar="NAME=A..B", help="Answer for each value of a name: ac=10..20.")
+@click.option(
+    "--for",
+    "sweeping",
+    multiple=True,
+    metavar="NAME=A..B",
+    help="Answer for each value of a name: ac=10..20. A second makes a table.",
+)
 @click.option(
     "--pick", "picks", metavar="OUTPUT", multiple=True, help="An AnyDice output, by name or number."
 )
@@ -178,7 +223,7 @@ def odds_command(
     name: str | None,
     weights: str | None,
     dialect: str | None,
-    sweeping: str | None,
+    sweeping: tuple[str, ...],
     picks: tuple[str, ...],
     simulate: str | None,
     seed: int | None,
@@ -194,18 +239,23 @@ def odds_command(
         raise click.NoSuchOption(unknown[0])
     if weights is not None and name is None:
         raise DiceError("--weights needs a die to apply to. Add --die, such as --die d6.")
-    if sweeping is not None and simulate is not None:
+    if sweeping and simulate is not None:
         raise DiceError("A sweep is exact, so --for cannot go with --simulate.")
     expression, die = " ".join(words), None if name is None else weighted_die(name, weights)
-    page = Page(mono=mono)
+    page, swept = Page(mono=mono), _parse_sweeps(sweeping)
     if plot is not None:
         check_picture_path(plot)
     program = as_program(expression, die, dialect)
     if picks and not isinstance(program, AnyDiceProgram):
         raise DiceError("--pick is for the outputs of an AnyDice program.")
-    with _errors_with_advice(dialect, sweeping is not None):
-        if sweeping is not None:
-            sweep = sweep_odds(expression, *_parse_sweep(sweeping), die, dialect=dialect)
+    with _errors_with_advice(dialect, bool(swept)):
+        if len(swept) == 2:
+            grid = sweep_grid(expression, swept, die, dialect=dialect)
+            if plot is not None:
+                save_sweep_chart(grid, plot, page)
+            _print_grid(grid, dialect, as_json)
+        elif swept:
+            sweep = sweep_odds(expression, *swept.popitem(), die, dialect=dialect)
             if plot is not None:
                 save_sweep_chart(sweep, plot, page)
             _print_sweep(sweep, dialect, as_json)

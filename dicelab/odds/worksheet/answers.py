@@ -15,6 +15,7 @@ from dicelab.odds.notation.source import AmbiguityError, NotationError, Note
 from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, titles_of
 from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.simulate import ExpressionRoller, Sample
+from dicelab.odds.worksheet.rewrites import fair_lookalike, offer_of_die
 from dicelab.odds.worksheet.settings import OddsSettings, Rule
 from dicelab.odds.worksheet.shares import LONGEST_NAME, Shares
 
@@ -69,6 +70,8 @@ class Answer:
     shares: Shares | None = None
     batch: int = 0
     outputs: Mapping[str, "Answer"] = field(default_factory=dict)
+    # A fair die in it, such as `d20`, that could be taken for the current one, which is not fair.
+    fair_die: str = ""
 
     @property
     def is_asked(self) -> bool:
@@ -158,12 +161,25 @@ class Answers(NamedTuple):
     is_complete: bool = False
 
 
+def _with_offer_of_die(answer: Answer, request: Request) -> Answer:
+    if not (fair_die := fair_lookalike(answer.program, request.die)):
+        return answer
+    offer = Offer(offer_of_die(answer.program, request.die, request.numbers))
+    return replace(answer, offers=(offer, *answer.offers), fair_die=fair_die)
+
+
 def work_out(request: Request) -> Iterator[Answers | None]:
     answers = [read(text, dialect, request.die, request.numbers) for text, dialect in request.texts]
+    answers = [_with_offer_of_die(answer, request) for answer in answers]
     yield Answers(request, tuple(answers))
     for index, answer in enumerate(answers):
         if answer.reading:
-            answers[index] = replace(_solved(answer.program), reading=answer.reading, offers=answer.offers)
+            answers[index] = replace(
+                _solved(answer.program),
+                reading=answer.reading,
+                offers=answer.offers,
+                fair_die=answer.fair_die,
+            )
             yield None
     yield Answers(request, answers, is_complete=True)
 
@@ -175,8 +191,13 @@ class Shown(NamedTuple):
     answer: Answer
     place: int
 
+    def name_or(self, unnamed: str) -> str:
+        """Return the expression's name, which says so if it rolls a fair die and not the current one."""
+        name, fair_die = self.rule.name.strip() or unnamed, self.answer.fair_die
+        return f"{name} (fair {fair_die})" if fair_die and "fair" not in name.lower().split() else name
+
     def named(self, shares: Shares) -> Shares:
-        return replace(shares, name=self.rule.name.strip() or shares.name, place=self.place)
+        return replace(shares, name=self.name_or(shares.name), place=self.place)
 
 
 class Worksheet(NamedTuple):
@@ -223,7 +244,11 @@ class Worksheet(NamedTuple):
         in_order = [title for title in answer.outputs if title in drawn]
         before = f"{abridged(rule.name.strip(), LONGEST_NAME // 2)}: " if rule.name.strip() else ""
         return [
-            Shown(replace(rule, name=before + shares.name), output, place + in_order.index(title))
+            Shown(
+                replace(rule, name=before + shares.name),
+                replace(output, fair_die=answer.fair_die),
+                place + in_order.index(title),
+            )
             for title in drawn
             if (shares := (output := answer.outputs[title]).shares)
         ] or [Shown(rule, answer, place)]

@@ -15,6 +15,8 @@ LARGEST_NUMBER = 1_000_000
 
 Whole = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Dialect = Literal["roll20", "foundry", "avrae", "anydice"]
+Side = Literal["attacker", "defender"]
+SIDES: tuple[Side, Side] = ("attacker", "defender")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Rule:
     is_compared: bool = True
     is_example: bool = False
     outputs: tuple[str, ...] = ()
+    # The sides that the user has given it in Game balance.
+    sides: tuple[Side, ...] = ()
 
     @property
     def is_users(self) -> bool:
@@ -53,6 +57,7 @@ class NamedNumber:
 
 @dataclass(frozen=True)
 class Example:
+    group: str
     title: str
     rules: tuple[Rule, ...]
     numbers: tuple[NamedNumber, ...] = ()
@@ -67,10 +72,6 @@ def examples() -> tuple[Example, ...]:
         replace(one, rules=tuple(replace(rule, is_example=True) for rule in one.rules))
         for one in found["example"]
     )
-
-
-def sweep_example() -> Example:
-    return next(one for one in examples() if one.is_swept)
 
 
 def with_numbers(first: Iterable[NamedNumber], rest: Iterable[NamedNumber]) -> tuple[NamedNumber, ...]:
@@ -93,13 +94,26 @@ class OddsSettings:
     chosen: Annotated[int, Meta(ge=0)] = 0
     numbers: Annotated[tuple[NamedNumber, ...], Meta(max_length=MOST_NUMBERS)] = ()
     swept: str = ""
+    swept_across: str = ""
     view: Literal["Exactly", "At least", "At most"] = "Exactly"
     target: Annotated[int, Meta(ge=-limits.MAX_RESULT, le=limits.MAX_RESULT)] | None = None
     shows_target: bool = True
     is_simulated: bool = False
-    attacker: str = "2d6"
-    defender: str = "2d6"
+    # Only older files fill these two, which are then read as rules.
+    attacker: str = ""
+    defender: str = ""
     modifiers: Annotated[int, Meta(ge=1, le=limits.MAX_MODIFIER)] = 4
+
+    def __post_init__(self) -> None:
+        texts = self.attacker, self.defender
+        # Those files have 2d6 on both sides unless the user typed something.
+        if any(texts) and texts != ("2d6", "2d6"):
+            typed = (
+                Rule(text, side.capitalize(), is_compared=False, sides=(side,))
+                for side, text in zip(SIDES, texts, strict=True)
+            )
+            vars(self).update(rules=(*self.listed, *typed))
+        vars(self).update(attacker="", defender="")
 
     @property
     def listed(self) -> tuple[Rule, ...]:
@@ -114,6 +128,24 @@ class OddsSettings:
     def front(self) -> int | None:
         """Return the index of the rule in front, which is always one of those that are compared."""
         return self.chosen if self.chosen in self.compared else next(iter(self.compared), None)
+
+    @property
+    def contest(self) -> list[int]:
+        """Return the indexes of the attacker and the defender: as chosen, or the first that are compared."""
+        usual = [index for index in self.compared if self.listed[index].text.strip()][:2] or [0]
+        return [
+            next((index for index, rule in enumerate(self.listed) if side in rule.sides), otherwise)
+            for side, otherwise in zip(SIDES, (usual[0], usual[-1]), strict=True)
+            if self.listed
+        ]
+
+    def with_contest(self, indexes: Sequence[int]) -> "OddsSettings":
+        chosen = dict(zip(SIDES, indexes, strict=True))
+        rules = (
+            replace(rule, sides=tuple(side for side in SIDES if chosen[side] == index))
+            for index, rule in enumerate(self.listed)
+        )
+        return replace(self, rules=tuple(rules))
 
     def number(self, name: str) -> NamedNumber:
         known = (*self.numbers, *(number for one in examples() for number in one.numbers))
@@ -155,7 +187,7 @@ class OddsSettings:
 
     def with_example(self, example: Example) -> "OddsSettings":
         """Return the settings with it in place of other examples, and the user's rules folded away below."""
-        own = [replace(rule, is_compared=False) for rule in self.listed if rule.is_users]
+        own = [replace(rule, is_compared=False, sides=()) for rule in self.listed if rule.is_users]
         numbers = self.numbers_with(number.name for number in example.numbers)
         return replace(self, numbers=numbers, target=example.target)._with_rules([*example.rules, *own], 0)
 
@@ -165,7 +197,7 @@ class OddsSettings:
             return replace(self, rules=earlier.rules, chosen=earlier.chosen, numbers=earlier.numbers)
         given = {(rule.text, rule.name, rule.dialect) for rule in self.rules}
         own = tuple(
-            replace(rule, is_compared=False)
+            replace(rule, is_compared=False, sides=())
             for rule in earlier.rules or ()
             if rule.is_users and (rule.text, rule.name, rule.dialect) not in given
         )

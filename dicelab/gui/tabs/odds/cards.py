@@ -1,24 +1,22 @@
 """The column of expressions: a card for each, and the numbers that they name."""
 
-import math
-import time
 from functools import partial
+from itertools import groupby
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QTextCursor
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
     QLineEdit,
     QMenu,
-    QPlainTextEdit,
     QSpinBox,
     QWidget,
 )
 
-from dicelab.core import limits
 from dicelab.core.text import abridged, displayed
+from dicelab.gui.tabs.odds.editor import ExpressionBox
 from dicelab.gui.tabs.odds.output_list import OutputList
 from dicelab.gui.tabs.odds.rule_list import RuleList
 from dicelab.gui.widgets.basics import (
@@ -29,6 +27,7 @@ from dicelab.gui.widgets.basics import (
     button,
     clear,
     column,
+    control_text,
     described,
     follow_layout_with_tab_key,
     label,
@@ -41,72 +40,15 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.offers import Offers, offer_button
 from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
+from dicelab.odds.notation.source import NotationError
 from dicelab.odds.worksheet.answers import Answer, Offer
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER, MOST_RULES, examples
 from dicelab.odds.worksheet.shares import LONGEST_NAME, one_line
-
-_MOST_LINES = 12
-_PAUSE_SECONDS = 2
 
 _LONGEST_OFFERED_NAME, _LONGEST_READING = 30, 900
 _MOST_OFFERED_NAMES = 3
 
 _LONGEST_NUMBERS_NAME = 20
-
-
-class ExpressionBox(QPlainTextEdit):
-    """Undo is the window's, so that typing and the offers under the box are taken back in their order."""
-
-    typed = Signal(str, object)
-    """The text, and a gesture that lasts until the typing pauses."""
-    entered = Signal()
-
-    def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText="Such as d20 + 5 >= 15")
-        self._gesture, self._typed_at = object(), 0.0
-        self.textChanged.connect(self._take_typing)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._fit()
-
-    def show_text(self, text: str) -> None:
-        if text != self.toPlainText():
-            with QSignalBlocker(self):
-                self.setPlainText(text)
-            self.moveCursor(QTextCursor.MoveOperation.End)
-            self._gesture = object()
-
-    def _take_typing(self) -> None:
-        if time.monotonic() - self._typed_at > _PAUSE_SECONDS:
-            self._gesture = object()
-        self._typed_at = time.monotonic()
-        # One too many, so that it is refused and not silently cut short.
-        self.typed.emit(self.toPlainText()[: limits.MAX_ANYDICE_LENGTH + 1], self._gesture)
-
-    def _fit(self) -> None:
-        document = self.document()
-        # Qt wraps a paragraph only when it is asked for its size.
-        blocks = map(document.findBlockByNumber, range(min(document.blockCount(), _MOST_LINES)))
-        height = sum(document.documentLayout().blockBoundingRect(block).height() for block in blocks)
-        most = _MOST_LINES * self.fontMetrics().lineSpacing()
-        self.setFixedHeight(
-            math.ceil(min(height, most) + document.documentMargin()) + 2 * self.frameWidth() + 2
-        )
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            keys = QKeySequence.StandardKey
-            if event.matches(keys.Undo) or event.matches(keys.Redo):
-                event.ignore()
-                return False
-        is_handled = super().event(event)
-        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Resize, QEvent.Type.Show):
-            self._fit()
-        return is_handled
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._gesture = object()
-        self.entered.emit()
 
 
 class RuleCard(QFrame):
@@ -125,14 +67,17 @@ class RuleCard(QFrame):
         self._name.textEdited.connect(partial(rules.rename, index))
         remove = button("×", "", partial(rules.remove, index), "quiet")
         described(remove, f"Remove {it}", "Remove it. Undo brings it back")
-        self.box = described(ExpressionBox(), it.capitalize(), "Dice notation. F1 tells what can be written")
+        self.box = described(
+            ExpressionBox(rules.workbench), it.capitalize(), "Dice notation. F1 tells what can be written"
+        )
         self.box.typed.connect(partial(rules.type, index))
         self.box.entered.connect(partial(rules.choose, index))
         self._reading = described(label(style="muted", wrap=True), f"Reading of {it}", "")
         self._problem, self._offers = Notice(), Offers(partial(rules.reread, index))
         self._outputs = OutputList(rules, index)
         self._naming = column(spacing=TIGHT)
-        self._notes = panel(column(self._offers, self._naming, spacing=TIGHT))
+        self._seek = button("Go to the error", "Put the cursor at the mark", self.box.go_to_error, "quiet")
+        self._notes = panel(column(self._seek, self._offers, self._naming, spacing=TIGHT))
         self._notes.hide()
         self._dialect = described(QComboBox(), f"Read {it} as", "Programs differ on what some notation means")
         self._dialect.addItem("dicelab", None)
@@ -166,7 +111,7 @@ class RuleCard(QFrame):
             self._name.setText(rule.name)
             self._name.setCursorPosition(0)
         self._name.setPlaceholderText("Name it" if is_open else displayed(one_line(rule.text)) or "Empty")
-        self.box.show_text(rule.text)
+        self.box.show_text(rule.text, rule.dialect)
         self._dialect.setCurrentIndex(max(self._dialect.findData(rule.dialect), 0))
         self._example.setVisible(rule.is_example)
         self._body.setVisible(is_open)
@@ -185,6 +130,8 @@ class RuleCard(QFrame):
         self._outputs.show_outputs()
         if answer:
             self._show_answer(answer)
+        else:
+            self.box.mark_error(None)
 
     def _show_answer(self, answer: Answer) -> None:
         self._reading.setText(abridged(answer.reading, _LONGEST_READING))
@@ -195,7 +142,14 @@ class RuleCard(QFrame):
         if answer.program.missing != self._missing:
             self._offer_values(answer.program.missing)
             is_new = True
-        self._notes.setVisible(bool(answer.offers or answer.program.missing))
+        error = answer.program.problem
+        # A name without a value is there to be swept, and a question of two readings is no fault.
+        is_fault = not (answer.is_asked or answer.program.missing)
+        position = error.position if is_fault and isinstance(error, NotationError) else None
+        self.box.mark_error(position)
+        may_be_unseen = position is not None and self.box.verticalScrollBar().maximum() > 0
+        self._seek.setVisible(may_be_unseen)
+        self._notes.setVisible(bool(answer.offers or answer.program.missing or may_be_unseen))
         if is_new:
             follow_layout_with_tab_key(self)
 
@@ -220,8 +174,10 @@ class RulePanel(QWidget):
         self._chosen = rules.settings.value.front
         self._said: object = None
         menu = QMenu(self)
-        for example in examples():
-            menu.addAction(example.title.replace("&", "&&"), partial(rules.show_example, example))
+        for title, group in groupby(examples(), lambda example: example.group):
+            submenu = menu.addMenu(control_text(title))
+            for example in group:
+                submenu.addAction(control_text(example.title), partial(rules.show_example, example))
         self._add = button("New expression", "Add one, to compare with these", self._add_rule)
         worked = menu_button("Examples", "Rules from real games. What you wrote is kept", menu)
         self._list, self._numbers = column(), column(margin=GAP)

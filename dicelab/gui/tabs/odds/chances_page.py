@@ -342,7 +342,9 @@ class ChancesPage(TabPage):
         self._show_target(self.series if kind is ResultKind.NUMBERS else [])
         is_unanswered = is_front_unanswered(self._rules.sheet.shown)
         if kind is ResultKind.YES_OR_NO:
-            self._card.view.show_figure(YesChances.of(self.series, self.rolled, is_named=is_unanswered))
+            # A bare number would be taken for that of the expression in front, or of the current die.
+            is_named = is_unanswered or bool(self._shown[0].answer.fair_die)
+            self._card.view.show_figure(YesChances.of(self.series, self.rolled, is_named))
         else:
             chart = distribution_chart(self.series, self.rolled, self._view, self.target)
             self._card.view.show_figure(self._on_sketched_axes(chart))

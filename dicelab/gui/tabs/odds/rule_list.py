@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from dicelab.gui.jobs import LatestJob
 from dicelab.gui.workbench import Workbench
 from dicelab.odds.worksheet.answers import Answers, Request, Worksheet, work_out
-from dicelab.odds.worksheet.settings import Example, OddsSettings, Rule
+from dicelab.odds.worksheet.rewrites import Naming
+from dicelab.odds.worksheet.settings import Example, OddsSettings, Rule, with_numbers
 
 TYPING_MS = 250
 
@@ -99,9 +100,18 @@ class RuleList(QObject):
 
     def show_example(self, example: Example) -> None:
         after = self.settings.value.with_example(example)
-        self.settings.change(numbers=after.numbers, target=after.target)
+        self.settings.change(numbers=after.numbers, target=after.target, swept_across="")
         self._step("choice of an example", after)
         self.sweep_wanted.emit(example.is_swept)
+
+    def choose_contest(self, indexes: list[int]) -> None:
+        self._step("choice of a contest", self.settings.value.with_contest(indexes))
+
+    def name_number(self, index: int, naming: Naming) -> None:
+        """Give one of an expression's numbers a name, and sweep that."""
+        numbers = with_numbers([naming.number], self.settings.value.numbers)
+        self.settings.change(numbers=numbers, swept=naming.number.name)
+        self._step("naming of a number", self.settings.value.rewritten(index, text=naming.text))
 
     def set_numbers(self, *names: str, **fields: Any) -> None:
         """Change these fields of the named numbers. A name that has no value yet gets one."""
