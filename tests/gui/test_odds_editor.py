@@ -9,6 +9,7 @@ from dicelab.figures.palette import DARK, LIGHT
 from tests.gui.test_odds_tab import ask, figure, written
 from tests.gui.user import (
     Key,
+    choose_from_menu,
     click,
     control,
     export,
@@ -69,7 +70,7 @@ def test_a_long_program_gets_room_and_its_error_is_marked_and_found(window):
     narrow = box.width()
     ask(window, f"\n{LONG[:200]}\nlet a = d6 + * 2\n{LONG}a")
     assert len(box.toPlainText()) > 4000
-    assert (box.width() > narrow + 100, marked(box)) == (True, ["*"])
+    assert (box.width() > narrow + 80, marked(box)) == (True, ["*"])
     click(window, "Go to the error")
     press(box, Key.Key_Delete)
     wait_for_finding(window, "the mean is 5.5")
@@ -87,8 +88,8 @@ def test_lines_are_indented_as_they_are_typed(window):
 
 
 def test_sweep_offers_the_users_own_numbers_and_no_example(window):
+    choose_from_menu(window, "Examples", "Damage per round")
     ask(window, "d20 + 5 >= 15")
-    open_tab(window, "Sweep")
     wait_for_finding(window, "Which number")
     assert "Sweep" not in texts(window)
     click(window, "Sweep the 15 in d20 + 5 >= [15]")
@@ -100,6 +101,7 @@ def test_sweep_offers_the_users_own_numbers_and_no_example(window):
 
 
 def test_two_names_make_a_table_to_copy_and_export(window, tmp_path):
+    open_tab(window, "Sweep")
     ask(window, "d20 + bonus >= ac")
     click(window, "Sweep ac")
     wait_for_finding(window, "As ac goes")

@@ -82,8 +82,7 @@ def namings(program: Program, taken: Collection[str]) -> list[Naming]:
 
 
 def _lookalikes(source: SourceText, die: Die) -> list[re.Match[str]]:
-    sides = [str(die.sides), str(len(die.labels))]
-    sides += ["%"] * (die.sides == 100) + [r"f(?![a-z]{3})"] * (die.values == (-1, 0, 1))
+    sides = [str(die.sides)] + ["%"] * (die.sides == 100) + [r"f(?![a-z]{3})"] * (die.values == (-1, 0, 1))
     return list(re.finditer(rf"(?<![^\W\d])d *(?:{'|'.join(sides)})(?![0-9])", source.bare))
 
 

@@ -118,6 +118,7 @@ class RuleList(QObject):
         self.settings.change(numbers=self.settings.value.numbers_with(names, **fields))
 
     def sweep(self, name: str) -> None:
-        self.set_numbers(name)
+        """Sweep the name. Every name that lacks a value gets one, so that there is something to draw."""
+        self.set_numbers(name, *(other for one in self.sheet.shown for other in one.answer.program.missing))
         self.settings.change(swept=name)
         self.sweep_wanted.emit(True)

@@ -110,6 +110,8 @@ def _offers(shown: tuple[Program, ...], taken: frozenset[str]) -> Iterator[_Resu
     found = namings(shown[0], taken) if shown else []
     finding = "Which number do you want to sweep?" if found else "There is nothing to sweep yet."
     aside = NO_NAMES if shown and isinstance(shown[0], AnyDiceProgram) else _NO_NAME
+    if shown and shown[0].problem:
+        aside = "The note under the expression says what it needs first."
     yield _Result(finding=finding, aside=aside, namings=found, asked=(shown, taken))
 
 
@@ -207,6 +209,14 @@ class SweepPage(TabPage):
                 rules.sweep(lacking[0].missing[0])
             return
         self._is_arriving = False
+        shown = rules.sheet.shown
+        if (
+            shown
+            and shown[0].rule.is_users
+            and not any(one.answer.program.names and one.rule.is_users for one in shown)
+        ):
+            # An example's chart would be taken for that of the user's expression.
+            names = []
         over = wanted if wanted in names else next(iter(names), "")
         others = [name for name in names if name != over and self._entries(over, name)]
         across = settings.swept_across if settings.swept_across in others else ""
@@ -223,7 +233,7 @@ class SweepPage(TabPage):
                 rule.text for index, rule in enumerate(settings.listed) if index != settings.front
             )
             taken = frozenset(re.findall(r"[^\W\d]\w*", " ".join(others_texts).lower()))
-            self._request(_offers, tuple(one.answer.program for one in rules.sheet.shown[:1]), taken)
+            self._request(_offers, tuple(one.answer.program for one in shown[:1]), taken)
         self._say_finding()
 
     def _request(self, work: Callable[..., Iterator[_Result | None]], *asked: object) -> None:
