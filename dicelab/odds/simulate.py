@@ -60,7 +60,7 @@ _DICE_AT_ONCE, _GAMES_AT_ONCE = 1 << 15, 1 << 11
 _MOST_WORK, _GAMES_A_CALL = 2 * 10**9, 500
 _FIRST_TURNS_SHOWN, _LAST_TURNS_SHOWN, _DICE_SHOWN_IN_TURN = 20, 10, 30
 # Roll once shows the dice behind so many repeated results, and past that only the results.
-_MOST_REPEATS_SHOWN = 20
+_MOST_REPEATS_SHOWN = 3
 _RESULTS = DieKind("results", Distribution.certain(0))
 # A condition that holds once in so many throws is simulated without end. A rarer one gets so many seconds
 # for each roll that is found, and so many in all.

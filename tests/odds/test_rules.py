@@ -136,6 +136,9 @@ def test_random_programs_against_brute_force_and_the_simulation(seed):
         (f"count(deal(3, {SYMBOLS}), hit)", "d{3,2,3,4}"),
         ("count(2d{0, 3, a+a}, a, 3)", "2d{0,1,2}"),
         ('count(d{"a+b", a, A+}, "a")', "d{0,1,0}"),
+        ("let hp = 3; rule hurt = hp - d2; until hp <= 0 do set hp = hurt end; turns", "d{2,2,2,3}"),
+        ("rule fight(hp) = until hp <= 0 do set hp = hp - d2 end; turns\nrepeat(2, fight(3))", "2d{2,2,2,3}"),
+        ("let hp = 3; until hp <= 0 do set hp = hp - d2 end; turns given hp == 0", "d{2,2,2,2,3}"),
         ("let a = d6 - 1; 6 / a given a > 0", "6 / d5"),
         ("let a = d6\na\ngiven a > 2 given a < 6", "d{3..5}"),
         ("let a = d6; if a > 4 then 1 else 0 given a > 2", "d{0,1}"),
@@ -164,6 +167,9 @@ def test_it_has_the_odds_of_what_it_stands_for(text, written_out):
         ("let a = d6; repeat(3, a)", "with rule"),
         ("rule again(n) = 2d6ro<=n; again(2)", "written as a number"),
         ("let n = 9; 5d10!>=n", "written as a number"),
+        ("let a = d6; a given a > 3; a", "Only the last line"),
+        ("let a = 1; until a == 6\nset a = d6 end; a", "“do”"),
+        ("let a = 1; set a = d6; a", "between until"),
         ("count()", "between the brackets"),
         ("repeat(4d6kh3, 6)", "How many comes first"),
         ("repeat(6)", "how many"),
@@ -268,6 +274,13 @@ def test_the_mean_and_the_tail_of_exploding_results():
     assert (odds.mean, odds.ends) == (840, ("200", "no limit"))
     assert odds.tail < 1e-12
     assert exact_odds("let a = d4; a + d6! given a > 2").mean == Fraction(7, 2) + Fraction(21, 5)
+
+
+def test_turns_given_a_long_game_forget_its_start():
+    odds = exact_odds("let x = 0; until x == 6 do set x = d6 end; turns given turns > 200")
+    assert odds.tail < 1e-12
+    assert 0 <= Fraction(1, 6) - odds.outcomes[201] <= odds.tail
+    assert float(odds.mean) == pytest.approx(206, abs=1e-8)
 
 
 def test_a_simulation_gives_up_on_a_condition_that_is_too_rare():

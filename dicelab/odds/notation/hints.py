@@ -9,6 +9,7 @@ from dicelab.odds.notation.source import AmbiguityError, Note, SourceText, offer
 EXPECTED_SIDES = "Expected the sides: 1 or more, %, F, or faces such as {1,1,2}."
 GIVEN_COMES_LAST = "“given” applies to the whole result, so it goes on the last line, outside any brackets."
 ARGUMENT_IS_ROLLED_ONCE = "An argument is rolled once, so these would be alike. Roll the dice in the rule."
+_ONLY_LAST_LINE = "Only the last line gives the result. Each line before it names a roll, as in let a = d20."
 _ANYWHERE = {
     r"given\b": GIVEN_COMES_LAST,
     r"\| *[^| ]": "For a chance among the rolls where something holds, write given in place of |.",
@@ -30,7 +31,7 @@ _AFTER_TERM = {
     r"[0-9]": "Two numbers stand side by side. Put a sign or a comma between them.",
     r"[.,][0-9]": "Only whole numbers can be used here.",
     r"\(|d *[0-9%({]": "Two terms stand side by side. Put a sign such as + or * between them.",
-    r"[;\n]": "Only the last line gives the result. Each line before it names a roll, as in let a = d20.",
+    r"[;\n]": _ONLY_LAST_LINE,
     r"end\b": "This “end” closes no loop. A loop is written until … do … end.",
     r"do\b": "“do” follows the condition of a loop, as in until hp <= 0 do … end.",
     r"k[hl]?\b|k[hl]?[0-9]|d[hl]|!": "Only dice can be kept or exploded, as in 3d10kh2 or {name}kh2.",
@@ -41,6 +42,7 @@ _EXPECTED = {
     "SIDES NUMBER": "a number, dice such as 2d6, or a bracket",
     "NAME": "a name, such as attack",
     "EQUAL": "=",
+    "_DO": "“do”, and then the lines of the loop",
     "_SET": "a line that starts with set or let, or the loop's “end”",
     "_THEN": "“then”",
     "_ELSE": "“else”, and what comes otherwise, such as else 0",
@@ -188,6 +190,8 @@ def complain(source: SourceText, error: Any) -> NoReturn:
     for needed, expected in _EXPECTED.items():
         if accepted.issuperset(needed.split()):
             source.fail(f"Expected {expected}.", at)
+    if rest[:1] in (";", "\n"):
+        source.fail(_ONLY_LAST_LINE, at)
     if rest[:1] in (")", "}"):
         source.fail("This bracket was never opened.", at)
     # A modifier may have been taken from the front of the word.
