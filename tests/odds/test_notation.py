@@ -343,5 +343,5 @@ def test_thirty_brackets_are_within_the_limit():
 
 
 def test_an_unknown_dialect():
-    with pytest.raises(DiceError, match="Choose roll20, foundry or avrae"):
+    with pytest.raises(DiceError, match="Choose roll20, foundry, avrae or anydice"):
         exact_odds("d6", dialect="roll21")
