@@ -73,6 +73,17 @@ def test_a_cut_and_an_empty_output_are_named(window):
     assert "In line 2" in notices(window)
 
 
+def test_a_contest_takes_the_output_in_front_and_a_sweep_says_why_not(window):
+    ask(window, 'output d4 named "Dagger" output [explode d6] named "Ace"')
+    assert control(window, "Read expression 1 as").currentText() == "AnyDice"
+    press(control(window, "Outputs of expression 1"), Key.Key_Down)
+    wait_for_finding(window, "Ace (cut short): ")
+    open_tab(window, "Game balance")
+    wait_until(lambda: "“Ace (cut short)” attacks" in window.tab.page.aside)
+    open_tab(window, "Sweep")
+    wait_until(lambda: "cannot be swept" in f"{window.tab.page.finding} {window.tab.page.aside}")
+
+
 def test_design_waits_until_an_output_is_picked(window):
     open_tab(window, "Throw")
     open_tab(window, "Design")

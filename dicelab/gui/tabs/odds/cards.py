@@ -102,6 +102,7 @@ class RuleCard(QFrame):
         rule, dialect = self._rules.settings.value.listed[self._index], self._dialect.currentData()
         if dialect != rule.dialect:
             self._rules.reread(self._index, rule.text, dialect)
+        self.show_rule()
 
     def show_rule(self) -> None:
         rules, index = self._rules, self._index
@@ -112,7 +113,6 @@ class RuleCard(QFrame):
             self._name.setCursorPosition(0)
         self._name.setPlaceholderText("Name it" if is_open else displayed(one_line(rule.text)) or "Empty")
         self.box.show_text(rule.text, rule.dialect)
-        self._dialect.setCurrentIndex(max(self._dialect.findData(rule.dialect), 0))
         self._example.setVisible(rule.is_example)
         self._body.setVisible(is_open)
         if self.property("leads") != (
@@ -123,6 +123,9 @@ class RuleCard(QFrame):
             self.update()
         # What was said of the last text keeps its room until the next is read, but is greyed.
         answer = rules.sheet.answer_at(index)
+        # An AnyDice program is recognised without being chosen.
+        dialect = answer.program.dialect if answer else rule.dialect
+        self._dialect.setCurrentIndex(max(self._dialect.findData(dialect), 0))
         if answer is None and self._notes.isAncestorOf(self.focusWidget() or self):
             self.box.setFocus()
         for part in (self._reading, self._problem, self._notes):
