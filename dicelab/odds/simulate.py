@@ -19,7 +19,7 @@ from dicelab.odds.dice import CURRENT_DIE, DieKind, Mask, Numbers, Reroll, Rolle
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.exact import Outcomes
 from dicelab.odds.operators import COMPARISONS, DIVISION_BY_ZERO, FUNCTIONS, ROUNDINGS, SIGNS, too_large
-from dicelab.odds.questions import OpenQuestion
+from dicelab.odds.questions import SUM, OpenQuestion
 from dicelab.odds.tree import (
     FIRST_WORD,
     SET_ASIDE,
@@ -39,6 +39,7 @@ from dicelab.odds.tree import (
     dependencies_of,
     kept,
     meaning_of,
+    parts_of,
     walk,
 )
 
@@ -57,7 +58,7 @@ _ON_ARRAYS: dict[str, Any] = {
 _DICE_AT_ONCE, _GAMES_AT_ONCE = 1 << 15, 1 << 11
 # A batch of games may take so much work, which is some seconds' worth. In each turn, every part of the loop
 # costs 1 for each game that goes on, and as much as so many games besides.
-_MOST_WORK, _GAMES_A_CALL = 2 * 10**9, 500
+_MOST_WORK, _GAMES_A_CALL = 8 * 10**9, 3000
 _FIRST_TURNS_SHOWN, _LAST_TURNS_SHOWN, _DICE_SHOWN_IN_TURN = 20, 10, 30
 # Roll once shows the dice behind so many repeated results, and past that only the results.
 _MOST_REPEATS_SHOWN = 3
@@ -112,6 +113,8 @@ class TreeRoller:
         # The size of numbers is checked beforehand, but those of a game only as they come.
         self._turn_watcher, self._is_in_game, self._dice_rolled = turn_watcher, False, 0
         self._generator, self._watcher = np.random.default_rng(seed), watcher
+        # These names hold one number, which a long game asks for very often.
+        self._numbers: set[Name] = set()
         self._tables: dict[int, tuple[Numbers, NDArray[np.float64]]] = {}
 
     def _roll(self, faces: Distribution, count: int) -> Numbers:
@@ -135,20 +138,23 @@ class TreeRoller:
             raise LimitError(f"A turn can roll {limits.MAX_DICE_IN_TURN:,} dice together at most.")
         throw = np.repeat(np.arange(len(numbers)), np.maximum(numbers, 0))
         self._dice_rolled += len(throw)
+        if not kind.explosion:
+            faces = self._after(kind.before, self._roll(kind.faces, len(throw)))
+            return RolledDice(self._after(kind.after, faces), throw, len(numbers))
         rolled: list[Numbers] = []
         chains = []
         rolling, before, after, explosion = np.arange(len(throw)), kind.before, kind.after, kind.explosion
         while True:
             faces = self._after(before, self._roll(kind.faces, len(rolling)))
             chains.append(rolling)
-            can_explode = explosion and not (explosion.is_once and rolled)
-            rolling = rolling[explosion.condition.met_by(faces)] if explosion and can_explode else rolling[:0]
+            can_explode = not (explosion.is_once and rolled)
+            rolling = rolling[explosion.condition.met_by(faces)] if can_explode else rolling[:0]
             rolled.append(self._after(after, faces))
             if not len(rolling):
                 break
             before, after = kind.extra_before, kind.extra_after
         faces, chain = np.concatenate(rolled), np.concatenate(chains)
-        if explosion and explosion.compounds:
+        if explosion.compounds:
             return RolledDice(np.bincount(chain, faces).astype(np.int64), throw, len(numbers))
         return RolledDice(faces, throw[chain], len(numbers))
 
@@ -196,6 +202,8 @@ class TreeRoller:
         return RolledDice(dice.faces[staying], dice.throw[staying], throws) if pool.selections else dice
 
     def _ask(self, ask: Ask, throws: int, named: Named) -> Numbers:
+        if ask.pool in self._numbers and ask.question is SUM:
+            return named[ask.pool].faces
         dice, question = self._pool(ask.pool, throws, named), ask.question
         if isinstance(question, OpenQuestion):
             return question.simulate(dice, *[self.throw(part, throws, named) for part in question.arguments])
@@ -221,7 +229,9 @@ class TreeRoller:
 
     def _loop(self, loop: Loop, throws: int, named: Named) -> Named:
         """Play every game to its end, and return the names as they are then."""
-        self._is_in_game, results, parts = True, loop.results, sum(1 for _ in walk(loop))
+        self._is_in_game, results, lines = True, loop.results, [(line, line.only) for line in loop.lines]
+        self._numbers.update(loop.names, [loop.turns], results.values())
+        parts = sum(1 for outer in parts_of(loop)[:-1] for _ in walk(outer))
         ends = {name: np.empty(throws, dtype=np.int64) for name in (*loop.names, loop.turns)}
         now = {name: named[name] for name, _ in dependencies_of(loop)}
         games, turn, work, dice_before = np.arange(throws), 0, 0, self._dice_rolled
@@ -236,25 +246,32 @@ class TreeRoller:
                 return {**named, **{name: _one_each(values) for name, values in ends.items()}}
             work += parts * (len(games) + _GAMES_A_CALL)
             if work + 10 * (self._dice_rolled - dice_before) > _MOST_WORK:
-                raise LimitError(f"This game may never end: it can still be going on after {turn:,} turns.")
+                raise LimitError(
+                    f"This game may never end, or is too long: it can still go on after {turn:,} turns."
+                )
             within, turn = dict(now), turn + 1
-            for line in loop.lines:
+            for line, only in lines:
                 within[line.name] = (
                     self._pool(line.pool, len(games), within)
-                    if line.only is None
-                    else _one_each(self.throw(line.only, len(games), within))
+                    if only is None
+                    else _one_each(self.throw(only, len(games), within))
                 )
             now |= {name: within[result] for name, result in results.items()}
             now[loop.turns] = _one_each(np.full(len(games), turn))
 
     def _joined_in_game(self, sign: str, left: Any, right: Any) -> Any:
-        if sign in ("+", "-", "*") and np.abs(SIGNS[sign](left * 1.0, right)).max() > limits.MAX_RESULT:
+        result = _joined(sign, left, right)
+        # Only a product can overflow before it is checked.
+        size = left * (right * 1.0) if sign == "*" else result
+        if sign in ("+", "-", "*") and np.abs(size).max() > limits.MAX_RESULT:
             raise too_large(may_never_end=True)
-        return _joined(sign, left, right)
+        return result
 
     def throw(self, node: Node, throws: int, named: Named) -> Any:
         """Return one result for each throw. Only a part inside a rounding or a comparison gives fractions."""
         match node := meaning_of(node):
+            case int():
+                return np.full(throws, node, dtype=np.int64)
             case Ask():
                 return self._ask(node, throws, named)
             case Chain(parts, signs):
@@ -269,9 +286,8 @@ class TreeRoller:
                 return self._choice(node, throws, named)
             case Loop(body=body):
                 return self.throw(body, throws, self._loop(node, throws, named))
-            case Let(name, pool, _, body):
-                return self.throw(body, throws, {**named, name: self._pool(pool, throws, named)})
-        return np.full(throws, node, dtype=np.int64)
+        assert isinstance(node, Let)
+        return self.throw(node.body, throws, {**named, node.name: self._pool(node.pool, throws, named)})
 
 
 def _dice_a_throw(program: "Program") -> float:
@@ -406,6 +422,10 @@ class OneRoll(NamedTuple):
     result: str
     dice: tuple[ShownDice, ...]
     turns: tuple[str, ...] = ()
+
+    def in_words(self, most: int) -> str:
+        """Return the dice and the result, with at most so many terms, and so many dice of each."""
+        return "; ".join([*(dice.in_words(most) for dice in self.dice[:most]), f"result: {self.result}"])
 
 
 class _GameLog:

@@ -18,6 +18,29 @@ def test_odds(run):
     assert sum(run("odds 10000d100 --simulate 50 --json").json["counts"]) == 50
 
 
+COUNTDOWN = "let hp = 9; until hp <= 0 do set hp = hp - (d4 - 1) end; turns"
+
+
+def test_a_game_states_its_tail(run):
+    printed = run(f"odds {COUNTDOWN} --json").json
+    assert sum(map(Fraction, [*printed["outcomes"].values(), printed["tail"]])) == 1
+    assert printed["is_mean_exact"]
+
+
+def test_one_game_is_played_turn_by_turn(run, refusal):
+    printed = run(f"odds {COUNTDOWN} --once --seed 3 --json").json
+    assert len(printed["turns"]) == int(printed["result"]) + 1
+    told = "\n".join([*printed["turns"], f"Result: {printed['result']} (seed 3)."])
+    assert run(f"odds {COUNTDOWN} --once --seed 3").out.startswith(told)
+    assert run("odds 2d{4}kh1 --once --seed 3").out.startswith("d{4}: 4 (dropped), 4; result: 4 (seed 3).")
+    assert "cannot go with" in refusal("odds d6 --once --simulate 5")
+
+
+@pytest.mark.parametrize("options", ["", "--once", "--simulate 10"])
+def test_a_game_that_may_never_end_is_refused(refusal, options):
+    assert "may never end" in refusal(f"odds let x = 0; until x < 0 do set x = d6 end; turns {options}")
+
+
 def test_odds_tell_how_they_were_read(run):
     printed = run("odds 10d6>4 --json").json
     assert printed["reading"] == "Roll ten d6, and count those that show 5 or more."

@@ -450,3 +450,15 @@ def test_game_balance_has_a_chart_and_a_table(window):
     assert "No-tie dice" in [layer.label for layer in chart.layers]
     open_tab(window, "By modifier")
     wait_for_finding(window, "from 47.5% to 52.5%")
+
+
+def test_roll_once_plays_a_game_turn_by_turn(window):
+    ask(window, "let hp = 9\nuntil hp <= 0 do\n  set hp = hp - d4\nend\nturns")
+    assert "take turns:\n    Set HP to HP minus a d4.\n" in control(window, "Reading of expression 1").text()
+    click(window, "Roll once")
+    wait_for_jobs(window)
+    turns = control(window, "Turns of the game")
+    start, *played = turns.toPlainText().splitlines()
+    assert (start, len(played)) == ("Start. HP 9", int(control(window, "One roll").roll.result))
+    ask(window, "3d6")
+    assert not turns.isVisible()

@@ -147,8 +147,8 @@ def test_a_game_that_may_never_end_is_refused_however_it_is_asked(text):
 
 
 def test_the_simulation_gives_up_rather_than_drop_unfinished_games(monkeypatch):
-    monkeypatch.setattr(simulate, "_MOST_WORK", 10**6)
-    with pytest.raises(DiceError, match="still be going on"):
+    monkeypatch.setattr(simulate, "_MOST_WORK", 10**7)
+    with pytest.raises(DiceError, match="still go on"):
         simulate.ExpressionRoller(parse("let x = 0; until x < 0 do set x = d6 end; turns"), 1)
 
 

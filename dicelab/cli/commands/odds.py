@@ -17,6 +17,7 @@ from dicelab.cli.options import (
 from dicelab.cli.output import print_json, print_table, run_with_progress
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
+from dicelab.core.sampling import checked_seed
 from dicelab.core.text import displayed, exact, percent
 from dicelab.library.odds import as_program, sweep_grid, sweep_odds
 from dicelab.library.pictures import Page, save_odds_chart, save_sweep_chart
@@ -26,7 +27,7 @@ from dicelab.odds.effort import TooLargeError
 from dicelab.odds.exact import Odds, Sweep, SweepGrid
 from dicelab.odds.notation.source import MissingNameError, NotationError, Note
 from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, picked
-from dicelab.odds.program import AnyDiceProgram
+from dicelab.odds.program import AnyDiceProgram, Program
 from dicelab.odds.simulate import Sample
 
 
@@ -84,11 +85,13 @@ def _errors_with_advice(dialect: str | None, is_swept: bool) -> Iterator[None]:
         raise TooLargeError(f"{error} {advice}") from error
 
 
-def _reading_fields(result: Odds | Sample | Sweep | SweepGrid, dialect: str | None) -> dict[str, object]:
+def _reading_fields(
+    result: Program | Odds | Sample | Sweep | SweepGrid, dialect: str | None
+) -> dict[str, object]:
     return {"reading": result.reading, "notes": [_note_text(note, dialect) for note in result.notes]}
 
 
-def _print_reading(result: Odds | Sample | Sweep | SweepGrid, dialect: str | None) -> None:
+def _print_reading(result: Program | Odds | Sample | Sweep | SweepGrid, dialect: str | None) -> None:
     click.echo(result.reading)
     for note in result.notes:
         click.echo(f"Note: {_note_text(note, dialect)}")
@@ -97,7 +100,7 @@ def _print_reading(result: Odds | Sample | Sweep | SweepGrid, dialect: str | Non
 def _odds_fields(odds: Odds) -> dict[str, object]:
     mean = None if odds.mean is None else exact(odds.mean)
     figures = {"outcomes": odds.exact_texts(), "mean": mean, "spread": odds.spread}
-    if odds.program.explodes:
+    if odds.program.explodes or odds.program.is_game:
         figures |= {"tail": exact(odds.tail), "is_mean_exact": odds.is_mean_exact}
     return figures
 
@@ -178,6 +181,18 @@ def _print_grid(grid: SweepGrid, dialect: str | None, as_json: bool) -> None:
     _print_reading(grid, dialect)
 
 
+def _print_roll(program: Program, seed: int, dialect: str | None, as_json: bool) -> None:
+    roll = program.roll(seed)
+    if as_json:
+        document = {"expression": program.text, "seed": seed, "result": roll.result, "turns": roll.turns}
+        dice = [one._asdict() for one in roll.dice]
+        print_json(document | {"dice": dice} | _reading_fields(program, dialect))
+        return
+    last = f"Result: {roll.result}" if roll.turns else roll.in_words(limits.MAX_DICE_IN_TERM)
+    click.echo("\n".join([*roll.turns, f"{last} (seed {seed}).", ""]))
+    _print_reading(program, dialect)
+
+
 def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
     values, counts = sample.values.tolist(), sample.counts.tolist()
     if as_json:
@@ -214,6 +229,7 @@ def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
     "--pick", "picks", metavar="OUTPUT", multiple=True, help="An AnyDice output, by name or number."
 )
 @click.option("--simulate", metavar="N", help="Roll it N times, in place of working it out.")
+@click.option("--once", is_flag=True, help="Show the dice of one roll, or each turn of one game.")
 @seed_option
 @click.option("--plot", metavar="FILE", help="Draw the distribution: .png, .svg or .pdf.")
 @mono_option
@@ -226,6 +242,7 @@ def odds_command(
     sweeping: tuple[str, ...],
     picks: tuple[str, ...],
     simulate: str | None,
+    once: bool,
     seed: int | None,
     plot: str | None,
     mono: bool,
@@ -241,6 +258,8 @@ def odds_command(
         raise DiceError("--weights needs a die to apply to. Add --die, such as --die d6.")
     if sweeping and simulate is not None:
         raise DiceError("A sweep is exact, so --for cannot go with --simulate.")
+    if once and (sweeping or simulate is not None or plot is not None):
+        raise DiceError("--once shows one roll, so it cannot go with --for, --simulate or --plot.")
     expression, die = " ".join(words), None if name is None else weighted_die(name, weights)
     page, swept = Page(mono=mono), _parse_sweeps(sweeping)
     if plot is not None:
@@ -259,6 +278,8 @@ def odds_command(
             if plot is not None:
                 save_sweep_chart(sweep, plot, page)
             _print_sweep(sweep, dialect, as_json)
+        elif once:
+            _print_roll(program, checked_seed(seed), dialect, as_json)
         elif simulate is not None:
             rolls = limits.typed_number("The number of rolls", simulate, 1, limits.MAX_ROLLS)
             sample = run_with_progress(program.roller(seed), rolls)

@@ -45,7 +45,7 @@ from dicelab.odds.worksheet.answers import Answer, Offer
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER, MOST_RULES, examples
 from dicelab.odds.worksheet.shares import LONGEST_NAME, one_line
 
-_LONGEST_OFFERED_NAME, _LONGEST_READING = 30, 900
+_LONGEST_OFFERED_NAME, _LONGEST_READING = 30, 6000
 _MOST_OFFERED_NAMES = 3
 
 _LONGEST_NUMBERS_NAME = 20

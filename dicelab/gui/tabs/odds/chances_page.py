@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QPlainTextEdit, QWidget
 
 from dicelab.core.simulation import Subject, run_key
 from dicelab.core.text import abridged
@@ -53,6 +53,7 @@ from dicelab.odds.worksheet.findings import (
 from dicelab.odds.worksheet.shares import ResultKind, Shares, View
 
 _TILE, _MOST_DICE, _LONGEST_WORD = 30, 60, 24
+_TURNS_IN_VIEW = 6
 _HINT = "See the dice of one roll, and what they come to."
 
 _EXAMPLE_ROLLS, _EXAMPLE_BATCHES = 2000, 10
@@ -71,15 +72,6 @@ class OddsView(ChartView):
         super().mouseMoveEvent(event)
 
 
-def _in_words(roll: OneRoll) -> str:
-    def faces(faces: tuple[str, ...], kept: tuple[bool, ...]) -> str:
-        shown = zip(faces[:_MOST_DICE], kept, strict=False)
-        return ", ".join(face if is_kept else f"{face} (dropped)" for face, is_kept in shown)
-
-    terms = (f"{dice.title}: {faces(dice.faces, dice.kept)}" for dice in roll.dice[:_MOST_DICE])
-    return "; ".join([*terms, f"result: {roll.result}"])
-
-
 class _Dice(QWidget):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
@@ -94,7 +86,7 @@ class _Dice(QWidget):
         self.update()
 
     def show_roll(self, roll: OneRoll | None, words: str = _HINT) -> None:
-        self.roll, self._words = roll, _in_words(roll) if roll else words
+        self.roll, self._words = roll, roll.in_words(_MOST_DICE) if roll else words
         described(self, "One roll", self._words).setAccessibleDescription(self._words)
         self.update()
 
@@ -150,17 +142,30 @@ class RollOnce(QWidget):
         self._program: Program | None = None
         self._why_not = ""
         self._dice, self._job = _Dice(workbench), Job(self)
-        self._job.progressed.connect(self._dice.show_roll)
-        self._job.refused.connect(partial(self._dice.show_roll, None))
+        self._turns = described(QPlainTextEdit(), "Turns of the game", "")
+        self._turns.setReadOnly(True)
+        self._turns.setTabChangesFocus(True)
+        self._turns.hide()
+        self._job.progressed.connect(self._show)
+        self._job.refused.connect(partial(self._show, None))
         self._button = button("Roll once", "Roll the expression in front", self._roll, "primary")
         self._button.setEnabled(False)
-        self.setLayout(column(panel(row(self._button, (self._dice, 1), spacing=WIDE, margin=GAP), "card")))
+        # The turns open above the button, so that it stays under the mouse.
+        rolling = row(self._button, (self._dice, 1), spacing=WIDE)
+        self.setLayout(column(panel(column(self._turns, rolling, spacing=TIGHT, margin=GAP), "card")))
+
+    def _show(self, roll: OneRoll | None, words: str = _HINT) -> None:
+        self._dice.show_roll(roll, words)
+        turns = roll.turns if roll else ()
+        self._turns.setPlainText("\n".join(turns))
+        self._turns.setFixedHeight(_TURNS_IN_VIEW * self._turns.fontMetrics().lineSpacing() + GAP)
+        self._turns.setVisible(bool(turns))
 
     def follow(self, program: Program | None, why_not: str = "") -> None:
         if (program, why_not) != (self._program, self._why_not):
             self._program, self._why_not = program, why_not
             self._job.cancel()
-            self._dice.show_roll(None, why_not or _HINT)
+            self._show(None, why_not or _HINT)
             self._button.setEnabled(program is not None)
 
     def _roll(self) -> None:
