@@ -19,7 +19,7 @@ from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import Deadline, TooLargeError
 from dicelab.odds.exact import Odds, Sweep, SweepGrid, odds_of
 from dicelab.odds.notation.parser import Meaning, meaning_of_text
-from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered
+from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered, placed_in_line
 from dicelab.odds.outputs import AnyDiceOutput, named_outputs, picked
 from dicelab.odds.simulate import ExpressionRoller, OneRoll, roll_once
 from dicelab.odds.tree import FIRST_WORD, Loop, Node, kinds_in, walk
@@ -143,12 +143,7 @@ class Program:
 
 
 class _LineError(NotationError):
-    @staticmethod
-    def _placed(cause: str, text: str, position: int) -> str:
-        number = text.count("\n", 0, position) + 1
-        start = max(text.rfind("\n", 0, position) + 1, position - 20)
-        marked = f"{text[start:position]}»{text[position:]}".partition("\n")[0]
-        return f"{cause} In line {number}: {quoted(marked, 50)}."
+    _placed = staticmethod(placed_in_line)
 
 
 @dataclass(frozen=True)

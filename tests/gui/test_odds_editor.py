@@ -71,6 +71,7 @@ def test_a_long_program_gets_room_and_its_error_is_marked_and_found(window):
     ask(window, f"\n{LONG[:200]}\nlet a = d6 + * 2\n{LONG}a")
     assert len(box.toPlainText()) > 4000
     assert (box.width() > narrow + 80, marked(box)) == (True, ["*"])
+    assert "In line 7: “let a = d6 + »* 2”" in notices(window)
     click(window, "Go to the error")
     press(box, Key.Key_Delete)
     wait_for_finding(window, "the mean is 5.5")

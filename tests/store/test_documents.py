@@ -76,7 +76,12 @@ def test_the_same_fields_are_written_as_in_the_sample(sample):
         ),
         ("kit-v1", ["dice", 1, "source"], '"x"', "“source” in entry 2 of “dice” must be by-hand, ideal,"),
         ("lesson-v1", ["tabs", "roller", "mystery", "lean"], "2", "must be -1, 0 or 1, not “2”."),
-        ("lesson-v1", ["tabs", "throw", "dialect"], '"x"', "must be avrae, foundry or roll20, not “x”."),
+        (
+            "lesson-v1",
+            ["tabs", "throw", "dialect"],
+            '"x"',
+            "must be anydice, avrae, foundry or roll20, not “x”.",
+        ),
         ("die-v2", ["x` - at `$.faces[99].y"], "1", "needs a newer dicelab"),
         ("kit-v1", ["logo"], "7", "“logo” must be a text or an object, not “7”."),
         (

@@ -65,6 +65,14 @@ def _spelling(note: Note) -> str:
     return f"{note.offer}: {note.expression}" + (f" (dialect {note.dialect})" if note.dialect else "")
 
 
+def placed_in_line(cause: str, text: str, position: int) -> str:
+    """Return the cause of an error, followed by its line."""
+    number = text.count("\n", 0, position) + 1
+    start = max(text.rfind("\n", 0, position) + 1, position - 20)
+    marked = f"{text[start:position]}»{text[position:]}".partition("\n")[0]
+    return f"{cause} In line {number}: {quoted(marked, 50)}."
+
+
 class NotationError(DiceError):
     """The text cannot be read. `position` counts the characters before the fault, and `notes` offer mends.
 
@@ -77,6 +85,8 @@ class NotationError(DiceError):
 
     @staticmethod
     def _placed(cause: str, text: str, position: int) -> str:
+        if "\n" in text.strip() and position < len(text.rstrip()):
+            return placed_in_line(cause, text, position)
         start = max(position - _CONTEXT, 0)
         marked = f"{'…' if start else ''}{text[start:position]}»{text[position:]}"
         where = "the end" if position >= len(text.rstrip()) else f"character {position + 1}"

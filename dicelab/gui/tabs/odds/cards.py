@@ -87,11 +87,10 @@ class RuleCard(QFrame):
         self._dialect.activated.connect(self._take_dialect)
         self._example = label("An example", "muted")
         foot = row(label("Read as", "muted"), self._dialect, STRETCH, self._example)
-        self._body = panel(
-            column(
-                self.box, self._reading, self._outputs, self._problem, self._notes, foot, spacing=TIGHT + 2
-            )
+        self._parts = column(
+            self.box, self._reading, self._outputs, self._problem, self._notes, foot, spacing=TIGHT + 2
         )
+        self._body = panel(self._parts)
         head = row(self._compared, (self._name, 1), remove, spacing=0)
         self.setLayout(column(head, self._body, spacing=TIGHT, margin=GAP))
 
@@ -137,7 +136,11 @@ class RuleCard(QFrame):
             self.box.mark_error(None)
 
     def _show_answer(self, answer: Answer) -> None:
-        self._reading.setText(abridged(answer.reading, _LONGEST_READING))
+        lines = [abridged(line, _LONGEST_READING) for line in answer.reading.splitlines()]
+        self._reading.setText("\n".join(lines))
+        # A program's reading would push the notes out of sight, so it comes after them.
+        self._parts.removeWidget(self._reading)
+        self._parts.insertWidget(self._parts.count() - 1 if lines[1:] else 1, self._reading)
         self._reading.setVisible(bool(answer.reading))
         self._problem.say(answer.problem)
         is_hidden = self._rules.workbench.hides_answer
