@@ -16,7 +16,7 @@ from dicelab.core.errors import DiceError
 from dicelab.core.text import approximate, percent, signed
 from dicelab.odds.distribution import Distribution, as_fraction, quotient
 from dicelab.odds.effort import Deadline, spend
-from dicelab.odds.program import Program
+from dicelab.odds.program import AnyDiceProgram, Program
 from dicelab.odds.tree import bonus_of
 from dicelab.sets.dice_set import Faces, preset_sets
 from dicelab.sets.orders import Seating
@@ -98,6 +98,11 @@ def tie_rules(attacker: Program, defender: Program, reach: int = 5) -> Balance:
     sides, deadline = [], Deadline()
     for role, program in (("attacker", attacker), ("defender", defender)):
         try:
+            if isinstance(program, AnyDiceProgram):
+                raise DiceError(
+                    "One rule for ties needs each side's bonus, which an AnyDice program does not tell. "
+                    "Write the roll as an expression, such as d20 + 5."
+                )
             if program.meaning.has_words:
                 raise DiceError("Its results are words, and a contest needs numbers.")
             sides.append(program.odds(deadline).distribution.rescaled())

@@ -13,6 +13,7 @@ from tests.gui.user import (
     press,
     shortcut,
     wait_for_finding,
+    wait_for_jobs,
     wait_until,
 )
 
@@ -73,13 +74,14 @@ def test_a_cut_and_an_empty_output_are_named(window):
     assert "In line 2" in notices(window)
 
 
-def test_a_contest_takes_the_output_in_front_and_a_sweep_says_why_not(window):
+def test_a_contest_and_a_sweep_say_why_they_take_no_program(window):
     ask(window, 'output d4 named "Dagger" output [explode d6] named "Ace"')
     assert control(window, "Read expression 1 as").currentText() == "AnyDice"
     press(control(window, "Outputs of expression 1"), Key.Key_Down)
     wait_for_finding(window, "Ace (cut short): ")
     open_tab(window, "Game balance")
-    wait_until(lambda: "“Ace (cut short)” attacks" in window.tab.page.aside)
+    wait_for_jobs(window)
+    assert "The attacker: One rule for ties needs each side's bonus" in notices(window)
     open_tab(window, "Sweep")
     wait_until(lambda: "cannot be swept" in f"{window.tab.page.finding} {window.tab.page.aside}")
 

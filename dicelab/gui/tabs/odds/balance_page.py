@@ -18,12 +18,10 @@ from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.tab import Pages, TabPage, swap_in_present
 from dicelab.gui.widgets.text_table import TextTable
-from dicelab.odds.outputs import AnyDiceOutput
-from dicelab.odds.program import AnyDiceProgram
 from dicelab.odds.worksheet.answers import Request, Shown, read
 from dicelab.odds.worksheet.rewrites import fair_lookalike
 from dicelab.odds.worksheet.settings import SIDES, Rule
-from dicelab.odds.worksheet.shares import LONGEST_NAME, one_line
+from dicelab.odds.worksheet.shares import one_line
 from dicelab.sets.balance import (
     CONTEST_HEADINGS,
     tie_rules,
@@ -49,12 +47,6 @@ def _name_of(rule: Rule) -> str:
     return rule.name.strip() or one_line(rule.text) or "Empty"
 
 
-def _output_in_front(program: AnyDiceProgram, rule: Rule) -> AnyDiceOutput:
-    outputs = program.outputs()
-    filled = {output.title: output for output in outputs if not output.is_empty}
-    return next((filled[title] for title in (*rule.outputs, *filled) if title in filled), outputs[0])
-
-
 def _work_out(
     rules: tuple[Rule, ...], reach: int, die: Die, numbers: Mapping[str, int]
 ) -> Iterator[_Contest]:
@@ -67,14 +59,6 @@ def _work_out(
             raise DiceError(f"The {side}: {answer.problem}{advice}")
         if not program.problem and program.meaning.is_yes_or_no:
             raise DiceError(f"The {side}: Its answer is yes or no, and a contest needs numbers.")
-        if isinstance(program, AnyDiceProgram) and not program.problem:
-            try:
-                output = _output_in_front(program, rule)
-            except DiceError as error:
-                raise DiceError(f"The {side}: {error}") from error
-            programs.append(replace(program, pick=output.title))
-            names.append(output.short_name(LONGEST_NAME))
-            continue
         programs.append(program)
         shown = Shown(rule, replace(answer, fair_die=fair_lookalike(program, die)), 0)
         names.append(shown.name_or(_name_of(rule)))
