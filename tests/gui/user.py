@@ -165,14 +165,18 @@ def wait_for_finding(window, words):
 
 def choose_from_menu(parent, name, text):
     """Qt would not return from a click on the button until its menu had closed."""
-    menu = control(parent, name).menu()
+    top = control(parent, name).menu()
+    # Some menus are filled only as they open.
+    top.popup(QPoint(50, 50))
     ((menu, action),) = (
         (one, action)
-        for one in (menu, *menu.findChildren(QMenu))
+        for one in (top, *top.findChildren(QMenu))
         for action in one.actions()
         if text in action.text().replace("&", "")
     )
-    menu.popup(QPoint(50, 50))
+    if menu is not top:
+        top.hide()
+        menu.popup(QPoint(50, 50))
     click_at(menu, menu.actionGeometry(action).center())
 
 
