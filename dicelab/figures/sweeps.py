@@ -1,7 +1,9 @@
 """A mean or a chance, against a number that is swept, or in a table for two."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -156,20 +158,31 @@ def sweep_finding(curves: Sequence[Curve], over: str) -> tuple[str, str]:
     return sentence, f"{others} {_lead(first, rest[0], over)}".strip() if len(rest) == 1 else others
 
 
+def _cell_text(number: Fraction, is_mean: bool) -> str:
+    """Return a cell's number, and after a tab a shorter form of it."""
+    if is_mean:
+        short = number_text(round(number)) if abs(number) >= 10 else approximate(number, 2)
+        return f"{approximate(number, 4)}\t{short}"
+    forms = []
+    for step in (Fraction(1, 10), Fraction(1)):
+        rounded = math.floor(100 * number / step + Fraction(1, 2)) * step
+        # Rounding must not make a chance look like none, or like a certainty.
+        shown = min(max(rounded, step), 100 - step) if 0 < number < 1 else rounded
+        forms.append(f"{'<' * (shown > rounded)}{'>' * (shown < rounded)}{float(shown):g}%")
+    return "\t".join(forms)
+
+
 def shaded_table(grid: SweepGrid, name: str = "", title: str = "") -> Grid:
     """Return the table with this `title`. Without one it is the first, with any others in small print."""
     name, (down, across) = name or one_line(grid.expression), grid.names
     title, *others = [title] if title else grid.tables
-    numbers, texts = np.array(grid.tables[title], dtype=float), grid.texts(title)
+    numbers = np.array(grid.tables[title], dtype=float)
+    lowest, highest = np.take(grid.texts(title), [numbers.argmin(), numbers.argmax()])
     small_print = {other.removeprefix("Chance of "): grid.texts(other) for other in others}
 
     def lines(row: int, column: int) -> list[str]:
-        text, number = texts[row][column], float(numbers[row, column])
-        short = approximate(number, 2) if title == "Mean" else f"{100 * number:.0f}"
-        # Rounding must not make a chance look like none, or like a certainty.
-        short = {"0": "<1", "100": ">99"}.get(short, short) if title != "Mean" and 0 < number < 1 else short
         rest = (f"{word} {cells[row][column]}" for word, cells in small_print.items())
-        return [f"{text}\t{short}", *rest]
+        return [_cell_text(grid.tables[title][row][column], title == "Mean"), *rest]
 
     def rows(cells: Sequence[Sequence[Cell]]) -> Table:
         body = ((value, *row) for value, row in zip(grid.down, cells, strict=True))
@@ -189,6 +202,7 @@ def shaded_table(grid: SweepGrid, name: str = "", title: str = "") -> Grid:
     return replace(
         blank,
         title=f"{name}: the {title[0].lower()}{title[1:]}, by {down} and {across}",
+        caption=f"Shaded from {lowest} to {highest} · {blank.caption}",
         shades=_PALEST_SHADE + (1 - _PALEST_SHADE) * (numbers - numbers.min()) / (np.ptp(numbers) or 1),
         texts=lines,
         numbers=lambda: rows(numbers.tolist()),

@@ -14,6 +14,7 @@ from tests.gui.user import (
     control,
     export,
     keys,
+    menu_action,
     notices,
     open_tab,
     paste_into,
@@ -128,6 +129,10 @@ def test_a_fair_d20_is_named_so_and_one_click_rolls_the_current_die(launch):
     ask(window, "d20 >= 20")
     wait_for_finding(window, "d20 >= 20 (fair d20): 5%")
     assert figure(window).is_named
+    # While the answer is hidden, nothing may tell that the die is not fair.
+    menu_action(window, "Hide the answer")
+    assert not any("fair" in text for text in texts(window))
+    menu_action(window, "Hide the answer")
     click(window, "Roll the current die in place of d20")
     wait_for_finding(window, "die >= 20: 24%")
     assert not any("fair die" in text for text in texts(window))

@@ -90,3 +90,14 @@ def test_the_command_prints_draws_and_lists_the_grid(tmp_path, qapp):
 def test_no_option_is_silently_replaced(words, cause):
     with pytest.raises(DiceError, match=cause):
         run(*words)
+
+
+def test_a_cell_never_rounds_a_chance_to_none_or_to_certainty(qapp):
+    figure = shaded_table(sweep_grid("d10000 <= a + b", {"a": [0], "b": [0, 1, 1250, 9999, 10000]}))
+    assert [figure.texts(0, column)[0].split() for column in range(5)] == [
+        ["0%", "0%"],
+        ["<0.1%", "<1%"],
+        ["12.5%", "13%"],
+        [">99.9%", ">99%"],
+        ["100%", "100%"],
+    ]

@@ -72,6 +72,7 @@ class Answer:
     outputs: Mapping[str, "Answer"] = field(default_factory=dict)
     # A fair die in it, such as `d20`, that could be taken for the current one, which is not fair.
     fair_die: str = ""
+    offer_of_die: Offer | None = None
 
     @property
     def is_asked(self) -> bool:
@@ -160,28 +161,26 @@ class Answers(NamedTuple):
     each: Sequence[Answer] = ()
     is_complete: bool = False
 
+    def without_fairness(self) -> "Answers":
+        """Return the answers with nothing that tells that the current die is not fair."""
+        return self._replace(each=[replace(one, fair_die="", offer_of_die=None) for one in self.each])
+
 
 def _with_offer_of_die(answer: Answer, request: Request) -> Answer:
     if not (fair_die := fair_lookalike(answer.program, request.die)):
         return answer
     offer = Offer(offer_of_die(answer.program, request.die, request.numbers))
-    return replace(answer, offers=(offer, *answer.offers), fair_die=fair_die)
+    return replace(answer, fair_die=fair_die, offer_of_die=offer)
 
 
 def work_out(request: Request) -> Iterator[Answers | None]:
     answers = [read(text, dialect, request.die, request.numbers) for text, dialect in request.texts]
-    answers = [_with_offer_of_die(answer, request) for answer in answers]
-    yield Answers(request, tuple(answers))
+    yield Answers(request, [_with_offer_of_die(answer, request) for answer in answers])
     for index, answer in enumerate(answers):
         if answer.reading:
-            answers[index] = replace(
-                _solved(answer.program),
-                reading=answer.reading,
-                offers=answer.offers,
-                fair_die=answer.fair_die,
-            )
+            answers[index] = replace(_solved(answer.program), reading=answer.reading, offers=answer.offers)
             yield None
-    yield Answers(request, answers, is_complete=True)
+    yield Answers(request, [_with_offer_of_die(answer, request) for answer in answers], is_complete=True)
 
 
 class Shown(NamedTuple):

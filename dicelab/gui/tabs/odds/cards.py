@@ -144,7 +144,8 @@ class RuleCard(QFrame):
         self._reading.setVisible(bool(answer.reading))
         self._problem.say(answer.problem)
         is_hidden = self._rules.workbench.hides_answer
-        is_new = self._offers.show_offers([Offer(one.note) if is_hidden else one for one in answer.offers])
+        offers = filter(None, (answer.offer_of_die, *answer.offers))
+        is_new = self._offers.show_offers([Offer(one.note) if is_hidden else one for one in offers])
         if answer.program.missing != self._missing:
             self._offer_values(answer.program.missing)
             is_new = True
@@ -155,7 +156,9 @@ class RuleCard(QFrame):
         self.box.mark_error(position)
         may_be_unseen = position is not None and self.box.verticalScrollBar().maximum() > 0
         self._seek.setVisible(may_be_unseen)
-        self._notes.setVisible(bool(answer.offers or answer.program.missing or may_be_unseen))
+        self._notes.setVisible(
+            bool(answer.offers or answer.fair_die or answer.program.missing or may_be_unseen)
+        )
         if is_new:
             follow_layout_with_tab_key(self)
 

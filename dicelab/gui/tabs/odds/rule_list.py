@@ -34,7 +34,8 @@ class RuleList(QObject):
 
     @property
     def sheet(self) -> Worksheet:
-        return Worksheet(self.settings.value, self.workbench.die, self._answers)
+        answers = self._answers.without_fairness() if self.workbench.hides_answer else self._answers
+        return Worksheet(self.settings.value, self.workbench.die, answers)
 
     def watch(self, is_watched: bool) -> None:
         """Nothing is worked out for a tab that is out of sight."""
