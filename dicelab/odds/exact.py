@@ -288,7 +288,7 @@ def _evaluated_in_time(nodes: Sequence[Node], deadline: Deadline) -> list[CutDis
 def _as_odds(program: "Program", result: CutDistribution) -> Odds:
     distribution, mean, tail_bounds = result
     # What a loop's numbers come to is not known beforehand.
-    if program.is_game and not program.can_show(distribution.values[0], distribution.values[-1]):
+    if not program.can_show(distribution.values[0], distribution.values[-1]) and program.is_game:
         raise too_large()
     if (
         tail_bounds

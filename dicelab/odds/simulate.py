@@ -57,8 +57,8 @@ _ON_ARRAYS: dict[str, Any] = {
 
 _DICE_AT_ONCE, _GAMES_AT_ONCE = 1 << 15, 1 << 11
 # A batch of games may take so much work, which is some seconds' worth. In each turn, every part of the loop
-# costs 1 for each game that goes on, and as much as so many games besides.
-_MOST_WORK, _GAMES_A_CALL = 8 * 10**9, 3000
+# costs 1 for each game that goes on, and as much as so many games besides. Each die costs more.
+_MOST_WORK, _GAMES_A_CALL, _GAMES_A_DIE = 8 * 10**9, 3000, 40
 _FIRST_TURNS_SHOWN, _LAST_TURNS_SHOWN, _DICE_SHOWN_IN_TURN = 20, 10, 30
 # Roll once shows the dice behind so many repeated results, and past that only the results.
 _MOST_REPEATS_SHOWN = 3
@@ -236,7 +236,8 @@ class TreeRoller:
         now = {name: named[name] for name, _ in dependencies_of(loop)}
         games, turn, work, dice_before = np.arange(throws), 0, 0, self._dice_rolled
         while True:
-            if self._turn_watcher:
+            # Many repeats are played at once, and unwatched.
+            if self._watcher and self._turn_watcher:
                 self._turn_watcher(turn, {name: now[name].faces for name in loop.names})
             if (is_over := self.throw(loop.condition, len(games), now) > 0).any():
                 for name, values in ends.items():
@@ -245,7 +246,7 @@ class TreeRoller:
             if not len(games):
                 return {**named, **{name: _one_each(values) for name, values in ends.items()}}
             work += parts * (len(games) + _GAMES_A_CALL)
-            if work + 10 * (self._dice_rolled - dice_before) > _MOST_WORK:
+            if work + _GAMES_A_DIE * (self._dice_rolled - dice_before) > _MOST_WORK:
                 raise LimitError(
                     f"This game may never end, or is too long: it can still go on after {turn:,} turns."
                 )

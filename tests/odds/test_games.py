@@ -166,6 +166,7 @@ def test_too_many_turns_to_list_are_left_to_the_simulation():
         ("let turns = 0; until d2 == 1 do let x = 1 end; 1", "by itself"),
         ("let x = 0; until x do let x = d6; set x = 1 end; 1", "before the loop"),
         ("let u = 8; until u == 2 do set u = u - 2 * (d(u) < 3) end; turns", "Choose the die"),
+        pytest.param(f"let x=0; until x do {'set x=d2;' * 1000} end; x", "at most .* lines", id="long"),
         ("rule x = d6; until d2 == 1 do set x = 1 end; x", "is a rule"),
         ("let x = 0; until x do let r = d6; set x = r end; r", "no value"),
         ("let x = 0; until x do set x = (until d2 == 1 do let y = 1 end; 1) end; x", "inside another"),

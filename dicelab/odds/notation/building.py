@@ -533,7 +533,8 @@ class Builder:
             self._fail(
                 "A loop counts “turns” by itself. Leave your own out, or give it another name.", _at(tree)
             )
-        lines = block.children
+        if len(lines := block.children) > limits.MAX_NAMING_LINES:
+            self._fail(f"A loop can have at most {limits.MAX_NAMING_LINES} lines.", _at(tree))
         tokens = {str(line.children[0]): line.children[0] for line in lines if line.data == "set_line"}
         starts = {
             text: self._as_outcome(self._start_of(token, lines), tree) for text, token in tokens.items()
