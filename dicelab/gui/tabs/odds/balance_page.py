@@ -48,7 +48,7 @@ def _name_of(rule: Rule) -> str:
 
 
 def _work_out(
-    rules: tuple[Rule, ...], reach: int, die: Die, numbers: Mapping[str, int]
+    rules: tuple[Rule, ...], reach: int, die: Die, numbers: Mapping[str, int], is_hidden: bool
 ) -> Iterator[_Contest]:
     programs, names = [], []
     for side, rule in zip(SIDES, rules, strict=True):
@@ -60,7 +60,7 @@ def _work_out(
         if not program.problem and program.meaning.is_yes_or_no:
             raise DiceError(f"The {side}: Its answer is yes or no, and a contest needs numbers.")
         programs.append(program)
-        shown = Shown(rule, replace(answer, fair_die=fair_lookalike(program, die)), 0)
+        shown = Shown(rule, replace(answer, fair_die="" if is_hidden else fair_lookalike(program, die)), 0)
         names.append(shown.name_or(_name_of(rule)))
     attacker, defender = names
     balance = replace(tie_rules(programs[0], programs[1], reach), attacker=attacker, defender=defender)
@@ -119,7 +119,13 @@ class BalancePage(TabPage):
         # The list is read once the typing pauses.
         if self._rules.sheet.is_read:
             sides = tuple(settings.listed[index] for index in settings.contest) or (Rule(), Rule())
-            key = sides, settings.modifiers, die, Request.of(settings, die).numbers
+            key = (
+                sides,
+                settings.modifiers,
+                die,
+                Request.of(settings, die).numbers,
+                self.workbench.hides_answer,
+            )
             self._contest_job.request(key, _work_out(*key))
 
     def _show_balance(self, contest: _Contest) -> None:
