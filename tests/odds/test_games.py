@@ -13,6 +13,7 @@ from dicelab import DiceError, exact_odds
 from dicelab.odds import simulate
 from dicelab.odds.effort import TooLargeError
 from dicelab.odds.program import parse
+from dicelab.odds.worksheet.answers import Request, work_out
 
 SIX = "let r = 0; until r == 6 do set r = d6 end; "
 CRAPS = """let point = 0; let state = "open"
@@ -150,6 +151,12 @@ def test_the_simulation_gives_up_rather_than_drop_unfinished_games(monkeypatch):
     monkeypatch.setattr(simulate, "_MOST_WORK", 10**7)
     with pytest.raises(DiceError, match="still go on"):
         simulate.ExpressionRoller(parse("let x = 0; until x < 0 do set x = d6 end; turns"), 1)
+
+
+def test_the_windows_exact_odds_do_not_wait_for_the_simulation(monkeypatch):
+    monkeypatch.setattr(simulate, "_MOST_WORK", 0)
+    *_, answers = work_out(Request(((ruin(100, 200) + "m == 200", None),), dicelab.get_die("d6"), {}))
+    assert [(answer.problem, answer.shares.yes) for answer in answers.each] == [("", 0.5)]
 
 
 def test_too_many_turns_to_list_are_left_to_the_simulation():

@@ -20,6 +20,7 @@ from dicelab.odds.worksheet.settings import OddsSettings, Rule
 from dicelab.odds.worksheet.shares import LONGEST_NAME, Shares
 
 _STAND_IN_ROLLS, _STAND_IN_BATCHES, _STAND_IN_SEED = 100_000, 500, 1
+_GAMES_IN_STEP = 256
 _LEAST_SECONDS_TO_ROLL = limits.MAX_ODDS_SECONDS / 4
 
 
@@ -131,6 +132,9 @@ def _solved(program: Program) -> Answer:
         problem = f"{error} "
     except DiceError as error:
         return Answer(program, problem=str(error))
+    if shares and program.is_game:
+        # Setting up a simulation plays a batch of games, for which exact odds should not wait.
+        return Answer(program, shares=shares, batch=_GAMES_IN_STEP)
     try:
         roller = program.roller(_STAND_IN_SEED)
         if shares is None:
