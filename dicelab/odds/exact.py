@@ -369,6 +369,12 @@ class Sweep:
         )
 
 
+def _chance_of_a_number(odds: Odds) -> Fraction:
+    return sum(
+        (chance for result, chance in odds.outcomes.items() if not isinstance(result, str)), Fraction()
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class SweepGrid:
     """The `odds` for each pair of values of two `names`. The first runs `down`, and the second `across`.
@@ -400,13 +406,16 @@ class SweepGrid:
             return {"Chance": [[odds.chance for odds in row] for row in cells]}
         if not any(odds.has_words for odds in self.odds.values()):
             return {"Mean": [[odds.mean for odds in row] for row in cells]}
-        tables: dict[str, list[list[Fraction]]] = {}
-        for row, column in np.ndindex(len(self.down), len(self.across)):
-            for outcome, chance in reversed(cells[row][column].outcomes.items()):
-                title = f"Chance of “{outcome}”" if isinstance(outcome, str) else "Chance of a number"
-                if title not in tables:
-                    tables[title] = [[Fraction()] * len(self.across) for _ in self.down]
-                tables[title][row][column] += chance
+        found = {value: odds for odds in self.odds.values() for value in odds.distribution.values}
+        tables = {
+            f"Chance of “{found[value].label(value)}”": [
+                [odds.chance_of(value) for odds in row] for row in cells
+            ]
+            for value in sorted(found)
+            if value >= FIRST_WORD
+        }
+        if min(found) < FIRST_WORD:
+            tables["Chance of a number"] = [list(map(_chance_of_a_number, row)) for row in cells]
         return tables
 
     def texts(self, title: str) -> list[list[str]]:

@@ -101,3 +101,10 @@ def test_a_cell_never_rounds_a_chance_to_none_or_to_certainty(qapp):
         [">99.9%", ">99%"],
         ["100%", "100%"],
     ]
+
+
+def test_a_game_is_swept_and_numbers_among_words_have_their_table():
+    ruin = 'let x = a; until x == 0 or x == b do set x = x + d{-1, 1} end; if x == 0 then "ruin" else x'
+    tables = sweep_grid(ruin, {"a": [1, 2], "b": [3, 5]}).tables
+    assert list(tables) == ["Chance of “ruin”", "Chance of a number"]
+    assert tables["Chance of a number"] == [[Fraction(a, b) for b in (3, 5)] for a in (1, 2)]
