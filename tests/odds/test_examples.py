@@ -51,7 +51,7 @@ def test_genesys_matches_every_throw_of_its_dice():
     throws = list(map("".join, product(ability, ability, proficiency, difficulty, difficulty)))
     results = Counter(
         ("success" if one.count("s") > one.count("f") else "failure")
-        + " with advantage" * (one.count("a") > one.count("t"))
+        + (", adv." if one.count("a") > one.count("t") else ", no adv.")
         for one in throws
     )
     assert odds_of("Genesys").outcomes == {word: Fraction(n, len(throws)) for word, n in results.items()}

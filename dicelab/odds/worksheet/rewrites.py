@@ -12,7 +12,7 @@ from dicelab.odds.notation.source import AmbiguityError, Note, SourceText
 from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.worksheet.settings import NamedNumber
 
-_MOST_TRIED, _MOST_OFFERED, _REACH, _CONTEXT = 20, 6, 5, 22
+_MOST_TRIED, _MOST_OFFERED, _REACH, _CONTEXT = 20, 6, 5, 16
 # What a number is called, by the signs before it.
 _NAMES = {r"(?<![^\W\d])d$": "sides", r"(?:[<>]=?|==) *$": "target", r"\+ *$": "bonus", "": "n"}
 

@@ -24,9 +24,11 @@ from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
     STRETCH,
     Notice,
+    button,
     card,
     clear,
     column,
+    control_text,
     described,
     label,
     panel,
@@ -35,7 +37,6 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
-from dicelab.gui.widgets.offers import offer_button
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.odds.anydice import NO_NAMES
@@ -175,7 +176,7 @@ class SweepPage(TabPage):
         self._copy_grid = CopyTable(self.workbench)
         self._chart.header.insertWidget(1, self._copy_grid)
         self._buttons = column()
-        self._offers = card(row((self._buttons, 1), STRETCH), STRETCH)
+        self._offers = card(self._buttons, STRETCH)
         self.arrange(row((self._chart, 3), (self._table_card, 2), (self._offers, 1)))
         for part in (self._word, self._copy_grid, self._offers):
             part.hide()
@@ -257,7 +258,9 @@ class SweepPage(TabPage):
             number, take = naming.number, partial(self._name_number, naming)
             text = f"Sweep the {number.value} in {naming.excerpt}"
             reach = f"As “{number.name}”, from {number.low} to {number.high}"
-            self._buttons.addWidget(offer_button(text, "It gets a name. Undo takes that back", take, reach))
+            choice = button(text, "It gets a name. Undo takes that back", take)
+            choice.setText(control_text(text))
+            self._buttons.addLayout(row((choice, 3), (label(reach, "muted", wrap=True), 2)))
         word = self._word.currentText()
         self._word.clear()
         self._word.addItems([displayed(one_line(title)) for title, _, _ in result.tables])
