@@ -9,11 +9,21 @@ from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from dicelab.core.errors import DiceError
+from dicelab.core.text import approximate
 from dicelab.odds.dice import DieKind
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.effort import TooLargeError, check_outcomes, spend
 from dicelab.odds.formulas import Formulas
-from dicelab.odds.operators import ANYTHING, COMPARISONS, FUNCTIONS, SIGNS, Bounds, bounds_after, bounds_under
+from dicelab.odds.operators import (
+    ANYTHING,
+    COMPARISONS,
+    FUNCTIONS,
+    SIGNS,
+    Bounds,
+    bounds_after,
+    bounds_under,
+    checked_sides,
+)
 from dicelab.odds.pools import MOST_LEFT_OUT, DiceGroup, PoolOdds, explosion_depth, tail_share
 from dicelab.odds.questions import ALL_FACES, SUM, Question, Score
 from dicelab.odds.tree import (
@@ -212,6 +222,11 @@ class Evaluator:
         return work
 
     def _groups(self, member: Member) -> Callable[[], list[DiceGroup]]:
+        if isinstance(member, Dice) and member.sides is not None:
+            numbers, sides = self._numbers(member.number), self.formulas.of(member.sides)
+            return lambda: [
+                DiceGroup(numbers(), DieKind("", Distribution.of_faces(range(1, checked_sides(sides()) + 1))))
+            ]
         if isinstance(member, Dice | Deal):
             numbers, deck = self._numbers(member.number), member.deck if isinstance(member, Deal) else None
             return lambda: [DiceGroup(numbers(), member.kind, deck)]
@@ -355,6 +370,16 @@ def _among_those_kept(node: Node) -> CutDistribution:
 
 def evaluate(node: Node) -> CutDistribution:
     """Return the distribution of a tree. Call it within an `effort.Allowance`, which alone can stop it."""
-    result = _among_those_kept(node) if sets_rolls_aside(node) else Evaluator(tail_share(node)).work(node)()
+    try:
+        result = (
+            _among_those_kept(node) if sets_rolls_aside(node) else Evaluator(tail_share(node)).work(node)()
+        )
+    except TooLargeError as error:
+        if loop_after(node):
+            from dicelab.odds.games import Game
+
+            if (mean := Game(node, Evaluator(tail_share(node))).mean()) is not None:
+                raise TooLargeError(f"{error} Its exact mean is {approximate(mean, 10)}.") from error
+        raise
     check_outcomes(len(result.distribution.values))
     return result

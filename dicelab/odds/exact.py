@@ -35,6 +35,8 @@ _HEADINGS_WITHOUT_ORDER = ("Result", "Chance", "As a fraction")
 
 _MOST_COLUMNS = 12
 _ROWS_TIMED = 20
+# A game has no mean, or no variance, if its tail could well change that by more than this share.
+_MEAN_DOUBT, _VARIANCE_DOUBT = 1e-6, 1e-3
 
 
 class Outcomes:
@@ -83,6 +85,10 @@ def _chances(distribution: Distribution, up_to: Sequence[int], index: int) -> tu
     return *(percent_of(part, mass) for part in parts), str(mpq(weight, distribution.total))
 
 
+def _figure(number: Any, digits: int) -> str:
+    return "unknown (perhaps infinite)" if number is None else approximate(number, digits)
+
+
 def _bound(value: float) -> float:
     limits.real_number("The value", value, -math.inf, math.inf)
     return value
@@ -127,13 +133,20 @@ class Odds(Outcomes):
     def tail(self) -> Fraction:
         return self._share(self.distribution.total - self._up_to[-1])
 
+    def _rests_on_tail(self, power: int, doubt: float) -> bool:
+        """Return whether a game's tail, put at the furthest listed value, sways the mean of this power."""
+        if not self.program.is_game or self.is_mean_exact:
+            return False
+        sizes = np.abs(np.array(self.distribution.values, dtype=float)) ** power
+        return bool(float(self.tail) * sizes.max() > doubt * max(self.chances @ sizes, 1))
+
     @cached_property
     def mean(self) -> Any:
-        """Return the mean as a `Fraction`, or None with words.
+        """Return the mean as a `Fraction`. It is None with words, or if it rests on a game's tail.
 
         It includes the tail only if a formula is known.
         """
-        if self.has_words:
+        if self.has_words or self._rests_on_tail(1, _MEAN_DOUBT):
             return None
         return self.distribution.mean if self.mean_with_tail is None else self.mean_with_tail
 
@@ -148,8 +161,8 @@ class Odds(Outcomes):
 
     @cached_property
     def spread(self) -> Any:
-        """Return the standard deviation as a float, or None with words."""
-        if self.has_words:
+        """Return the standard deviation as a float. It is None as `mean` is."""
+        if self.mean is None or self._rests_on_tail(2, _VARIANCE_DOUBT):
             return None
         low = self.distribution.values[0]
         return math.sqrt(
@@ -228,7 +241,7 @@ class Odds(Outcomes):
         if self.has_words:
             return self.summary
         low, high = self.ends
-        return f"Always {low}" if low == high else f"Mean {approximate(self.mean, 4)}"
+        return f"Always {low}" if low == high else f"Mean {_figure(self.mean, 4)}"
 
     @property
     def summary(self) -> str:
@@ -251,7 +264,7 @@ class Odds(Outcomes):
             (True, True): "without limits",
         }[self._open_ends]
         reach += f" (chances of {approximate(self.tail, 2)} in all are left out)" if self.tail else ""
-        return f"mean {approximate(self.mean, 6)}, spread {approximate(self.spread, 4)}, {reach}"
+        return f"mean {_figure(self.mean, 6)}, spread {_figure(self.spread, 4)}, {reach}"
 
 
 def _trimmed(cut: Distribution) -> Distribution:
@@ -359,7 +372,7 @@ class Sweep:
             return tuple(percent(odds.chance_of(value)) for value in self._columns)
         if self.is_yes_or_no:
             return percent(odds.chance), abridged(odds.exact_texts().get(1, "0"), 43)
-        return approximate(odds.mean, 5), approximate(odds.spread, 4), *odds.ends
+        return _figure(odds.mean, 5), _figure(odds.spread, 4), *odds.ends
 
     def rows(self) -> Iterator[tuple[str, ...]]:
         """Return the cells under `headings` for each value."""
@@ -405,6 +418,10 @@ class SweepGrid:
         if all(odds.is_yes_or_no for odds in self.odds.values()):
             return {"Chance": [[odds.chance for odds in row] for row in cells]}
         if not any(odds.has_words for odds in self.odds.values()):
+            if any(odds.mean is None for odds in self.odds.values()):
+                raise DiceError(
+                    "Some of these means are unknown, and perhaps infinite. Ask for a chance instead."
+                )
             return {"Mean": [[odds.mean for odds in row] for row in cells]}
         found = {value: odds for odds in self.odds.values() for value in odds.distribution.values}
         tables = {

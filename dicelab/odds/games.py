@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import add, itemgetter
 from typing import Any, NamedTuple
 
@@ -253,6 +253,13 @@ def _bearing_on(loop: Loop, names: Sequence[Name]) -> set[Name]:
     return found
 
 
+def _divisors(loop: Loop) -> Iterator[int]:
+    for part in (inner for outer in parts_of(loop)[:-1] for inner in walk(outer)):
+        if isinstance(part, Chain):
+            pairs = zip(part.signs, part.parts[1:], strict=True)
+            yield from (_or_nothing(partial(constant, by)) or 1 for sign, by in pairs if "/" in sign)
+
+
 def _two_points(mean: Chance) -> list[tuple[int, Chance]]:
     """Return the whole numbers on either side of a mean, with the chances that give that mean."""
     low = int(mean // 1)
@@ -346,10 +353,10 @@ class _Repetition:
         """Return a size that no name is likely to pass, unless it can grow without bound."""
         numbers = [value for state in (*starts, self._fixed_now(self._formulas.known)) for value in state]
         for part in (inner for outer in parts_of(self._loop)[:-1] for inner in walk(outer)):
-            if isinstance(part, Dice):
+            if isinstance(part, Dice) and part.sides is None:
                 numbers += [part.kind.possible[0], part.kind.possible[-1]]
             elif isinstance(part, Node):
-                numbers.append(_or_nothing(lambda: constant(part)))  # noqa: B023  It is called at once.
+                numbers.append(_or_nothing(partial(constant, part)))
         return 2 * max([4, *(size_of_number(number) for number in numbers if isinstance(number, int))])
 
     def _chain(self, starts: Cases, with_tallies: bool, reach: float) -> MarkovChain:
@@ -365,12 +372,14 @@ class _Repetition:
                 merged: Any = Distribution.of((target[:steering], weight) for target, weight in row.moves())
                 row = row._replace(targets=merged.values, weights=merged.weights)
             if state and not -limits.MAX_RESULT <= min(state) <= max(state) < highest:
-                raise too_large(may_never_end=True)
+                raise too_large(may_never_end=self._core is None)
             return row
 
         if not with_tallies:
             starts = _merged((state[:steering], chance) for state, chance in starts.items())
-        return MarkovChain(starts, row_of, reach, self._share, self._described, ends=self._core is not None)
+        # A number that is divided must grow so much further before it can end the game.
+        far = math.inf if self._core else reach * math.prod(map(abs, _divisors(self._loop)))
+        return MarkovChain(starts, row_of, reach, self._share, self._described, far)
 
     def endings(self, starts: Cases) -> Cases:
         """Return the chance of each case of what the loop gives, but for a tail."""
@@ -385,7 +394,7 @@ class _Repetition:
             found = chain.endings_by_turn(self._told, self._last, self._share)
         else:
             found = chain.endings(chain.usual_visits, self._told)
-        if (lost := 1 - sum(found.values())) > 2.5 * self._share:
+        if (lost := 1 - _total(found)) > 2.5 * self._share:
             raise TooLargeError("It depends on explosions that are too long to follow exactly.")
         for (name, _), values in zip(self.gives, zip(*found, strict=True), strict=True) if lost else ():
             low, high = min(values), max(values, key=lambda value: value * (value < FIRST_WORD))
@@ -463,6 +472,12 @@ def _merged(cases: Iterable[tuple[State, Chance]]) -> Cases:
     for case, chance in cases:
         found[case] += chance
     return found
+
+
+def _total(cases: Cases) -> Chance:
+    """Return the sum of the chances, without reducing a long fraction at each step."""
+    bottom = reduce(gmpy2.lcm, (chance.denominator for chance in cases.values()), 1)
+    return mpq(sum(chance.numerator * (bottom // chance.denominator) for chance in cases.values()), bottom)
 
 
 def _span(part: Part | None, names: Mapping[Name, Bounds]) -> Bounds:
@@ -554,7 +569,7 @@ class Game:
             weighted.append((int(chance.numerator * (total // chance.denominator)), self._work()))
         return mixed(weighted, int(total), None)
 
-    def _whole_mean(self, listed: Distribution) -> Fraction | None:
+    def mean(self) -> Fraction | None:
         """Return the mean with the tail, if the result is linear in all that can grow without bound."""
         averaged: set[Name] = set()
         for (lines, _), loop in zip(self._runs, self._loops, strict=True):
@@ -566,19 +581,26 @@ class Game:
             if loop.steers_by(averaged):
                 return None
             averaged.update(loop.averaged)
-        if not _is_linear(self._result, averaged) or sum((cases := self._cases(True)).values()) != 1:
+        if not _is_linear(self._result, averaged) or _total(cases := self._cases(True)) != 1:
             return None
         found = self._mixed(cases)
-        if listed.values[-1] != SET_ASIDE:
-            return found.whole_mean
-        if (
-            found.tail_bounds
-            or not (kept := found.distribution.where(lambda value: value != SET_ASIDE)).values
-        ):
+        kept = found.distribution.where(lambda value: value != SET_ASIDE)
+        if not kept.values or kept.values[-1] >= FIRST_WORD:
             return None
+        return (
+            found.whole_mean
+            if kept.mass == found.distribution.mass
+            else None
+            if found.tail_bounds
+            else kept.mean
+        )
+
+    def _whole_mean(self, listed: Distribution) -> Fraction | None:
+        if (mean := self.mean()) is None or listed.values[-1] != SET_ASIDE:
+            return mean
         # The rolls that are listed as set aside are taken out of the mean later, so only they may be in it.
         aside = quotient(listed.weights[-1], listed.total)
-        return kept.mean * (1 - aside) + aside * SET_ASIDE
+        return mean * (1 - aside) + aside * SET_ASIDE
 
     def _tail_bounds(self, listed: Bounds) -> Bounds:
         names: dict[Name, Bounds] = {}
@@ -596,7 +618,7 @@ class Game:
 
     def distribution(self) -> CutDistribution:
         found = self._mixed(cases := self._cases(False))
-        if sum(cases.values()) == 1:
+        if _total(cases) == 1:
             return found
         return CutDistribution(
             found.distribution, self._whole_mean(found.distribution), self._tail_bounds(found.bounds)

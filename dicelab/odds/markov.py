@@ -100,7 +100,7 @@ class MarkovChain:
     """The `states` that a game can reach from its `starts`, with one of `rows` for each.
 
     States with a number past `reach` are left out, once their chance is below the `share` of the tail. A game
-    that may never end is refused, unless it is known that it `ends`. `described` gives the words for a state.
+    that seems endless is refused, but not before a number is `far`. `described` gives the words for a state.
     """
 
     def __init__(
@@ -110,7 +110,7 @@ class MarkovChain:
         reach: float,
         share: float,
         described: Callable[[State], str],
-        ends: bool,
+        far: float,
     ) -> None:
         self.states, self.rows = list(starts), [_NOT_FOLLOWED] * len(starts)
         self.numbers = {state: number for number, state in enumerate(starts)}
@@ -125,14 +125,16 @@ class MarkovChain:
             if escape < share:
                 return
             has_fallen = escape < before * _NO_FALL
-            if not (ends or has_fallen) and self._size > _MOVES_TO_GIVE_UP:
+            if not has_fallen and reach >= far and self._size > _MOVES_TO_GIVE_UP:
                 often = percent(float(f"{escape:.6g}"))
                 raise DiceError(
-                    f"This game may never end. In {often} of games a number keeps growing, "
-                    f"and it still goes on {described(self.states[self.beyond[0]])}."
+                    f"There is no telling whether this game is very long or may never end. In {often} of "
+                    f"games a number keeps growing, and it goes on {described(self.states[self.beyond[0]])}."
                 )
             nearest = min(max(map(size_of_number, self.states[state])) for state in self.beyond)
-            reach = max(nearest, reach * (1.4 if has_fallen else 2))
+            # The chance tends to fall by a like factor with each step, which tells how far there is to go.
+            needed = 1.05 * math.log(share, escape) if escape < 0.5 else math.inf
+            reach = max(nearest, reach * (min(needed, 1.4) if has_fallen else 2))
 
     @property
     def is_finite(self) -> bool:

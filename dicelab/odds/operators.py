@@ -16,8 +16,13 @@ _HALF = mpq(1, 2)
 
 
 def too_large(may_never_end: bool = False) -> LimitError:
-    doubt = " The game may never end." if may_never_end else ""
+    doubt = " The game may never end, or only later: there is no telling which." if may_never_end else ""
     return LimitError(f"The result, or a part of it, could pass the limit of {limits.MAX_RESULT:,}.{doubt}")
+
+
+def checked_sides(sides: int) -> int:
+    """Return the sides that a name gives a die, unless no such die can be rolled."""
+    return limits.whole_number("The number of sides", int(sides), 1, limits.MAX_SIDES_IN_TERM)
 
 
 def _divisor(number: Any) -> Any:

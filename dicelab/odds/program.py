@@ -115,21 +115,21 @@ class Program:
         _EXAMINED.add(self)
         return odds
 
-    def _check_ends(self) -> None:
-        """Refuse a game that may never end. Rolling it would not show that, if it happens rarely."""
+    def _check_ends(self) -> Deadline:
+        """Refuse a game that may never end, which rolling can miss. Return the time that is left to roll."""
+        deadline = Deadline(self._seconds_to_read)
         if self.is_game and self not in _EXAMINED:
             with suppress(TooLargeError):
                 self.odds(Deadline(spent=limits.MAX_ODDS_SECONDS))
+        return deadline
 
     def roller(self, seed: int | None = None) -> ExpressionRoller:
         """Return a simulation that has made no rolls yet."""
-        self._check_ends()
-        return ExpressionRoller(self, seed)
+        return ExpressionRoller(self, seed, self._check_ends())
 
     def roll(self, seed: int | None = None) -> OneRoll:
         """Return one result, with the dice behind it."""
-        self._check_ends()
-        return roll_once(self, seed)
+        return roll_once(self, seed, self._check_ends())
 
     def without(self, name: str) -> "Program":
         """Return the program with no value for this name, as a sweep of it needs none."""

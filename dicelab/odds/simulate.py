@@ -17,8 +17,17 @@ from dicelab.core.text import approximate, counted, percent
 from dicelab.odds.bounds import extent_of
 from dicelab.odds.dice import CURRENT_DIE, DieKind, Mask, Numbers, Reroll, RolledDice, Step
 from dicelab.odds.distribution import Distribution
+from dicelab.odds.effort import Deadline
 from dicelab.odds.exact import Outcomes
-from dicelab.odds.operators import COMPARISONS, DIVISION_BY_ZERO, FUNCTIONS, ROUNDINGS, SIGNS, too_large
+from dicelab.odds.operators import (
+    COMPARISONS,
+    DIVISION_BY_ZERO,
+    FUNCTIONS,
+    ROUNDINGS,
+    SIGNS,
+    checked_sides,
+    too_large,
+)
 from dicelab.odds.questions import SUM, OpenQuestion
 from dicelab.odds.tree import (
     FIRST_WORD,
@@ -39,7 +48,6 @@ from dicelab.odds.tree import (
     dependencies_of,
     kept,
     meaning_of,
-    parts_of,
     walk,
 )
 
@@ -56,9 +64,6 @@ _ON_ARRAYS: dict[str, Any] = {
 }
 
 _DICE_AT_ONCE, _GAMES_AT_ONCE = 1 << 15, 1 << 11
-# A batch of games may take so much work, which is some seconds' worth. In each turn, every part of the loop
-# costs 1 for each game that goes on, and as much as so many games besides. Each die costs more.
-_MOST_WORK, _GAMES_A_CALL, _GAMES_A_DIE = 8 * 10**9, 3000, 40
 _FIRST_TURNS_SHOWN, _LAST_TURNS_SHOWN, _DICE_SHOWN_IN_TURN = 20, 10, 30
 # Roll once shows the dice behind so many repeated results, and past that only the results.
 _MOST_REPEATS_SHOWN = 3
@@ -111,7 +116,7 @@ class TreeRoller:
         self, seed: int, watcher: Watcher | None = None, turn_watcher: TurnWatcher | None = None
     ) -> None:
         # The size of numbers is checked beforehand, but those of a game only as they come.
-        self._turn_watcher, self._is_in_game, self._dice_rolled = turn_watcher, False, 0
+        self._turn_watcher, self._is_in_game, self.deadline = turn_watcher, False, Deadline()
         self._generator, self._watcher = np.random.default_rng(seed), watcher
         # These names hold one number, which a long game asks for very often.
         self._numbers: set[Name] = set()
@@ -133,11 +138,14 @@ class TreeRoller:
                 faces = np.clip(faces + step.added, step.low, step.high).astype(np.int64)
         return faces
 
-    def _dice(self, kind: DieKind, numbers: Numbers) -> RolledDice:
+    def _dice(self, kind: DieKind, numbers: Numbers, sides: Numbers | None) -> RolledDice:
         if self._is_in_game and np.maximum(numbers, 0).sum() > _GAMES_AT_ONCE * limits.MAX_DICE_IN_TURN:
             raise LimitError(f"A turn can roll {limits.MAX_DICE_IN_TURN:,} dice together at most.")
         throw = np.repeat(np.arange(len(numbers)), np.maximum(numbers, 0))
-        self._dice_rolled += len(throw)
+        if sides is not None and len(throw):
+            for end in (sides[throw].min(), sides[throw].max()):
+                checked_sides(end)
+            return RolledDice(self._generator.integers(sides[throw]) + 1, throw, len(numbers))
         if not kind.explosion:
             faces = self._after(kind.before, self._roll(kind.faces, len(throw)))
             return RolledDice(self._after(kind.after, faces), throw, len(numbers))
@@ -178,7 +186,8 @@ class TreeRoller:
         if isinstance(member, Deal):
             return member.deck.dealt(np.maximum(self.throw(member.number, throws, named), 0), self._generator)
         if isinstance(member, Dice):
-            return self._dice(member.kind, self.throw(member.number, throws, named))
+            sides = None if member.sides is None else self.throw(member.sides, throws, named)
+            return self._dice(member.kind, self.throw(member.number, throws, named), sides)
         return (
             named[member]
             if isinstance(member, Name)
@@ -231,10 +240,9 @@ class TreeRoller:
         """Play every game to its end, and return the names as they are then."""
         self._is_in_game, results, lines = True, loop.results, [(line, line.only) for line in loop.lines]
         self._numbers.update(loop.names, [loop.turns], results.values())
-        parts = sum(1 for outer in parts_of(loop)[:-1] for _ in walk(outer))
         ends = {name: np.empty(throws, dtype=np.int64) for name in (*loop.names, loop.turns)}
         now = {name: named[name] for name, _ in dependencies_of(loop)}
-        games, turn, work, dice_before = np.arange(throws), 0, 0, self._dice_rolled
+        games, turn = np.arange(throws), 0
         while True:
             # Many repeats are played at once, and unwatched.
             if self._watcher and self._turn_watcher:
@@ -245,13 +253,12 @@ class TreeRoller:
                 games, now = games[~is_over], {name: dice.among(~is_over) for name, dice in now.items()}
             if not len(games):
                 return {**named, **{name: _one_each(values) for name, values in ends.items()}}
-            work += parts * (len(games) + _GAMES_A_CALL)
-            if work + _GAMES_A_DIE * (self._dice_rolled - dice_before) > _MOST_WORK:
-                raise LimitError(
-                    f"This game may never end, or is too long: it can still go on after {turn:,} turns."
-                )
             within, turn = dict(now), turn + 1
             for line, only in lines:
+                if self.deadline.seconds_left < 0:
+                    raise LimitError(
+                        f"Time ran out in turn {turn:,} of a game, which is too long or may never end."
+                    )
                 within[line.name] = (
                     self._pool(line.pool, len(games), within)
                     if only is None
@@ -345,7 +352,7 @@ class ExpressionRoller:
     It throws in fixed batches, so that a seed gives the same at any speed. About `batch` rolls come of each.
     """
 
-    def __init__(self, program: "Program", seed: int | None) -> None:
+    def __init__(self, program: "Program", seed: int | None, deadline: Deadline) -> None:
         self._program = program
         divisions = sum(part.signs.count("/") for part in walk(program.node) if isinstance(part, Chain))
         self._throws = max(int(_DICE_AT_ONCE / max(_dice_a_throw(program), divisions / 2, 4)), 1)
@@ -354,14 +361,19 @@ class ExpressionRoller:
         self._seed = checked_seed(seed)
         self._thrower = TreeRoller(self._seed)
         self._batches, self._found, self._seconds = 0, 0, 0.0
-        self._ready = self._next_rolls()
+        self._ready = self._next_rolls(deadline)
         self.batch = max(self._found // self._batches, 1)
         self._origin = int(self._ready[0])
         self._counts: Counter[int] = Counter()
         self._width, self._moments = 1, np.zeros(3)
 
-    def _next_rolls(self) -> Numbers:
+    @property
+    def seconds_a_batch(self) -> float:
+        return self._seconds / self._batches
+
+    def _next_rolls(self, deadline: Deadline) -> Numbers:
         """Return the next batch that has any rolls which are not set aside, without those that are."""
+        self._thrower.deadline = deadline
         while True:
             thrown, wanted, start = self._batches * self._throws, self._found + 1, time.thread_time()
             is_late = self._seconds > min(_SECONDS_TO_FIND_ONE * wanted, _SECONDS_IF_RARE)
@@ -378,7 +390,7 @@ class ExpressionRoller:
         throws = limits.whole_number("The number of rolls", throws, 0, limits.MAX_ROLLS)
         while throws:
             if not len(self._ready):
-                self._ready = self._next_rolls()
+                self._ready = self._next_rolls(Deadline())
             taken, self._ready = self._ready[:throws], self._ready[throws:]
             throws -= len(taken)
             offsets = (taken - self._origin).astype(float)
@@ -469,7 +481,7 @@ class _GameLog:
         return (*lines, f"Then {dice}") if lines and dice else tuple(lines)
 
 
-def roll_once(program: "Program", seed: int | None) -> OneRoll:
+def roll_once(program: "Program", seed: int | None, deadline: Deadline) -> OneRoll:
     """Return one result, and the dice as they lay after any rerolls."""
     die = program.die
     dice: list[ShownDice] = []
@@ -483,6 +495,7 @@ def roll_once(program: "Program", seed: int | None) -> OneRoll:
 
     log, end, throws = _GameLog(program, dice), time.monotonic() + _SECONDS_TO_FIND_ONE, 0
     roller = TreeRoller(checked_seed(seed), watch, log.note)
+    roller.deadline = deadline
     while (result := int(roller.throw(program.node, 1, {})[0])) == SET_ASIDE:
         log.clear()
         throws += 1

@@ -62,8 +62,11 @@ class CompoundPart:
 
 @dataclass(frozen=True, eq=False)
 class Dice(CompoundPart):
+    """So many dice. If names give their `sides`, the `kind` has only the title and the faces that can be."""
+
     number: "Node"
     kind: DieKind
+    sides: "Node | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,6 +216,8 @@ def parts_of(part: Part) -> tuple[Part, ...]:
             return pool, *arguments
         case Repeat(number, result):
             return number, result
+        case Dice(number, _, sides) if sides is not None:
+            return number, sides
         case Ask(inner) | Dice(inner) | Deal(inner) | Apply(_, inner) | Phrase(_, inner):
             return (inner,)
         case DicePool(parts) | Chain(parts):

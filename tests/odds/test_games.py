@@ -11,9 +11,11 @@ import pytest
 import dicelab
 from dicelab import DiceError, exact_odds
 from dicelab.odds import simulate
-from dicelab.odds.effort import TooLargeError
+from dicelab.odds.effort import Deadline, TooLargeError
 from dicelab.odds.program import parse
 from dicelab.odds.worksheet.answers import Request, work_out
+from dicelab.odds.worksheet.findings import chance_finding
+from dicelab.odds.worksheet.shares import Shares
 
 SIX = "let r = 0; until r == 6 do set r = d6 end; "
 CRAPS = """let point = 0; let state = "open"
@@ -147,21 +149,67 @@ def test_a_game_that_may_never_end_is_refused_however_it_is_asked(text):
         assert not isinstance(refusal.value, TooLargeError)
 
 
-def test_the_simulation_gives_up_rather_than_drop_unfinished_games(monkeypatch):
-    monkeypatch.setattr(simulate, "_MOST_WORK", 10**7)
-    with pytest.raises(DiceError, match="still go on"):
-        simulate.ExpressionRoller(parse("let x = 0; until x < 0 do set x = d6 end; turns"), 1)
+def test_the_simulation_gives_up_rather_than_drop_unfinished_games():
+    with pytest.raises(DiceError, match="Time ran out"):
+        simulate.ExpressionRoller(parse("let x = 0; until x < 0 do set x = d6 end; turns"), 1, Deadline(4.4))
 
 
 def test_the_windows_exact_odds_do_not_wait_for_the_simulation(monkeypatch):
-    monkeypatch.setattr(simulate, "_MOST_WORK", 0)
+    monkeypatch.delattr(simulate.TreeRoller, "throw")
     *_, answers = work_out(Request(((ruin(100, 200) + "m == 200", None),), dicelab.get_die("d6"), {}))
     assert [(answer.problem, answer.shares.yes) for answer in answers.each] == [("", 0.5)]
 
 
-def test_too_many_turns_to_list_are_left_to_the_simulation():
-    with pytest.raises(TooLargeError, match="too many to list"):
-        exact_odds(ruin(100, 200) + "turns")
+@pytest.mark.parametrize(("result", "mean"), [("turns", "10,000"), ("3 * turns given m == 200", "30,000")])
+def test_too_many_turns_to_list_still_have_an_exact_mean(result, mean):
+    with pytest.raises(TooLargeError, match=f"too many to list exactly. Its exact mean is {mean}.$"):
+        exact_odds(ruin(100, 200) + result)
+
+
+@pytest.mark.parametrize("ending", ["d2 == 1", "d3 > 1"])
+def test_a_mean_that_rests_on_the_tail_is_not_given(ending):
+    odds = exact_odds(f"let p = 1; until {ending} do set p = 2 * p end; p")
+    assert (odds.mean, odds.spread) == (None, None)
+    assert "mean unknown" in odds.summary
+    assert "mean is unknown" in chance_finding(Shares.of(odds))
+
+
+def test_a_number_that_must_grow_far_is_not_taken_for_one_without_end():
+    assert exact_odds("let x = 0; until x // 100 >= 120 do set x = x + 1 end; x").outcomes == {12000: 1}
+
+
+@pytest.mark.thorough
+def test_a_d20_is_summed_until_it_shows_1():
+    odds = exact_odds("let s = 0; let r = 0; until r == 1 do set r = d20; set s = s + r end; s")
+    assert (odds.mean, odds.outcomes[3]) == (210, Fraction(1, 400))
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("let u = 8; until u == 2 do set u = u - 2 * (d(u) < 3) end; turns", 4 + 3 + 2),
+        ("let u = 6; until u == 2 do set u = u - 2 * (2d(u)kh1 <= 2) end; turns", 9 + 4),
+        ("let u = 4; let s = 0; until u == 0 do set s = s + d(u); set u = u - 1 end; s", 7),
+        ("let u = d4; count(4d(u), 2..3)", Fraction(5, 3)),
+        ("rule hit(n) = d6 > n; let k = 0; until k == 2 do set k = k + hit(k + 3) end; turns", 2 + 3),
+        (SIX + "turns given turns <= 2", Fraction(16, 11)),
+        ("let s = 0; until turns == 3 do set s = s + repeat(2, 2d2)kh1 end; s", 3 * Fraction(27, 8)),
+        ("let n = 0; until n == 2 do set n = count(deal(2, d{1,1,2,3}), 1) end; turns", 6),
+        ("let x = 0; until x > 8 do set x = d6! end; turns", 9),
+        ('let s = "a"; until s == "c" do set s = if s == "a" then d{a, b} else d{a, c} end; turns', 6),
+        ("let s = 0; until d2 == 1 or turns == 3 do set s = s + turns + 1 end; s", Fraction(11, 8)),
+        (SIX + "let n = turns; until n == 0 or turns == 2 do set n = n - 1 end; turns", Fraction(11, 6)),
+        ("let p = 2d2; let r = 0; until r do set r = d4 <= count(p, 2) + 1 end; turns", Fraction(7, 3)),
+        ("let r = 0; until r == 6 do set r = die end; turns", Fraction(8, 3)),
+        ("let h = 3; until h <= 0 do set h = h + (if d4 == 1 then 1 else -1) end; turns", 6),
+    ],
+)
+def test_games_that_were_worked_out_by_hand(text, mean):
+    program = parse(text, dicelab.get_die("d6").with_weights([1, 1, 1, 1, 1, 3]))
+    odds, roller = program.odds(), program.roller(1)
+    assert float(odds.mean) == pytest.approx(float(mean), abs=1e-8)
+    roller.advance(4000)
+    assert abs(roller.snapshot().mean - float(mean)) < 4.5 * odds.spread / math.sqrt(4000)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +220,8 @@ def test_too_many_turns_to_list_are_left_to_the_simulation():
         ("until d2 == 1 do set turns = 1 end; 1", "cannot be set"),
         ("let turns = 0; until d2 == 1 do let x = 1 end; 1", "by itself"),
         ("let x = 0; until x do let x = d6; set x = 1 end; 1", "before the loop"),
-        ("let u = 8; until u == 2 do set u = u - 2 * (d(u) < 3) end; turns", "Choose the die"),
+        ("let u = 8; until u == 2 do set u = u - 2 * (d(u)! < 3) end; turns", "Choose the die"),
+        ("let u = 2; until u < 0 do set u = u - d(u) end; turns", "number of sides"),
         pytest.param(f"let x=0; until x do {'set x=d2;' * 1000} end; x", "at most .* lines", id="long"),
         ("rule x = d6; until d2 == 1 do set x = 1 end; x", "is a rule"),
         ("let x = 0; until x do let r = d6; set x = r end; r", "no value"),

@@ -22,7 +22,7 @@ from dicelab.odds.notation.hints import (
     NO_NESTED_LOOPS,
     fail_with_advice,
 )
-from dicelab.odds.notation.modifiers import Modifier, effective, read_modifier
+from dicelab.odds.notation.modifiers import SELECTIONS, Modifier, effective, read_modifier
 from dicelab.odds.notation.pools import (
     HIGHEST,
     LOWEST,
@@ -72,6 +72,7 @@ class Faces(NamedTuple):
     kind: DieKind
     printed: Any
     words: frozenset[int] = frozenset()
+    sides: Node | None = None
 
 
 def _even(title: str, values: range) -> Faces:
@@ -578,11 +579,13 @@ class Builder:
             return listed(context, tree)
         if isinstance(sides, str):
             return named(context, sides)
-        if constant(self._numeric(sides, False)) is None:
-            example = "if size == 8 then d8 else d6"
-            self._fail(f"A die's sides cannot be rolled or set. Choose the die, as in {example}.", _at(sides))
-        title = f"d{context.source.typed_in(_span(sides)).upper()}" if self._given else ""
-        return numbered(context, self._fixed(sides), _at(sides), title)
+        node, title = self._numeric(sides, False), f"d{context.source.typed_in(_span(sides)).upper()}"
+        if is_rolled(node):
+            self._fail("Name the roll that gives the sides, as in let size = d6; d(size).", _at(sides))
+        if (number := constant(node)) is None:
+            ends = (1, limits.MAX_SIDES_IN_TERM)
+            return Faces(DieKind(title, Distribution.of_faces(ends)), (), sides=node)
+        return numbered(context, number, _at(sides), title if self._given else "")
 
     def _number_of_dice(self, tree: Any) -> Node:
         number = self._numeric(tree, False)
@@ -626,12 +629,16 @@ class Builder:
         how_many, sides, modifiers = tree.children
         number = 1 if how_many is None else self._number_of_dice(how_many)
         check_is_not_digits(self._context, tree)
-        kind, printed, words = self._faces(sides)
+        kind, printed, words, size = self._faces(sides)
         if self._uses and (modifiers.children or sides.data == "faces"):
             self._parts_of_rules += len(printed) // _FACES_A_PART
         read = self._modifiers(modifiers.children)
+        for modifier in (one for one in read if size is not None and one.job not in SELECTIONS):
+            self._fail(
+                "Dice whose sides change can only be kept or dropped. Choose the die with “if”.", modifier.at
+            )
         is_fixed = (how_many is None or how_many.data == "number") and self._is_fixed(tree)
-        pool, has_marks = DicePool((Dice(number, kind),)), kind.title == CURRENT_DIE
+        pool, has_marks = DicePool((Dice(number, kind, size),)), kind.title == CURRENT_DIE
         term = Term(pool, printed, _span(tree), words, has_marks, is_fixed)
         return modified(self._context, term, read)._replace(is_fixed=is_fixed)
 

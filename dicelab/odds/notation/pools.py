@@ -207,7 +207,7 @@ def dealt(
 ) -> Value:
     """Return a pool of so many faces of the die that the value rolls, which stands `inside` the call."""
     match context.pool_of(value.dice) if isinstance(value.dice, Name) else value.dice:
-        case DicePool((Dice(1, DieKind(avoided=None, before=(), explosion=None) as kind),), ()) if (
+        case DicePool((Dice(1, DieKind(avoided=None, before=(), explosion=None) as kind, None),), ()) if (
             value.term or value.words
         ):
             pass

@@ -10,7 +10,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import abridged, listed
-from dicelab.odds.effort import Deadline, TooLargeError
+from dicelab.odds.effort import GRACE, Deadline, TooLargeError
 from dicelab.odds.notation.source import AmbiguityError, NotationError, Note
 from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, titles_of
 from dicelab.odds.program import AnyDiceProgram, Program, parse
@@ -101,7 +101,7 @@ def _stand_in(roller: ExpressionRoller, start: float) -> Sample:
     end = max(start + limits.MAX_ODDS_SECONDS, time.monotonic() + _LEAST_SECONDS_TO_ROLL)
     for done in range(0, _STAND_IN_ROLLS, roller.batch)[:_STAND_IN_BATCHES]:
         roller.advance(min(roller.batch, _STAND_IN_ROLLS - done))
-        if time.monotonic() > end:
+        if time.monotonic() + roller.seconds_a_batch > end:
             break
     return roller.snapshot()
 
@@ -127,7 +127,8 @@ def _solved(program: Program) -> Answer:
         return _with_outputs(program)
     shares, problem, start = None, "", time.monotonic()
     try:
-        shares = Shares.of(program.odds())
+        # A game's first batch can be slow, so its time is kept back.
+        shares = Shares.of(program.odds(Deadline(_LEAST_SECONDS_TO_ROLL) if program.is_game else None))
     except TooLargeError as error:
         problem = f"{error} "
     except DiceError as error:
@@ -136,7 +137,8 @@ def _solved(program: Program) -> Answer:
         # Setting up a simulation plays a batch of games, for which exact odds should not wait.
         return Answer(program, shares=shares, batch=_GAMES_IN_STEP)
     try:
-        roller = program.roller(_STAND_IN_SEED)
+        spent = min(time.monotonic() - start, GRACE * limits.MAX_ODDS_SECONDS - _LEAST_SECONDS_TO_ROLL)
+        roller = ExpressionRoller(program, _STAND_IN_SEED, Deadline(spent))
         if shares is None:
             shares, problem = Shares.of(_stand_in(roller, start)), f"{problem}It is simulated instead."
     except DiceError as error:

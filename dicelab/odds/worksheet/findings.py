@@ -1,5 +1,6 @@
 """The sentences above the pictures. They use only what has been worked out already."""
 
+import math
 from collections.abc import Sequence
 
 from dicelab.core.text import abridged, approximate, counted, listed
@@ -40,7 +41,8 @@ def _answer(one: Shares, view: View, target: int | None) -> str:
         if len(tied) > 1:
             return f"the likeliest results are {listed(tied, most=3)}, at {chance} each"
         return f"the likeliest result is {tied[0]}, at {chance}"
-    mean = f"the mean is {about}{approximate(one.mean, 4)}"
+    figure = "unknown, and perhaps infinite" if math.isnan(one.mean) else approximate(one.mean, 4)
+    mean = f"the mean is {about}{figure}"
     if target is None:
         return mean
     chance = one.chance_text(view.meets(one.values, target))
