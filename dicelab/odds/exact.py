@@ -418,10 +418,6 @@ class SweepGrid:
         if all(odds.is_yes_or_no for odds in self.odds.values()):
             return {"Chance": [[odds.chance for odds in row] for row in cells]}
         if not any(odds.has_words for odds in self.odds.values()):
-            if any(odds.mean is None for odds in self.odds.values()):
-                raise DiceError(
-                    "Some of these means are unknown, and perhaps infinite. Ask for a chance instead."
-                )
             return {"Mean": [[odds.mean for odds in row] for row in cells]}
         found = {value: odds for odds in self.odds.values() for value in odds.distribution.values}
         tables = {

@@ -254,7 +254,10 @@ def _swept_odds(
             )
         programs.append(program)
         deadline.check()
-    return odds_of(programs, deadline)
+    found = odds_of(programs, deadline)
+    if any(odds.mean is None and not odds.has_words for odds in found):
+        raise DiceError("Some of these means are unknown, and perhaps infinite. Sweep a chance instead.")
+    return found
 
 
 def sweep(

@@ -171,6 +171,8 @@ def test_a_mean_that_rests_on_the_tail_is_not_given(ending):
     odds = exact_odds(f"let p = 1; until {ending} do set p = 2 * p end; p")
     assert (odds.mean, odds.spread) == (None, None)
     assert "mean unknown" in odds.summary
+    with pytest.raises(DiceError, match="means are unknown"):
+        dicelab.sweep_odds(odds.expression, "p", [1, 2])
     assert "mean is unknown" in chance_finding(Shares.of(odds))
 
 
@@ -221,6 +223,7 @@ def test_games_that_were_worked_out_by_hand(text, mean):
         ("let turns = 0; until d2 == 1 do let x = 1 end; 1", "by itself"),
         ("let x = 0; until x do let x = d6; set x = 1 end; 1", "before the loop"),
         ("let u = 8; until u == 2 do set u = u - 2 * (d(u)! < 3) end; turns", "Choose the die"),
+        ("let u = d6; pool(d(u), d6)r1", "Choose the die"),
         ("let u = 2; until u < 0 do set u = u - d(u) end; turns", "number of sides"),
         pytest.param(f"let x=0; until x do {'set x=d2;' * 1000} end; x", "at most .* lines", id="long"),
         ("rule x = d6; until d2 == 1 do set x = 1 end; x", "is a rule"),

@@ -22,7 +22,7 @@ from dicelab.odds.notation.hints import (
     NO_NESTED_LOOPS,
     fail_with_advice,
 )
-from dicelab.odds.notation.modifiers import SELECTIONS, Modifier, effective, read_modifier
+from dicelab.odds.notation.modifiers import Modifier, effective, read_modifier
 from dicelab.odds.notation.pools import (
     HIGHEST,
     LOWEST,
@@ -633,11 +633,7 @@ class Builder:
         if self._uses and (modifiers.children or sides.data == "faces"):
             self._parts_of_rules += len(printed) // _FACES_A_PART
         read = self._modifiers(modifiers.children)
-        for modifier in (one for one in read if size is not None and one.job not in SELECTIONS):
-            self._fail(
-                "Dice whose sides change can only be kept or dropped. Choose the die with “if”.", modifier.at
-            )
-        is_fixed = (how_many is None or how_many.data == "number") and self._is_fixed(tree)
+        is_fixed = (how_many is None or how_many.data == "number") and size is None and self._is_fixed(tree)
         pool, has_marks = DicePool((Dice(number, kind, size),)), kind.title == CURRENT_DIE
         term = Term(pool, printed, _span(tree), words, has_marks, is_fixed)
         return modified(self._context, term, read)._replace(is_fixed=is_fixed)

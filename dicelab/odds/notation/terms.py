@@ -271,6 +271,10 @@ def modified(context: Context, term: Term, modifiers: Sequence[Modifier]) -> Val
                 "Dice with words cannot be kept, rerolled or exploded. Ask with count().", modifier.at
             )
         return Value(Ask(pool, Nth(1)), pool, is_one_die(pool), term.words)
+    if any(isinstance(member, Dice) and member.sides is not None for member in pool.members):
+        for modifier in (modifier for modifier in modifiers if modifier.job not in SELECTIONS):
+            cause = "Dice whose sides change can only be kept or dropped. Choose the die with “if”."
+            context.fail(cause, modifier.at)
     if not modifiers:
         return Value(Ask(pool), pool, is_one_die(pool), has_marks=term.has_marks, term=pool)
     for modifier in modifiers:
