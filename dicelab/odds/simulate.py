@@ -257,7 +257,7 @@ class TreeRoller:
             for line, only in lines:
                 if self.deadline.seconds_left < 0:
                     raise LimitError(
-                        f"Time ran out in turn {turn:,} of a game, which is too long or may never end."
+                        f"Time ran out in turn {turn:,} of a game, so there is no telling how it ends."
                     )
                 within[line.name] = (
                     self._pool(line.pool, len(games), within)
