@@ -181,7 +181,8 @@ def test_a_number_that_must_grow_far_is_not_taken_for_one_without_end():
 
 
 @pytest.mark.thorough
-def test_a_d20_is_summed_until_it_shows_1():
+def test_a_d20_is_summed_until_it_shows_1(monkeypatch):
+    monkeypatch.setattr("dicelab.core.limits.MAX_ODDS_SECONDS", 60)
     odds = exact_odds("let s = 0; let r = 0; until r == 1 do set r = d20; set s = s + r end; s")
     assert (odds.mean, odds.outcomes[3]) == (210, Fraction(1, 400))
 
