@@ -135,13 +135,20 @@ def _balanced(body: Body) -> list[int]:
     return [int(value) for value in (best + count + 1) // 2]
 
 
+def _upside_down(value: int) -> int:
+    """Return the number that a value reads as when upside down, which is itself if it reads as no other."""
+    turned = str(value)[::-1].translate(_UPSIDE_DOWN)
+    return int(turned) if set(turned) <= set("01689") and not turned.startswith("0") else value
+
+
 def mark_for(value: int, values: set[int]) -> str:
-    """Return the value as printed, with a full stop if, upside down, it reads as another of `values`."""
-    text = str(value)
-    turned = text[::-1].translate(_UPSIDE_DOWN)
-    readable = set(text) <= set("01689") and not turned.startswith("0")
-    ambiguous = readable and turned != text and int(turned) in values
-    return f"{text}." if ambiguous else text
+    """Return the value as printed, with a full stop if, upside down, it reads as another number.
+
+    Everyone knows the range of a die that counts up from 0 or 1, so there only its own `values` can mislead.
+    """
+    turned = _upside_down(value)
+    counts_up = min(values) in (0, 1) and max(values) - min(values) < len(values)
+    return f"{value}." if turned != value and (turned in values or not counts_up) else str(value)
 
 
 def _labelled(values: list[int]) -> Labels:
@@ -324,7 +331,8 @@ def relabelled(die: Die, face: int, value: int | None = None, mark: str | None =
     before, after = set(die.values), {value, *(other.value for other in labels[:face] + labels[face + 1 :])}
     # A new 9 makes the 6 ambiguous, and a new 91 the 16.
     for position, label in enumerate(labels):
-        if label.mark == mark_for(label.value, before):
+        meets_its_twin = label.mark == str(label.value) and _upside_down(label.value) in after - before
+        if meets_its_twin or label.mark == mark_for(label.value, before):
             labels[position] = replace(label, mark=mark_for(label.value, after))
     logo = old.logo if mark is None else None
     if mark is None and logo:

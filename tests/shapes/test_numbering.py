@@ -11,7 +11,7 @@ from dicelab.shapes.dice import shape_of
 from dicelab.shapes.facts import balance_score, opposite_sums, reading_rule
 from dicelab.shapes.marks.fonts import typeface
 from dicelab.shapes.marks.layout import place_marks
-from dicelab.shapes.numbering import SCHEMES, numbering_of
+from dicelab.shapes.numbering import SCHEMES, numbering_of, with_values
 
 EVERY_DIE = [entry.id for entry in catalogue()] + [
     "bipyramid:faces=10",
@@ -210,7 +210,7 @@ def test_the_full_stop_comes_and_goes_with_the_other_number():
     with_nine = relabelled("d6", 0, 9)
     assert stopped(with_nine) == {"6.", "9."}
     assert relabelled(with_nine, 0, 1).labels == get_die("d6").labels
-    assert stopped(relabelled(with_nine, 5, 7)) == set()
+    assert stopped(relabelled(with_nine, 5, 7)) == {"9."}
 
 
 @pytest.mark.parametrize(("name", "scheme"), [("d6", "standard"), ("d8", "spindown"), ("d12", "doubled")])
@@ -221,3 +221,11 @@ def test_an_older_die_keeps_its_full_stop_and_its_numbering(name, scheme):
     assert numbering_of(older) == scheme
     assert stopped(relabelled(older, one, 2)) == {"6."}
     assert stopped(relabelled(relabelled(older, one, 9), one, 1)) == set()
+
+
+def test_a_die_of_unknown_range_dots_whatever_turns_into_another_number():
+    die = with_values(get_die("d6"), [1, 8, 9, 10, 11, 18])
+    assert stopped(die) == {"9.", "18."}
+    older = die.with_labels(tuple(Label(label.value, str(label.value)) for label in die.labels))
+    assert stopped(relabelled(older, 0, 2)) == set()
+    assert stopped(relabelled(older, 0, 6)) == {"6.", "9."}
