@@ -95,13 +95,16 @@ def approximate(value: Number, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
-def percent_of(part: int, whole: int) -> str:
-    """Return what `percent` would, without the work of putting the fraction in lowest terms."""
-    rest = whole - part
+def percent_of(part: int, whole: int, in_column: bool = False) -> str:
+    """Return what `percent` would, without the work of putting the fraction in lowest terms.
+
+    In a column, even a tiny share is a percentage, so that all have one unit.
+    """
+    rest, (scale, unit) = whole - part, (100, "%") if in_column else (1, "")
     if 0 < part * _TINY_IS_ONE_IN < whole:
-        return _scientific(_quotient(part, whole, 3))
+        return _scientific(_quotient(part * scale, whole, 3)) + unit
     if 0 < rest * _TINY_IS_ONE_IN < whole:
-        return f"all but {_scientific(_quotient(rest, whole, 3))}"
+        return f"all but {_scientific(_quotient(rest * scale, whole, 3))}{unit}"
     if 0 < rest * 100 < whole:
         return f"{100 - _quotient(rest * 100, whole, 2):f}%"
     return f"{_quotient(part * 100, whole, 3):f}%"

@@ -387,7 +387,7 @@ def distribution_chart(
     per_bar = f", per {bins.width:,} values" if bins.width > 1 else ""
     up = {View.EXACTLY: per_bar, View.AT_LEAST: " of this or more", View.AT_MOST: " of this or less"}[view]
     return Chart(
-        f"The odds of {listed([one.name for one in series])}",
+        f"The odds of {listed([one.name for one in sorted(series, key=lambda one: one.place)])}",
         _caption(series, rolled),
         bins.axis,
         Axis(f"Chance{up}", 0, top, Scale.SHARE),

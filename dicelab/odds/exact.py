@@ -82,7 +82,7 @@ def _chances(distribution: Distribution, up_to: Sequence[int], index: int) -> tu
     # Without the tail, which may lie on either side.
     weight, mass = distribution.weights[index], up_to[-1]
     parts = (weight, mass - up_to[index], up_to[index + 1])
-    return *(percent_of(part, mass) for part in parts), str(mpq(weight, distribution.total))
+    return *(percent_of(part, mass, in_column=True) for part in parts), str(mpq(weight, distribution.total))
 
 
 def _figure(number: Any, digits: int) -> str:

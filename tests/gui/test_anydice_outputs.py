@@ -1,10 +1,12 @@
 import pytest
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from dicelab import get_die
 from dicelab.store.lessons import Screen
 from dicelab.store.settings import TabSettings
 from tests.gui.user import (
     Key,
+    click_at,
     control,
     notices,
     open_tab,
@@ -12,6 +14,7 @@ from tests.gui.user import (
     pick,
     press,
     shortcut,
+    texts,
     wait_for_finding,
     wait_for_jobs,
     wait_until,
@@ -37,18 +40,42 @@ def drawn(window):
 
 def test_the_user_picks_among_fifty_outputs_from_the_keyboard(window):
     ask(window, FIFTY)
-    # The other expression keeps one of the six colours.
-    assert drawn(window)[:5] == [f"<b>plus {n}" for n in range(1, 6)]
+    # The other expression keeps one of the six colours, and the selected output another.
+    first = [f"<b>plus {n}" for n in range(1, 5)]
+    assert drawn(window)[:-1] == first
     outputs = control(window, "Outputs of expression 1")
     press(outputs, Key.Key_End, Key.Key_Space)
     wait_for_finding(window, "<b>plus 50: the chance of 54 or more is 50%, and the mean is 53.5.")
-    assert window.workbench.odds.value.rules[0].outputs == tuple(f"<b>plus {n}" for n in (50, 1, 2, 3, 4))
+    assert drawn(window)[:-1] == ["<b>plus 50", *first]
+    assert "50 outputs. Untick one to tick another." in texts(window)
+    assert outputs.currentItem().text() == "<b>plus 50  ·  mean 53.5"
+    assert window.tab.page.aside.startswith("<b>plus 1: 0%  ·  <b>plus 2: 0%")
+    assert "plus 4, <b>plus 50 and" in control(window, "Chart of the odds").figure.title
     assert len({one.place for one in window.tab.page.series}) == 6
     press(outputs, Key.Key_Home, Key.Key_Space)
     wait_until(lambda: "<b>plus 1" not in drawn(window))
+    assert outputs.currentRow() == 1
     shortcut(window, "Ctrl+Z")
     wait_until(lambda: "<b>plus 1" in drawn(window))
+    assert outputs.currentRow() == 0
     assert "cannot be rolled or simulated" in control(window, "One roll").accessibleDescription()
+
+
+def test_the_table_is_that_of_the_highlighted_output_in_one_unit(window):
+    ask(window, 'loop N over {15..22} { output Nd6 named "[N] dice" }')
+    outputs = control(window, "Outputs of expression 1")
+    click_at(outputs.viewport(), outputs.visualItemRect(outputs.item(5)).center())
+    open_tab(window, "Table")
+    wait_for_finding(window, "20 dice: mean 70")
+    table = control(window, "Table of the odds")
+    wait_until(lambda: table.rows)
+    assert table.rows[0][1] == "2.74 × 10⁻¹⁴%"
+    assert table.rows[1][2] == "all but 2.74 × 10⁻¹⁴%"
+    cell, option = table.model().index(40, 4), QStyleOptionViewItem()
+    option.rect.setWidth(100)
+    table.itemDelegate().initStyleOption(option, cell)
+    assert "…" in option.text and "/" in option.text
+    assert option.fontMetrics.horizontalAdvance(option.text) < 100
 
 
 def test_the_picks_come_back_on_the_next_start_and_stay_in_a_step(window, launch):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from dicelab.core.text import abridged, displayed
 from dicelab.figures.drawing import SMALL, font
@@ -17,7 +17,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 21
 ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_LONGEST_TOOLTIP = 600
+_LONGEST_TOOLTIP, _SHORTEST_FRACTION, _PADDING = 600, 7, 16
 
 
 class LazyRows(Sequence[Sequence[str]]):
@@ -61,6 +61,8 @@ class _Texts(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return displayed(abridged(self.rows[index.row()][index.column()], self.longest))
+        if role == _Role.UserRole:
+            return self.rows[index.row()][index.column()]
         if role == _Role.ToolTipRole:
             text = abridged(self.rows[index.row()][index.column()], _LONGEST_TOOLTIP)
             return plain_tooltip(text.replace("/", " / "))
@@ -71,6 +73,22 @@ class _Texts(QAbstractTableModel):
         if role == _Role.ForegroundRole and index.row() in self.marked:
             return QColor(self._workbench.palette.contrast)
         return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
+
+
+class _FractionFitter(QStyledItemDelegate):
+    """Qt would cut the middle out of a fraction that is too wide, and the slash with it."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        full, room = index.data(_Role.UserRole), option.rect.width() - _PADDING
+        if room > 0 and "/" in full and full.replace("/", "", 1).isdigit():
+            for longest in range(len(option.text), _SHORTEST_FRACTION - 1, -1):
+                if option.fontMetrics.horizontalAdvance(option.text) > room:
+                    option.text = abridged(full, longest)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        option.rect = QRect()
+        return super().sizeHint(option, index)
 
 
 class TextTable(QTableView):
@@ -84,6 +102,7 @@ class TextTable(QTableView):
         self._texts = _Texts(self, workbench, text_columns)
         self._texts.longest = longest
         self.setModel(self._texts)
+        self.setItemDelegate(_FractionFitter(self))
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -237,12 +237,26 @@ class Worksheet(NamedTuple):
         programs = sum(bool(answer.outputs) for answer in self.answers.each)
         return (MOST_DRAWN - len(self.answers.each) + programs) // max(programs, 1)
 
-    def drawn_outputs(self, index: int) -> list[str]:
-        """Return the titles that the user picked, or else the first ones. The one in front leads."""
+    def _drawable(self, index: int) -> list[str]:
         answer = self.answer_at(index)
-        titles = [title for title, output in answer.outputs.items() if output.shares] if answer else []
-        picks = [title for title in dict.fromkeys(self.settings.listed[index].outputs) if title in titles]
-        return (picks or titles)[: self.room_for_outputs]
+        return [title for title, output in answer.outputs.items() if output.shares] if answer else []
+
+    def most_ticks(self, index: int) -> int:
+        """Return how many outputs may be ticked. Unless all fit, a colour is kept for the one in front."""
+        return self.room_for_outputs - (len(self._drawable(index)) > self.room_for_outputs)
+
+    def ticked_outputs(self, index: int) -> list[str]:
+        """Return the titles that the user ticked, or else the first ones, in the program's order."""
+        titles, picks = self._drawable(index), self.settings.listed[index].outputs
+        # The first pick is the one in front, which comes again if it is ticked.
+        ticked = [title for title in titles if title in picks[1:]] if set(picks) & set(titles) else titles
+        return ticked[: self.most_ticks(index)]
+
+    def drawn_outputs(self, index: int) -> list[str]:
+        """Return the title of the output in front, and then those of the other ticked ones."""
+        titles = self._drawable(index)
+        front = [title for title in self.settings.listed[index].outputs[:1] if title in titles]
+        return list(dict.fromkeys(front + self.ticked_outputs(index))) or titles[:1]
 
     def _series_of(self, index: int, answer: Answer, place: int) -> list[Shown]:
         rule, drawn = self.settings.listed[index], self.drawn_outputs(index)

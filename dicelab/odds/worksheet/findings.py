@@ -56,6 +56,17 @@ def chance_finding(one: Shares, view: View = View.EXACTLY, target: int | None = 
     return f"{sentence}."
 
 
+def others_finding(others: Sequence[Shares], view: View = View.EXACTLY, target: int | None = None) -> str:
+    """Return the line under the finding. Several exact answers have one number each, so that it is short."""
+    if len(others) < 2 or not all(
+        one.kind is ResultKind.NUMBERS and one.is_exact and math.isfinite(one.mean) for one in others
+    ):
+        return " ".join(chance_finding(one, view, target) for one in others)
+    if target is None:
+        return "  ·  ".join(f"{one.name}: mean {approximate(one.mean, 4)}" for one in others)
+    return "  ·  ".join(f"{one.name}: {one.chance_text(view.meets(one.values, target))}" for one in others)
+
+
 def chance_question(series: Sequence[Shares], view: View = View.EXACTLY, target: int | None = None) -> str:
     """Return what a class is to predict, while the chances are hidden."""
     names = listed([one.name for one in series], most=4)

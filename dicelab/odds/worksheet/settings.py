@@ -23,7 +23,7 @@ SIDES: tuple[Side, Side] = ("attacker", "defender")
 class Rule:
     """A named expression. An example stops being one when it is edited.
 
-    Of an AnyDice program, the `outputs` with these titles are drawn, the first in front.
+    Of an AnyDice program, `outputs` has the title of the one in front, and then those that are ticked.
     """
 
     text: str = ""

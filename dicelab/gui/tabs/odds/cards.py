@@ -4,7 +4,7 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -74,7 +74,7 @@ class RuleCard(QFrame):
         self.box.entered.connect(partial(rules.choose, index))
         self._reading = described(label(style="muted", wrap=True), f"Reading of {it}", "")
         self._problem, self._offers = Notice(), Offers(partial(rules.reread, index))
-        self._outputs = OutputList(rules, index)
+        self.outputs = OutputList(rules, index)
         self._naming = column(spacing=TIGHT)
         self._seek = button("Go to the error", "Put the cursor at the mark", self.box.go_to_error, "quiet")
         self._notes = panel(column(self._seek, self._offers, self._naming, spacing=TIGHT))
@@ -88,7 +88,7 @@ class RuleCard(QFrame):
         self._example = label("An example", "muted")
         foot = row(label("Read as", "muted"), self._dialect, STRETCH, self._example)
         self._parts = column(
-            self.box, self._reading, self._outputs, self._problem, self._notes, foot, spacing=TIGHT + 2
+            self.box, self._reading, self.outputs, self._problem, self._notes, foot, spacing=TIGHT + 2
         )
         self._body = panel(self._parts)
         head = row(self._compared, (self._name, 1), remove, spacing=0)
@@ -129,7 +129,7 @@ class RuleCard(QFrame):
             self.box.setFocus()
         for part in (self._reading, self._problem, self._notes):
             part.setEnabled(answer is not None)
-        self._outputs.show_outputs()
+        self.outputs.show_outputs()
         if answer:
             self._show_answer(answer)
         else:
@@ -221,6 +221,7 @@ class RulePanel(QWidget):
         self._show_numbers()
         if before != (len(self._cards), list(self._boxes)):
             follow_layout_with_tab_key(self)
+        QTimer.singleShot(40, self, self._share_room)
         # A card grows with its answer, whose notes would be out of sight at the foot of the list.
         answer = (
             None if rules.settings.value.front is None else rules.sheet.answer_at(rules.settings.value.front)
@@ -230,6 +231,15 @@ class RulePanel(QWidget):
             self._chosen, self._said = rules.settings.value.front, said
             # Once the cards have their places.
             QTimer.singleShot(50, self, self._reveal_chosen)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        QTimer.singleShot(40, self, self._share_room)
+
+    def _share_room(self) -> None:
+        view = self._area.viewport()
+        spare = view.height() - self._list.heightForWidth(view.width()) - GAP
+        for card in self._cards:
+            spare -= card.outputs.grow(spare) if card.outputs.isVisible() else 0
 
     def _reveal_chosen(self) -> None:
         if self._chosen is None:

@@ -48,6 +48,7 @@ from dicelab.odds.worksheet.findings import (
     chance_question,
     is_front_unanswered,
     left_out,
+    others_finding,
     why_nothing,
 )
 from dicelab.odds.worksheet.shares import ResultKind, Shares, View
@@ -357,8 +358,9 @@ class ChancesPage(TabPage):
             self.ask(None)
             self.say(why_nothing(self._rules.sheet.shown))
             return
-        first, *rest = (chance_finding(one, self._view, self.target) for one in self.series)
-        rest = [] if kind is ResultKind.YES_OR_NO else rest
+        first = chance_finding(self.series[0], self._view, self.target)
+        others = [] if kind is ResultKind.YES_OR_NO else self.series[1:]
+        rest = [others_finding(others, self._view, self.target)] if others else []
         if is_unanswered:
             first, rest = why_nothing(self._rules.sheet.shown), [first, *rest]
         first = self._rules.sheet.caveat + first

@@ -1,17 +1,17 @@
 """The outputs of an AnyDice program, among which the user picks those to draw."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from dicelab.core.text import displayed
+from dicelab.core.text import approximate, displayed
 from dicelab.gui.tabs.odds.rule_list import RuleList
 from dicelab.gui.widgets.basics import TIGHT, column, described, label
 
-_MOST_ROWS = 6
+_FEWEST_ROWS = 6
 
 
 class OutputList(QWidget):
-    """A tick draws an output. The selected one is in front, if it is drawn."""
+    """The selected output is drawn in front, and the ticked ones behind it."""
 
     def __init__(self, rules: RuleList, index: int) -> None:
         super().__init__()
@@ -21,33 +21,43 @@ class OutputList(QWidget):
         self._list = described(
             QListWidget(),
             f"Outputs of expression {index + 1}",
-            "Tick those to draw. Select one to give it the bars and the table",
+            "Select one to give it the bars and the table. Tick those to compare it with",
         )
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.itemChanged.connect(self._take_tick)
         self._list.currentRowChanged.connect(self._bring_forward)
-        self._list.clicked.connect(lambda place: self._bring_forward(place.row()))
+        self._list.pressed.connect(lambda place: self._bring_forward(place.row()))
         self.setLayout(column(self._heading, self._list, spacing=TIGHT))
         self.hide()
 
-    def _draw(self, first: list[str], without: str) -> None:
-        sheet = self._rules.sheet
-        rest = [title for title in sheet.drawn_outputs(self._index) if title != without]
-        if titles := (first + rest)[: sheet.room_for_outputs]:
-            self._rules.draw_outputs(self._index, titles)
-        # The last tick cannot be taken away.
+    def _take_tick(self, item: QListWidgetItem) -> None:
+        sheet, title = self._rules.sheet, self._titles[self._list.row(item)]
+        front, ticked = sheet.drawn_outputs(self._index)[0], sheet.ticked_outputs(self._index)
+        if title in ticked:
+            ticked.remove(title)
+            self._rules.draw_outputs(
+                self._index, [ticked[0] if ticked and front == title else front, *ticked]
+            )
+        elif len(ticked) < sheet.most_ticks(self._index):
+            self._rules.draw_outputs(self._index, [title, *ticked, title])
+        else:
+            self._bring_forward(self._list.row(item))
         self.show_outputs()
 
-    def _take_tick(self, item: QListWidgetItem) -> None:
-        title = self._titles[self._list.row(item)]
-        with QSignalBlocker(self._list):
-            self._list.setCurrentItem(item)
-        self._draw([title] if item.checkState() == Qt.CheckState.Checked else [], without=title)
-
     def _bring_forward(self, row: int) -> None:
-        if row >= 0 and (title := self._titles[row]) in self._rules.sheet.drawn_outputs(self._index)[1:]:
-            self._draw([title], without=title)
+        sheet = self._rules.sheet
+        if row >= 0 and [title := self._titles[row]] != sheet.drawn_outputs(self._index)[:1]:
+            self._rules.draw_outputs(self._index, [title, *sheet.ticked_outputs(self._index)])
+        self._rules.choose(self._index)
+
+    def grow(self, spare: int) -> int:
+        """Take whole rows of the spare height, or give them back if it is negative. Return what was taken."""
+        before, count = self._list.minimumHeight(), self._list.count()
+        step, frame = max(self._list.sizeHintForRow(0), 1), 2 * self._list.frameWidth()
+        rows = min(count, max((before + spare - frame) // step, _FEWEST_ROWS))
+        self._list.setFixedHeight(rows * step + frame)
+        return self._list.minimumHeight() - before
 
     def show_outputs(self) -> None:
         sheet = self._rules.sheet
@@ -58,28 +68,33 @@ class OutputList(QWidget):
             return
         self.setVisible(len(answer.outputs) > 1)
         self._titles, drawn = list(answer.outputs), sheet.drawn_outputs(self._index)
-        count, room = len(self._titles), sheet.room_for_outputs
-        self._heading.setText(
-            f"{count:,} outputs. Tick {f'up to {room}' if count > room else 'those'} to draw."
+        count, ticked = len(self._titles), sheet.ticked_outputs(self._index)
+        left = sheet.most_ticks(self._index) - len(ticked)
+        advice = (
+            "Tick those to compare."
+            if left or count <= sheet.room_for_outputs
+            else "Untick one to tick another."
         )
+        self._heading.setText(f"{count:,} outputs. {advice if left or ticked else 'Select one to draw.'}")
         with QSignalBlocker(self._list):
             if self._list.count() != count:
                 self._list.clear()
                 self._list.addItems([""] * count)
             for row, (title, output) in enumerate(answer.outputs.items()):
                 item = self._list.item(row)
-                item.setText(
-                    displayed(output.shares.source.expression if output.shares else f"{title} (empty)")
-                )
+                text = output.shares.source.expression if output.shares else f"{title} (empty)"
+                if output.shares and not self._rules.workbench.hides_answer:
+                    text += f"  ·  mean {approximate(output.shares.mean, 4)}"
+                item.setText(displayed(text))
                 flags = (
                     Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsUserCheckable
                 )
                 item.setFlags(flags if output.shares else Qt.ItemFlag.NoItemFlags)
-                item.setCheckState(Qt.CheckState.Checked if title in drawn else Qt.CheckState.Unchecked)
-                font = item.font()
-                font.setBold([title] == drawn[:1])
-                item.setFont(font)
-            if drawn and self._list.currentRow() < 0:
-                self._list.setCurrentRow(self._titles.index(drawn[0]))
-        rows = min(count, _MOST_ROWS)
-        self._list.setFixedHeight(rows * max(self._list.sizeHintForRow(0), 0) + 2 * self._list.frameWidth())
+                item.setCheckState(Qt.CheckState.Checked if title in ticked else Qt.CheckState.Unchecked)
+            if drawn:
+                self._list.setCurrentRow(
+                    self._titles.index(drawn[0]), QItemSelectionModel.SelectionFlag.ClearAndSelect
+                )
+            if self._index != sheet.settings.front:
+                self._list.clearSelection()
+        self.grow(0)

@@ -18,7 +18,7 @@ from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.odds.exact import Odds
 from dicelab.odds.simulate import Sample
-from dicelab.odds.worksheet.findings import WORKING, is_front_unanswered, why_nothing
+from dicelab.odds.worksheet.findings import WORKING, is_front_unanswered, others_finding, why_nothing
 from dicelab.odds.worksheet.shares import Shares, share_text
 from dicelab.store.tables import Table, table_text
 
@@ -111,7 +111,8 @@ class TablePage(TabPage):
         sentences = list(map(_summary, series))
         if not lead or is_front_unanswered(self._rules.sheet.shown):
             sentences.insert(0, why_nothing(self._rules.sheet.shown))
-        self.say(self._rules.sheet.caveat + sentences[0], " ".join(sentences[1:]))
+        rest = others_finding(series[1 - len(sentences) :]) if sentences[2:] else "".join(sentences[1:])
+        self.say(self._rules.sheet.caveat + sentences[0], rest)
         self.ask(f"{lead.name}: what is the chance of each result?" if lead else None)
         self._heading.setText(lead.label if lead else "")
         self._copy.offer(partial(odds_table, [lead]) if lead else None)
