@@ -74,7 +74,8 @@ def test_the_table_is_that_of_the_highlighted_output_in_one_unit(window):
     cell, option = table.model().index(40, 4), QStyleOptionViewItem()
     option.rect.setWidth(100)
     table.itemDelegate().initStyleOption(option, cell)
-    assert "…" in option.text and "/" in option.text
+    assert "…" in option.text
+    assert "/" in option.text
     assert option.fontMetrics.horizontalAdvance(option.text) < 100
 
 
