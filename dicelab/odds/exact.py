@@ -22,7 +22,7 @@ from dicelab.odds.bounds import extent_of
 from dicelab.odds.distribution import Distribution, quotient
 from dicelab.odds.effort import Deadline, spend
 from dicelab.odds.evaluation import CutDistribution, evaluate
-from dicelab.odds.notation.source import Note
+from dicelab.odds.notation.source import Note, name_of_text
 from dicelab.odds.operators import ANYTHING, Bounds, too_large
 from dicelab.odds.pools import MOST_LEFT_OUT
 from dicelab.odds.tree import FIRST_WORD, Node, with_late_rolls
@@ -47,7 +47,7 @@ class Outcomes:
 
     def short_name(self, longest: int) -> str:
         """Return what to call the result in a title, on one line."""
-        return abridged(" ".join(self.expression.split()), longest)
+        return name_of_text(self.expression, longest)
 
     @property
     def reading(self) -> str:

@@ -22,7 +22,7 @@ from dicelab.sets.dice_set import Faces, preset_sets
 from dicelab.sets.orders import Seating
 
 TIE_RULES = ("Ties to the attacker", "Ties rerolled", "No ties: one pool", "Ties to the defender")
-CONTEST_HEADINGS = ("Modifier", *TIE_RULES, "Tie", "Rerolls saved")
+CONTEST_HEADINGS = ("Modifier", *TIE_RULES, "Tie", "Rerolls saved in 100")
 WAY_HEADINGS = ("Way", "Chance of a tie", "Dice rolled", "Order")
 MOST_PLAYERS_COMPARED = 6
 
@@ -43,7 +43,11 @@ class Contest(NamedTuple):
     @property
     def texts(self) -> tuple[str, ...]:
         shares = ("–" if share is None else percent(share) for share in (*self.wins, self.tie))
-        return signed(self.modifier), *shares, "∞" if self.rerolls is None else approximate(self.rerolls)
+        return (
+            signed(self.modifier),
+            *shares,
+            "∞" if self.rerolls is None else approximate(100 * self.rerolls),
+        )
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ class Screen:
 
 def _shown_expressions(odds: OddsSettings, is_contest: bool) -> OddsSettings:
     """Return the settings with only the expressions that can be seen, and the numbers that those name."""
-    folded = [index for index in dict.fromkeys(odds.contest) if is_contest and index not in odds.compared]
+    folded = [index for index in dict.fromkeys(odds.contest()) if is_contest and index not in odds.compared]
     rules = tuple(odds.listed[index] for index in odds.compared + folded)
     words = {word for rule in rules for word in re.findall(r"[^\W\d]+\w*", rule.text.lower())}
     numbers = tuple(one for one in odds.numbers if any(one.name.lower() in word for word in words))

@@ -167,3 +167,36 @@ def test_a_contest_that_was_typed_into_the_earlier_boxes_still_opens(launch, hom
         wait_for_finding(window, "from 47.5% to 52.5%" if attacker == "d20" else "from 30% to 35%")
         assert written(window)[2:] == [("Attacker", attacker, None), ("Defender", "d20", None)]
         window.close()
+
+
+def test_two_clicks_give_the_table(window):
+    ask(window, "d20+5 >= 15")
+    open_tab(window, "Sweep")
+    for offer in ("Sweep the 5 in d20+[5] >= 15", "Sweep the 15 in d20+bonus >= [15]"):
+        wait_for_jobs(window)
+        click(window, offer)
+        wait_for_finding(window, "goes from")
+    wait_for_finding(window, "from 10% (bonus 1, target 20) to 100% (bonus 9, target 10)")
+
+
+def test_a_second_name_joins_the_sweep_where_the_answer_changes(window):
+    ask(window, "d20+bonus >= 15")
+    click(window, "Sweep bonus")
+    wait_for_finding(window, "As bonus goes from 1 to 10")
+    ask(window, "d20+bonus >= armour")
+    wait_for_finding(window, "Which number")
+    click(window, "Sweep over armour")
+    wait_for_finding(window, "from 10% (bonus 1, armour 20) to 100% (bonus 9, armour 10)")
+
+
+@pytest.mark.parametrize("unfit", ["d20 >= 11", "d20 >= armour", "d{hit, miss}", "output 2d6"])
+def test_a_contest_passes_over_what_gives_no_numbers(window, unfit):
+    ask(window, unfit)
+    ask(window, "d20", 2)
+    open_tab(window, "Game balance")
+    wait_for_finding(window, "save 5.26 rerolls in 100")
+    open_tab(window, "By modifier")
+    assert control(window, "Contests").rows[4][-1] == "5.26"
+    click(window, "Copy table")
+    wait_for_jobs(window)
+    assert len(QGuiApplication.clipboard().text().splitlines()) == 10

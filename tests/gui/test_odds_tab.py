@@ -294,9 +294,9 @@ def test_a_name_is_offered_for_sweeping(window):
     open_tab(window, "Chances")
     ask(window, "d20 + 5 >= dc")
     click(window, "Sweep dc")
-    wait_for_finding(window, "As dc goes from 1 to 10")
+    wait_for_finding(window, "As dc goes from 10 to 20")
     type_into(control(window, "To"), "15")
-    wait_for_finding(window, "from 100% to 55%")
+    wait_for_finding(window, "from 80% to 55%")
     assert control(window, "Table of the sweep").rows[-1] == ("15", "55%")
     assert copied_table(window)[-1] == ["15", "0.55"]
     type_into(control(window, "To"), "5000")

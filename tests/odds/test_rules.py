@@ -318,3 +318,31 @@ def test_roll_once_shows_each_result_and_only_the_roll_that_counts():
 )
 def test_readings(text, reading):
     assert parse(text).reading == reading
+
+
+@pytest.mark.parametrize(
+    ("text", "marked", "advice"),
+    [
+        ("let a = 3; until a == 0 do if d6 > 3 then set a = 0 end; a", "if", "set x = if … then … else x"),
+        ("let a = 3\nuntil a == 0 do\n  let b = d6\n  if b > 3 then set a = 0\nend\na", "if", "set x = if"),
+        ("let a = 3; until a == 0 do a -= 1 end; a", "a -=", "set x = x - 1"),
+        ('let a = 3d{skull, skull+skull}; count(a, "skulls")', '"skulls"', "never"),
+        ('count(3d{skull, blank}, "skull", "blnk")', '"blnk"', "never"),
+    ],
+)
+def test_a_slip_is_marked_and_explained(text, marked, advice):
+    with pytest.raises(DiceError, match=advice) as refusal:
+        exact_odds(text)
+    assert text[refusal.value.position :].startswith(marked)
+
+
+@pytest.mark.parametrize(
+    ("before", "last", "name"),
+    [
+        ("", "; turns", "turns"),
+        ("", "\nif r > 1 then 1\n  else 0 # Or so.\n", "if r > 1 then 1 else 0"),
+        ("# Wait for a six.\n", "\nturns", "Wait for a six"),
+    ],
+)
+def test_a_game_goes_by_its_first_comment_or_its_last_line(before, last, name):
+    assert exact_odds(f"{before}let r = 0; until r == 6 do set r = d6 end{last}").short_name(40) == name

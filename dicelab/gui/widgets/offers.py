@@ -14,7 +14,7 @@ def offer_button(text: str, tooltip: str, action: Callable[[], object], answer: 
     """Return a button whose words wrap, as a plain one's do not."""
     made = described(_WrappingButton(), text, tooltip)
     made.setAccessibleDescription(answer)
-    lines = [label(text, wrap=True), *([label(answer, "offered", wrap=True)] if answer else [])]
+    lines = [label(text, "offered", wrap=True), *([label(answer, wrap=True)] if answer else [])]
     for line in lines:
         line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     made.setLayout(column(*lines, spacing=0, margin=TIGHT + 2))

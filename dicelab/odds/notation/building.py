@@ -263,6 +263,7 @@ class Builder:
 
     def _worded(self, text: str, at: int) -> Value:
         word = self._context.word(text, at)
+        self._context.word_places[word] = at
         return Value(word, words=frozenset([word]))
 
     def _word(self, tree: Any, _: bool) -> Value:

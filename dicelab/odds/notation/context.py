@@ -89,6 +89,8 @@ class Context:
     rolls: list[tuple[Name, DicePool, Question]] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
     symbols: dict[int, list[int]] = field(default_factory=dict)
+    # Where each word was last written, which is the place to mark if it is misspelt.
+    word_places: dict[int, int] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     uses_die: bool = False
     # A loop is first read on trial, to find which words its names can come to hold.

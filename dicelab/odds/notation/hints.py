@@ -37,6 +37,11 @@ _AFTER_TERM = {
     r"k[hl]?\b|k[hl]?[0-9]|d[hl]|!": "Only dice can be kept or exploded, as in 3d10kh2 or {name}kh2.",
 }
 NO_NESTED_LOOPS = "A loop cannot be inside another. Use one loop, with a name for the stage that it is at."
+_IN_LOOP = {
+    r"until\b": NO_NESTED_LOOPS,
+    r"(?:if|else)\b": "A choice goes inside set. Give each name its own line: set x = if … then … else x.",
+    r"\w+ *[-+*/]?=(?!=)": "In a loop, change a name as in set x = x - 1, or name a roll as in let r = d6.",
+}
 _EXPECTED = {
     "FACE_NUMBER": "a whole number or a word",
     "SIDES NUMBER": "a number, dice such as 2d6, or a bracket",
@@ -176,8 +181,10 @@ def complain(source: SourceText, error: Any) -> NoReturn:
     """Refuse the text at the place of Lark's `error`, with the best hint that there is."""
     token = getattr(error, "token", None)
     at = len(source.bare) if token is not None and token.type == "$END" else error.pos_in_stream or 0
-    fail_with_advice(source, at)
     rest, accepted = source.bare[at:], error.interactive_parser.accepts()
+    if "_SET" in accepted and (hint := _first_match(_IN_LOOP, rest)):
+        source.fail(hint, at)
+    fail_with_advice(source, at)
     if rest.startswith("*") and source.bare[:at].endswith("*"):
         rest = "^"
     hint = _first_match(_ANYWHERE, rest) or (
@@ -185,8 +192,6 @@ def complain(source: SourceText, error: Any) -> NoReturn:
     )
     if hint:
         source.fail(hint, at)
-    if "_SET" in accepted and re.match(r"until\b", rest):
-        source.fail(NO_NESTED_LOOPS, at)
     for needed, expected in _EXPECTED.items():
         if accepted.issuperset(needed.split()):
             source.fail(f"Expected {expected}.", at)

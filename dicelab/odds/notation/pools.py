@@ -239,7 +239,7 @@ def showing(context: Context, value: Value, word: int, at: int) -> Condition:
     """Return the faces on which the value shows this word. A word that it never shows is likely a slip."""
     if context.is_trial:
         return Condition.compared("==", word)
-    text = context.words[word - FIRST_WORD]
+    text, at = context.words[word - FIRST_WORD], context.word_places.get(word, at)
     if any(word in context.symbols.get(face, ()) for face in value.words):
         context.fail(f'A face can have {quoted(text)} among other symbols. Ask count(…, "{text}") >= 1.', at)
     # A rule may well look for a word that only some of its uses are given.

@@ -7,6 +7,7 @@ from typing import NamedTuple, NoReturn
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
+from dicelab.core.text import abridged
 
 _CONTEXT = 14
 
@@ -30,6 +31,10 @@ _SPECIAL = re.compile(
 )
 _ENDS_IN_TERM = re.compile(r"[\w)}%!]\s*\Z")
 _HAS_DICE = re.compile(r"\b\d*d\d", re.IGNORECASE)
+# A line goes on after an opening or a sign, and before a word or a sign that cannot start one.
+_BROKEN_LINE = re.compile(
+    r"([-+*/,({=<>]|\b(?:then|else|and|or))\s*\n|\n\s*(?=[-+*/)}]|(?:then|else|and|or|given)\b)"
+)
 
 Span = tuple[int, int]
 # A part of the bare text, and what is to be typed in its place.
@@ -59,6 +64,15 @@ class Note(NamedTuple):
 def offered(offer: str, expression: str, dialect: str | None = None) -> Note:
     """Return a note that needs no words but those of its offer."""
     return Note("", offer, expression, dialect)
+
+
+def name_of_text(text: str, longest: int) -> str:
+    """Return what to call a text on one line. A long program goes by its first comment, or its last line."""
+    if len(" ".join(text.split())) > longest and re.search(r"\n|\buntil\b", text.strip()):
+        code = _SPECIAL.sub(lambda found: "" if found["comment"] else found[0], text)
+        lines = re.findall(r'(?:"[^"\n]*"|[^;\n])+', _BROKEN_LINE.sub(r"\1 ", code).rstrip("; \t\n"))
+        text = next(iter(re.findall(r"(?m)^[ \t]*#[^\w\n]*(\w.*)", text) or lines[-1:]), text).rstrip(". ")
+    return abridged(" ".join(text.split()), longest)
 
 
 def _spelling(note: Note) -> str:

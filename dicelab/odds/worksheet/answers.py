@@ -15,8 +15,8 @@ from dicelab.odds.notation.source import AmbiguityError, NotationError, Note
 from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, titles_of
 from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.simulate import ExpressionRoller, Sample
-from dicelab.odds.worksheet.rewrites import fair_lookalike, offer_of_die
-from dicelab.odds.worksheet.settings import OddsSettings, Rule
+from dicelab.odds.worksheet.rewrites import fair_lookalike, guesses, offer_of_die
+from dicelab.odds.worksheet.settings import NamedNumber, OddsSettings, Rule
 from dicelab.odds.worksheet.shares import LONGEST_NAME, Shares
 
 _STAND_IN_ROLLS, _STAND_IN_BATCHES, _STAND_IN_SEED = 100_000, 500, 1
@@ -74,6 +74,7 @@ class Answer:
     # A fair die in it, such as `d20`, that could be taken for the current one, which is not fair.
     fair_die: str = ""
     offer_of_die: Offer | None = None
+    guesses: Sequence[NamedNumber] = ()
 
     @property
     def is_asked(self) -> bool:
@@ -89,7 +90,8 @@ def read(text: str, dialect: str | None, die: Die, numbers: Mapping[str, int]) -
     if missing := program.missing:
         # The buttons under it say what to do.
         names = listed([quoted(name) for name in missing], most=4)
-        return Answer(program, problem=f"{names} {'have' if missing[1:] else 'has'} no value yet.")
+        problem = f"{names} {'have' if missing[1:] else 'has'} no value yet."
+        return Answer(program, problem=problem, guesses=guesses(program, die))
     if program.problem:
         problem, offers = explained(program.problem, die, numbers)
         return Answer(program, offers=offers, problem=problem)

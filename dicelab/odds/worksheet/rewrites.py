@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
 
+from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.odds.effort import Deadline
@@ -13,6 +16,7 @@ from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.worksheet.settings import NamedNumber
 
 _MOST_TRIED, _MOST_OFFERED, _REACH, _CONTEXT = 20, 6, 5, 16
+_GUESSES, _SECONDS_TO_GUESS = (5, 10, 15, 20, 25, 30, 40, 50), 0.5
 # What a number is called, by the signs before it.
 _NAMES = {r"(?<![^\W\d])d$": "sides", r"(?:[<>]=?|==) *$": "target", r"\+ *$": "bonus", "": "n"}
 
@@ -23,6 +27,27 @@ class Naming(NamedTuple):
     text: str
     number: NamedNumber
     excerpt: str
+
+
+def _around(name: str, value: int) -> NamedNumber:
+    return NamedNumber(name, value, max(value - _REACH, min(value, 1)), value + _REACH)
+
+
+def guesses(program: Program, die: Die) -> list[NamedNumber]:
+    """Return numbers for the missing names, at which a question of yes or no is nearest to even odds."""
+    numbers = dict.fromkeys(program.missing, _GUESSES[0]) | dict(program.values)
+    deadline = Deadline(limits.MAX_ODDS_SECONDS - _SECONDS_TO_GUESS)
+
+    def unevenness(name: str, value: int) -> float:
+        other = parse(program.text, die, dialect=program.dialect, defaults=numbers | {name: value})
+        if not other.meaning.is_yes_or_no or other.is_game:
+            raise DiceError("Only a plain question of yes or no is guessed at.")
+        return abs(float(other.odds(deadline).chance) - 0.5)
+
+    with suppress(DiceError):
+        for name in reversed(program.missing):
+            numbers[name] = min(_GUESSES, key=partial(unevenness, name))
+    return [_around(name, numbers[name]) for name in program.missing]
 
 
 def _spellings(text: str, found: re.Match[str], taken: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -69,8 +94,7 @@ def namings(program: Program, taken: Collection[str]) -> list[Naming]:
             other = parse(spelled, program.die, dialect=program.dialect, defaults=numbers)
             # A name cannot stand wherever a number can, and some signs mean other things before one.
             if name in other.names and answer(other) == original:
-                number = NamedNumber(name, value, max(value - _REACH, min(value, 1)), value + _REACH)
-                return Naming(spelled, number, _excerpt(text, found))
+                return Naming(spelled, _around(name, value), _excerpt(text, found))
         return None
 
     # A die's sides are the least likely to be wanted.

@@ -1,6 +1,6 @@
 """The expressions of the Odds tab and what is asked about them, as plain values that are stored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Annotated, Any, Literal
@@ -9,9 +9,10 @@ from msgspec import Meta, toml
 
 from dicelab.core import limits
 from dicelab.core.resources import resource
+from dicelab.odds.notation.source import name_of_text
 
 MOST_RULES, MOST_COMPARED, MOST_NUMBERS = 60, 4, 100
-LARGEST_NUMBER = 1_000_000
+LARGEST_NUMBER, LONGEST_NAME = 1_000_000, 40
 
 Whole = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Dialect = Literal["roll20", "foundry", "avrae", "anydice"]
@@ -34,6 +35,10 @@ class Rule:
     outputs: tuple[str, ...] = ()
     # The sides that the user has given it in Game balance.
     sides: tuple[Side, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.name.strip() or name_of_text(self.text, LONGEST_NAME) or "Empty"
 
     @property
     def is_users(self) -> bool:
@@ -129,10 +134,10 @@ class OddsSettings:
         """Return the index of the rule in front, which is always one of those that are compared."""
         return self.chosen if self.chosen in self.compared else next(iter(self.compared), None)
 
-    @property
-    def contest(self) -> list[int]:
-        """Return the indexes of the attacker and the defender: as chosen, or the first that are compared."""
-        usual = [index for index in self.compared if self.listed[index].text.strip()][:2] or [0]
+    def contest(self, unfit: Collection[int] = ()) -> list[int]:
+        """Return the indexes of the attacker and the defender: as chosen, or the first compared that fit."""
+        written = [index for index in self.compared if self.listed[index].text.strip()]
+        usual = ([index for index in written if index not in unfit] or written)[:2] or [0]
         return [
             next((index for index, rule in enumerate(self.listed) if side in rule.sides), otherwise)
             for side, otherwise in zip(SIDES, (usual[0], usual[-1]), strict=True)
@@ -147,13 +152,15 @@ class OddsSettings:
         )
         return replace(self, rules=tuple(rules))
 
-    def number(self, name: str) -> NamedNumber:
-        known = (*self.numbers, *(number for one in examples() for number in one.numbers))
+    def number(self, name: str, guesses: Iterable[NamedNumber] = ()) -> NamedNumber:
+        known = (*self.numbers, *(number for one in examples() for number in one.numbers), *guesses)
         return next((number for number in known if number.name == name), NamedNumber(name))
 
-    def numbers_with(self, names: Iterable[str], **fields: Any) -> tuple[NamedNumber, ...]:
+    def numbers_with(
+        self, names: Iterable[str], guesses: Sequence[NamedNumber] = (), **fields: Any
+    ) -> tuple[NamedNumber, ...]:
         """Return the numbers, with these names among them and given these fields."""
-        return with_numbers((replace(self.number(name), **fields) for name in names), self.numbers)
+        return with_numbers((replace(self.number(name, guesses), **fields) for name in names), self.numbers)
 
     def _with_rules(self, rules: Sequence[Rule], chosen: int) -> "OddsSettings":
         # The chosen one is sure of its place among those that are compared.

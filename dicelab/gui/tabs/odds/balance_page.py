@@ -13,19 +13,28 @@ from dicelab.figures.odds import distribution_chart
 from dicelab.figures.sets import NO_TIE_DICE, RULE_NAMES, balance_chart
 from dicelab.gui.jobs import LatestJob
 from dicelab.gui.tabs.odds.rule_list import RuleList
-from dicelab.gui.widgets.basics import Notice, WideChoice, card, described, label, row, shrinkable, whole_box
+from dicelab.gui.tabs.odds.table_page import CopyTable
+from dicelab.gui.widgets.basics import (
+    STRETCH,
+    Notice,
+    WideChoice,
+    card,
+    described,
+    label,
+    row,
+    shrinkable,
+    whole_box,
+)
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.tab import Pages, TabPage, swap_in_present
 from dicelab.gui.widgets.text_table import TextTable
+from dicelab.odds.program import AnyDiceProgram, Program
 from dicelab.odds.worksheet.answers import Request, Shown, read
 from dicelab.odds.worksheet.rewrites import fair_lookalike
 from dicelab.odds.worksheet.settings import SIDES, Rule
-from dicelab.odds.worksheet.shares import one_line
-from dicelab.sets.balance import (
-    CONTEST_HEADINGS,
-    tie_rules,
-)
+from dicelab.sets.balance import CONTEST_HEADINGS, tie_rules
+from dicelab.store.tables import Table
 
 _NO_TIES = (
     f"{NO_TIE_DICE} never give both sides the same number. If a modifier makes the totals equal, "
@@ -43,8 +52,11 @@ class _Contest(NamedTuple):
     rows: list[Sequence[str]]
 
 
-def _name_of(rule: Rule) -> str:
-    return rule.name.strip() or one_line(rule.text) or "Empty"
+def _is_unfit(program: Program) -> bool:
+    """Return whether the program cannot be a side, for another cause than a slip in its text."""
+    if program.problem:
+        return bool(program.missing)
+    return isinstance(program, AnyDiceProgram) or program.meaning.is_yes_or_no or program.meaning.has_words
 
 
 def _work_out(
@@ -61,7 +73,7 @@ def _work_out(
             raise DiceError(f"The {side}: Its answer is yes or no, and a contest needs numbers.")
         programs.append(program)
         shown = Shown(rule, replace(answer, fair_die="" if is_hidden else fair_lookalike(program, die)), 0)
-        names.append(shown.name_or(_name_of(rule)))
+        names.append(shown.name_or(rule.title))
     attacker, defender = names
     balance = replace(tie_rules(programs[0], programs[1], reach), attacker=attacker, defender=defender)
     yield _Contest(
@@ -94,7 +106,8 @@ class BalancePage(TabPage):
         self._chart = FigureCard("The attacker's chance", ChartView(workbench))
         self._chart.view.question = self.question
         self._contests = TextTable(workbench, "Contests", text_columns=())
-        pages = {"Contest": self._chart, "By modifier": card(self._contests)}
+        self._copy = CopyTable(workbench)
+        pages = {"Contest": self._chart, "By modifier": card((self._contests, 1), row(STRETCH, self._copy))}
         choices = card(controls, label(_NO_TIES, "muted", wrap=True))
         self.arrange((Pages(workbench, "Balance pages", pages), 1), self._notice, choices)
         swap_in_present(workbench, [choices])
@@ -107,31 +120,31 @@ class BalancePage(TabPage):
         self.say("No answer yet. The note under the chart says why.")
         self._chart.view.show_figure(distribution_chart([]))
         self._contests.show_rows(_HEADINGS, [])
+        self._copy.offer(None)
 
     def show_now(self) -> None:
         settings, die = self._rules.settings.value, self.workbench.die
-        names = [displayed(_name_of(rule)) for rule in settings.listed]
-        for box, index in zip(self._sides, settings.contest or [-1, -1], strict=True):
+        # The list is read once the typing pauses.
+        if not (sheet := self._rules.sheet).is_read:
+            return
+        answers = zip(settings.compared, sheet.answers.each, strict=True)
+        contest = settings.contest([index for index, answer in answers if _is_unfit(answer.program)])
+        names = [displayed(rule.title) for rule in settings.listed]
+        for box, index in zip(self._sides, contest or [-1, -1], strict=True):
             if names != [box.itemText(entry) for entry in range(box.count())]:
                 box.clear()
                 box.addItems(names)
             box.setCurrentIndex(index)
-        # The list is read once the typing pauses.
-        if self._rules.sheet.is_read:
-            sides = tuple(settings.listed[index] for index in settings.contest) or (Rule(), Rule())
-            key = (
-                sides,
-                settings.modifiers,
-                die,
-                Request.of(settings, die).numbers,
-                self.workbench.hides_answer,
-            )
-            self._contest_job.request(key, _work_out(*key))
+        sides = tuple(settings.listed[index] for index in contest) or (Rule(), Rule())
+        key = (sides, settings.modifiers, die, Request.of(settings, die).numbers, self.workbench.hides_answer)
+        self._contest_job.request(key, _work_out(*key))
 
     def _show_balance(self, contest: _Contest) -> None:
         self._notice.say()
         self.say(contest.finding, contest.sides)
         self._chart.view.show_figure(contest.chart)
         level = len(contest.rows) // 2
+        rows: Table = [(index - level, *texts[1:]) for index, texts in enumerate(contest.rows)]
+        self._copy.offer(lambda: [_HEADINGS, *rows])
         self._contests.show_rows(_HEADINGS, contest.rows, [level], wide=range(1, 5))
         self._contests.centre_on(level)

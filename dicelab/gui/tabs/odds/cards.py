@@ -43,7 +43,7 @@ from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.notation.source import NotationError
 from dicelab.odds.worksheet.answers import Answer, Offer
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER, MOST_RULES, examples
-from dicelab.odds.worksheet.shares import LONGEST_NAME, one_line
+from dicelab.odds.worksheet.shares import LONGEST_NAME
 
 _LONGEST_OFFERED_NAME, _LONGEST_READING = 30, 6000
 _MOST_OFFERED_NAMES = 3
@@ -110,7 +110,7 @@ class RuleCard(QFrame):
         if self._name.text() != rule.name:
             self._name.setText(rule.name)
             self._name.setCursorPosition(0)
-        self._name.setPlaceholderText("Name it" if is_open else displayed(one_line(rule.text)) or "Empty")
+        self._name.setPlaceholderText("Name it" if is_open else displayed(rule.title))
         self.box.show_text(rule.text, rule.dialect)
         self._example.setVisible(rule.is_example)
         self._body.setVisible(is_open)

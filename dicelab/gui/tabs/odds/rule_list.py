@@ -109,17 +109,21 @@ class RuleList(QObject):
         self._step("choice of a contest", self.settings.value.with_contest(indexes))
 
     def name_number(self, index: int, naming: Naming) -> None:
-        """Give one of an expression's numbers a name, and sweep that."""
+        """Give one of an expression's numbers a name, and sweep that, along with any name that it has."""
         numbers = with_numbers([naming.number], self.settings.value.numbers)
-        self.settings.change(numbers=numbers, swept=naming.number.name)
+        first, second, *_ = *self.sheet.shown[0].answer.program.names, naming.number.name, ""
+        self.settings.change(numbers=numbers, swept=first, swept_across=second)
         self._step("naming of a number", self.settings.value.rewritten(index, text=naming.text))
 
     def set_numbers(self, *names: str, **fields: Any) -> None:
         """Change these fields of the named numbers. A name that has no value yet gets one."""
-        self.settings.change(numbers=self.settings.value.numbers_with(names, **fields))
+        guesses = [number for one in self.sheet.shown for number in one.answer.guesses]
+        self.settings.change(numbers=self.settings.value.numbers_with(names, guesses, **fields))
 
     def sweep(self, name: str) -> None:
-        """Sweep the name. Every name that lacks a value gets one, so that there is something to draw."""
-        self.set_numbers(name, *(other for one in self.sheet.shown for other in one.answer.program.missing))
-        self.settings.change(swept=name)
+        """Sweep the name, along with one that is swept already. Every name that lacks a value gets one."""
+        programs, first = [one.answer.program for one in self.sheet.shown], self.settings.value.swept
+        is_second = any(name in one.missing and first in dict(one.values) for one in programs)
+        self.set_numbers(name, *(other for one in programs for other in one.missing))
+        self.settings.change(**{"swept_across" if is_second else "swept": name})
         self.sweep_wanted.emit(True)

@@ -24,11 +24,9 @@ from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
     STRETCH,
     Notice,
-    button,
     card,
     clear,
     column,
-    control_text,
     described,
     label,
     panel,
@@ -37,6 +35,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
+from dicelab.gui.widgets.offers import offer_button
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.odds.anydice import NO_NAMES
@@ -47,7 +46,7 @@ from dicelab.odds.worksheet.settings import LARGEST_NUMBER
 from dicelab.odds.worksheet.shares import Swept, number_text, one_line
 
 _NO_NAME = "To sweep an expression, write a name in it in place of a number, as in d20 + 5 >= ac."
-_HEADING_WIDTH = 11
+_HEADING_WIDTH, _MOST_SECOND_OFFERS = 11, 3
 
 # An expression, its name, and its place among the colours.
 Entry = tuple[Program, str, int]
@@ -55,7 +54,7 @@ Entry = tuple[Program, str, int]
 
 @dataclass(frozen=True)
 class _Result:
-    """A chart with its table, or else shaded `tables` by name, each with its finding, or else `namings`."""
+    """A chart with its table, or else shaded `tables`, each with its name and finding, and any offers."""
 
     chart: Chart | None = None
     headings: Sequence[str] = ()
@@ -65,6 +64,7 @@ class _Result:
     problem: str = ""
     tables: Sequence[tuple[str, Grid, str]] = ()
     namings: Sequence[Naming] | None = None
+    missing: Sequence[str] = ()
     asked: object = None
 
 
@@ -73,8 +73,11 @@ def _swept(program: Program, over: str, values: range) -> Swept:
     return Swept.of(program.sweep(over, values))
 
 
-def _lines(entries: tuple[Entry, ...], over: str, values: range) -> Iterator[_Result | None]:
-    asked, sweeps, problems = (entries, over, values), [], []
+def _lines(
+    entries: tuple[Entry, ...], over: str, values: range, lone: Program | None, taken: frozenset[str]
+) -> Iterator[_Result | None]:
+    """Yield the chart, and then the ways to sweep a second number of the `lone` program, which names one."""
+    asked, sweeps, problems = (entries, over, values, lone, taken), [], []
     for program, name, place in entries:
         try:
             sweeps.append(_swept(program, over, values).named(name, place))
@@ -91,7 +94,10 @@ def _lines(entries: tuple[Entry, ...], over: str, values: range) -> Iterator[_Re
     curves = curves_of(drawn)
     rows = [(number_text(value), *(one.text(index) for one in curves)) for index, value in enumerate(values)]
     headings = (over, *(curve.label for curve in curves))
-    yield _Result(sweep_chart(drawn), headings, rows, finding, aside, " ".join(problems), asked=asked)
+    result = _Result(sweep_chart(drawn), headings, rows, finding, aside, " ".join(problems), asked=asked)
+    yield result
+    if lone and (found := namings(lone, taken)):
+        yield replace(result, namings=found[:_MOST_SECOND_OFFERS])
 
 
 def _tables(entry: Entry, swept: tuple[tuple[str, range], ...]) -> Iterator[_Result]:
@@ -109,11 +115,12 @@ def _tables(entry: Entry, swept: tuple[tuple[str, range], ...]) -> Iterator[_Res
 def _offers(shown: tuple[Program, ...], taken: frozenset[str]) -> Iterator[_Result]:
     """Yield the ways to sweep a number of the first program, which has no name for any."""
     found = namings(shown[0], taken) if shown else []
-    finding = "Which number do you want to sweep?" if found else "There is nothing to sweep yet."
+    missing = shown[0].missing[:_MOST_SECOND_OFFERS] if shown else ()
+    finding = "Which number do you want to sweep?" if found or missing else "There is nothing to sweep yet."
     aside = NO_NAMES if shown and isinstance(shown[0], AnyDiceProgram) else _NO_NAME
     if shown and shown[0].problem:
-        aside = "The note under the expression says what it needs first."
-    yield _Result(finding=finding, aside=aside, namings=found, asked=(shown, taken))
+        aside = "" if missing else "The note under the expression says what it needs first."
+    yield _Result(finding=finding, aside=aside, namings=found, missing=missing, asked=(shown, taken))
 
 
 class _Range(QWidget):
@@ -177,7 +184,8 @@ class SweepPage(TabPage):
         self._chart.header.insertWidget(1, self._copy_grid)
         self._buttons = column()
         self._offers = card(self._buttons, STRETCH)
-        self.arrange(row((self._chart, 3), (self._table_card, 2), (self._offers, 1)))
+        self._side = panel(column(self._offers, (self._table_card, 1)))
+        self.arrange(row((self._chart, 3), (self._side, 2)))
         for part in (self._word, self._copy_grid, self._offers):
             part.hide()
         self._job = LatestJob(self)
@@ -190,7 +198,7 @@ class SweepPage(TabPage):
     def _entries(self, *swept: str) -> tuple[Entry, ...]:
         """Return the expressions that use the swept names, without the single values of those."""
         return tuple(
-            (reduce(Program.without, swept, program), one.name_or(one_line(one.rule.text)), one.place)
+            (reduce(Program.without, swept, program), one.name_or(one.rule.title), one.place)
             for one in self._rules.sheet.shown
             if set(swept) <= set((program := one.answer.program).names) and not program.missing
         )
@@ -223,17 +231,17 @@ class SweepPage(TabPage):
         across = settings.swept_across if settings.swept_across in others else ""
         self._down.show_range(names, over)
         self._across.show_range(["", *others], across)
+        # A name has one value for all, so a new one must not be that of another expression.
+        others_texts = (rule.text for index, rule in enumerate(settings.listed) if index != settings.front)
+        taken = frozenset(re.findall(r"[^\W\d]\w*", " ".join(others_texts).lower()))
         if across:
             swept = tuple((name, settings.number(name).sweep) for name in (over, across))
             self._request(_tables, self._entries(over, across)[0], swept)
         elif entries := self._entries(over):
-            self._request(_lines, entries, over, settings.number(over).sweep)
+            front = shown[0].answer.program
+            lone = front if shown[0].rule.is_users and front.names == [over] else None
+            self._request(_lines, entries, over, settings.number(over).sweep, lone, taken)
         else:
-            # A name has one value for all, so a new one must not be that of another expression.
-            others_texts = (
-                rule.text for index, rule in enumerate(settings.listed) if index != settings.front
-            )
-            taken = frozenset(re.findall(r"[^\W\d]\w*", " ".join(others_texts).lower()))
             self._request(_offers, tuple(one.answer.program for one in shown[:1]), taken)
         self._say_finding()
 
@@ -248,19 +256,24 @@ class SweepPage(TabPage):
 
     def _take(self, result: _Result) -> None:
         self._result, has_focus = result, self._offers.isAncestorOf(self.window().focusWidget() or self)
-        self._chart.setVisible(result.namings is None)
-        self._table_card.setVisible(result.namings is None and not result.tables)
+        has_figure = result.namings is None or result.chart is not None
+        self._chart.setVisible(has_figure)
+        self._table_card.setVisible(has_figure)
+        self._side.setVisible(not result.tables)
         if has_focus:
             self._chart.view.setFocus()
         self._offers.setVisible(result.namings is not None)
         clear(self._buttons)
+        if result.chart:
+            self._buttons.addWidget(label("Sweep a second number, for a table", "heading", wrap=True))
+        for name in result.missing:
+            take = partial(self._rules.sweep, name)
+            self._buttons.addWidget(offer_button(f"Sweep over {one_line(name)}", "It gets a range", take))
         for naming in result.namings or ():
             number, take = naming.number, partial(self._name_number, naming)
             text = f"Sweep the {number.value} in {naming.excerpt}"
             reach = f"As “{number.name}”, from {number.low} to {number.high}"
-            choice = button(text, "It gets a name. Undo takes that back", take)
-            choice.setText(control_text(text))
-            self._buttons.addLayout(row((choice, 3), (label(reach, "muted", wrap=True), 2)))
+            self._buttons.addWidget(offer_button(text, "It gets a name. Undo takes that back", take, reach))
         word = self._word.currentText()
         self._word.clear()
         self._word.addItems([displayed(one_line(title)) for title, _, _ in result.tables])
