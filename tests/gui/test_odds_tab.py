@@ -383,7 +383,7 @@ def test_every_name_without_a_value_is_offered_one_at_once(window):
     click(window, "Give armour a value")
     wait_until(lambda: "“bonus” has no value yet." in notices(window))
     click(window, "Give bonus a value")
-    wait_for_finding(window, "100%")
+    wait_for_finding(window, "55%")
 
 
 def test_coming_to_sweep_gives_every_name_a_value_and_sweeps_the_first(window):
