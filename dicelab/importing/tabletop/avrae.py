@@ -45,10 +45,15 @@ _BOT = re.compile(r"(?i:avrae)|(?:BOT|APP)\b")
 _BOT_TAGS = ("BOT", "APP")
 _MENTION = re.compile(r"<?@!?(?P<name>.{1,80}?)>?\s{0,9}(?:$|:game_die:|🎲|Result:)")
 _ACTION = re.compile(r"(?P<name>[^:]{1,80}?) (?:makes an? |attacks with |casts |uses |rolls ).{0,120}!$")
-_RESULT = re.compile(r"(?:[^\d#,;\t][^,;\t]{0,100}:\s?)?(?:[-(\s]|\d{1,9} [-+*/] )*+")
+_RESULT = re.compile(r"(?:[^\d#,;\t][^,;\t]{0,100}:\s?)?(?:[-(\s]|\d{1,9} [-+*/] |(?<=[( ])\d{1,9}, )*+")
 _DIGIT = re.compile(r"\d")
 _AVRAES_OWN = ("Total:", "DC:", "Rolling ", "@", "<@", "!")
 _BRACKETS = re.compile(r"\([^()]*\)")
+_OMITTED = re.compile(r"\[?(?P<results>\d{1,3}) results? omitted")
+_FORMULA = re.compile(r"(?<![\w.])(?P<count>\d{0,4})d(?P<sides>\d{1,9})(?!\d)")
+_OUTCOME = re.compile(r"^Result:|= ?-?\d+$")
+_FOOTER = re.compile(r"(?:\d+ successes, )?-?\d+ total\.")
+_DEEPEST_SET = 8
 
 
 def _plain_lines(text: str, watch: Watch) -> Iterator[str]:
@@ -66,8 +71,12 @@ def _is_result(line: str) -> bool:
     """Return whether the line is a roll with at most a label before it, and no row of a table."""
     if not (dice := _DICE.search(line)):
         return False
-    after = _BRACKETS.sub("", line[dice.end() :])
-    return bool(_RESULT.fullmatch(line[: dice.start()])) and not re.search("[,;\t]", after)
+    before = line[: dice.start()]
+    # The commas of a set, as in `(1d6 (3), 1d8 (4))kh1`, are inside brackets that open before the dice.
+    outside = "(" * before.count("(") + line[dice.end() :]
+    for _ in range(_DEEPEST_SET):
+        outside = _BRACKETS.sub("", outside)
+    return bool(_RESULT.fullmatch(before)) and not re.search("[,;\t]", outside)
 
 
 def _is_bot(heading: re.Match[str], line_before: str) -> bool:
@@ -95,7 +104,11 @@ def _sample(text: str) -> list[str]:
 def _may_hold_rolls(line: str) -> bool:
     """Return whether the line could be one of an ordinary file of rolls."""
     return bool(_DIGIT.search(line)) and not (
-        line.startswith(_AVRAES_OWN) or _is_result(line) or _heading(line)
+        line.startswith(_AVRAES_OWN)
+        or _OMITTED.match(line)
+        or _FOOTER.fullmatch(line)
+        or _is_result(line)
+        or _heading(line)
     )
 
 
@@ -115,8 +128,13 @@ def _finding(dice: re.Match[str]) -> Finding:
     thrown = [number[1] for number in map(_THROWN.fullmatch, shown) if number]
     fits = len(shown) == count or (len(shown) > count and _ADDS_DICE.search(dice["operators"]))
     if not fits or len(thrown) < len(shown) or not dice["end"]:
-        return LeftOut(Reason.INCOMPLETE, max(count, len(thrown)))
+        return LeftOut(Reason.INCOMPLETE, max(count, len(thrown)), whole(dice["sides"]))
     return LeftOut(Reason.TENS, len(shown)) if dice["sides"] == "%" else term(whole(dice["sides"]), thrown)
+
+
+def _dice_of(line: str, reason: Reason, times: int = 1) -> list[Finding]:
+    """Return the dice that a line's formula calls for, as left out."""
+    return [LeftOut(reason, times * int(count or 1), int(sides)) for count, sides in _FORMULA.findall(line)]
 
 
 def read(text: str, watch: Watch) -> TabletopLog:
@@ -141,5 +159,11 @@ def read(text: str, watch: Watch) -> TabletopLog:
                 findings = [_finding(dice) for dice in matches]
             # Its dates turn from "Today" to "Yesterday" and so on, so only the time of day is of use.
             gathering.add_by_look(time, Speaker(player), findings, rest[matches[0].start() :][:200])
+        elif not is_person and (omitted := _OMITTED.match(rest)):
+            results = int(omitted["results"])
+            missing = _dice_of(before, Reason.OMITTED, results) or [LeftOut(Reason.OMITTED, results)]
+            gathering.add_by_look(time, Speaker(player), missing)
+        elif not is_person and not rest.startswith((">", "!")) and _OUTCOME.search(rest):
+            gathering.add_by_look(time, Speaker(player), _dice_of(rest, Reason.UNREAD))
         before = line
     return gathering.finished()

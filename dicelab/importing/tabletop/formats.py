@@ -26,7 +26,12 @@ _HTML = re.compile(
 _JSON = re.compile(r"""\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}\s*\Z)|\[[\s\[]*(?:\{\s*["}]|"[^"\n]*"\s*[,\]])""")
 # So is a tally such as {"1": 14, "2": 9}.
 _TALLY = re.compile(r'\{(?:\s*"[0-9]+"\s*:\s*[0-9]+\s*,?)++\}\s*')
-_PART_OF_PAGE = ('var msgdata = "', '<div class="didroll"', '<span class="inlinerollresult')
+_PART_OF_PAGE = (
+    'var msgdata = "',
+    '<div class="didroll"',
+    '<span class="inlinerollresult',
+    'class="rt-formula',
+)
 _WEB_ARCHIVE = re.compile(r"From: <Saved by|MIME-Version: ")
 _INSTEAD = "Save the rolls as CSV or plain text."
 

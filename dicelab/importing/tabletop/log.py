@@ -142,6 +142,11 @@ class TabletopLog:
     _rolls: NDArray[np.void] = field(default_factory=lambda: np.empty(0, _ROLL_TYPE), repr=False)
     _tallies: dict[int, tuple[int, ...]] = field(default_factory=dict, repr=False)
     """A log that has counts in place of rolls has them here, by size."""
+    _unread: dict[int | None, int] = field(default_factory=dict, repr=False)
+
+    def unread(self, sides: int | None = None) -> int:
+        """Return how many dice look thrown but were not read: all, or those that may be of one size."""
+        return sum(dice for size, dice in self._unread.items() if sides is None or size in (sides, None))
 
     @cached_property
     def players(self) -> tuple[str, ...]:
@@ -215,6 +220,20 @@ class Reason(Enum):
     QUOTED = "that a person typed or quoted"
     REPLACED = "that a later edit of the message replaced"
     CONTRADICTED = "shown in the text of a message whose own rolls say otherwise"
+    UNREAD = "from what looks like a roll, in a form that dicelab cannot read"
+    OMITTED = "from results that Avrae omitted, to keep its message short"
+    SHOWN_AGAIN = "that a sheet shows for a second time"
+
+
+# These were ordinary dice, and the log is not whole without them.
+_NOT_READ = (
+    Reason.UNKNOWN_SIZE,
+    Reason.IMPOSSIBLE,
+    Reason.ONLY_TOTAL,
+    Reason.INCOMPLETE,
+    Reason.UNREAD,
+    Reason.OMITTED,
+)
 
 
 class RolledTerm(NamedTuple):
@@ -227,6 +246,9 @@ class RolledTerm(NamedTuple):
 class LeftOut(NamedTuple):
     reason: Reason
     dice: int
+    sides: int | None = None
+    values: tuple[int, ...] = ()
+    """Dice that are shown again have their values, as they hold a place in the keys of later ones."""
 
 
 Finding = RolledTerm | LeftOut
@@ -256,7 +278,8 @@ def term(sides: int | None, shown: Sequence[object]) -> Finding:
     if not is_known_size(sides):
         return LeftOut(Reason.ODD_SIZE, len(shown))
     values = tuple(value for value in map(whole, shown) if value is not None and 1 <= value <= sides)
-    return RolledTerm(sides, values) if len(values) == len(shown) else LeftOut(Reason.IMPOSSIBLE, len(shown))
+    is_possible = len(values) == len(shown)
+    return RolledTerm(sides, values) if is_possible else LeftOut(Reason.IMPOSSIBLE, len(shown), sides)
 
 
 def dice_in(findings: Iterable[Finding]) -> list[tuple[int, int]]:
@@ -297,11 +320,19 @@ class Gathering:
         self._identities: set[str] = set()
         self._looks: Counter[int] = Counter()
         self._unnamed = 0
+        self._unread: Counter[int | None] = Counter()
+
+    def add_unread(self, rolls: int) -> None:
+        """Count rolls of which nothing could be read. Each had a die at least."""
+        if rolls:
+            self._unread[None] += rolls
+            self.notes.append(f"Left out {counted(rolls, 'roll')} that could not be read.")
 
     def _count_left_out(self, findings: list[Finding]) -> None:
         for found in findings:
             if isinstance(found, LeftOut):
                 self._left_out[found.reason] += found.dice
+                self._unread[found.sides] += found.dice * (found.reason in _NOT_READ)
 
     def _append(self, speaker: Speaker, sides: int, value: int, key: int) -> None:
         columns = self._columns
@@ -328,14 +359,18 @@ class Gathering:
             self._append(speaker, *die, identity_key(identity, *die, repeats[die]))
 
     def add_by_look(
-        self, time_of_day: str, speaker: Speaker, findings: list[Finding], text: str = ""
+        self, time_of_day: str, speaker: Speaker, findings: list[Finding], text: str = "", series: str = ""
     ) -> None:
-        """Add a message with no id or date. Its time, if it has one, and its `text` help to know it again."""
+        """Add a message with no id or date. Its time, if it has one, and its `text` help to know it again.
+
+        The rolls of each `series` are lined up with an earlier import by themselves.
+        """
         self._count_left_out(findings)
         speaker = _tidied(speaker)
-        for place, (sides, value) in enumerate(dice_in(findings)):
-            key = look_key(time_of_day, speaker.name, f"{text} {place} {sides} {value}")
-            self._append(speaker, sides, value, repeated(key, self._looks[key]))
+        for place, (found, value) in enumerate((one, value) for one in findings for value in one.values):
+            key = look_key(time_of_day, speaker.name + series, f"{text} {place} {found.sides} {value}")
+            if isinstance(found, RolledTerm):
+                self._append(speaker, found.sides, value, repeated(key, self._looks[key]))
             self._looks[key] += 1
 
     def finished(self) -> TabletopLog:
@@ -349,4 +384,4 @@ class Gathering:
         if 0 < self._unnamed < len(rolls):
             dice = counted(self._unnamed, "die", "dice")
             notes.append(f"It does not say who threw {dice}, counted for everyone but for no one player.")
-        return TabletopLog(self.program, tuple(notes), tuple(self._speakers), rolls)
+        return TabletopLog(self.program, tuple(notes), tuple(self._speakers), rolls, _unread=self._unread)

@@ -6,7 +6,9 @@ A saved page's HTML repeats the dice of its script, and is not read.
 
 import base64
 import html
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,7 +17,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from dicelab.core.errors import FileError
-from dicelab.core.text import counted
 from dicelab.importing.tabletop.log import (
     LABEL,
     Finding,
@@ -23,6 +24,7 @@ from dicelab.importing.tabletop.log import (
     HtmlScanner,
     LeftOut,
     Reason,
+    RolledTerm,
     Speaker,
     TabletopLog,
     Watch,
@@ -42,18 +44,30 @@ _DICE = re.compile(
 _FATE_CLASS = 6
 
 _ARCHIVE = "a Roll20 chat archive"
-_ARCHIVE_SIGNS = ("didroll", "inlinerollresult", "textchat")
+_ARCHIVE_SIGNS = ("didroll", "inlinerollresult", "textchat", "rt-formula")
 _WHISPER = re.compile(r"\((To|From) (.*)\)", re.S)
 _NOT_SHOWN = ("script", "style", "template")
 # lxml looks through all open tags for each stray closing one, which would take quadratic time.
 _DEEPEST = 5000
 _INLINE_DIE = "basicdiceroll"
+_SHEET_ROLL = "rt-formula__evaluated-string"
+_TITLE = re.compile(r"(?:^|[>\s])Rolling ")
+_TAG = re.compile(r"</?[a-z][^<>]*>")
+_INNERMOST = re.compile(r"\(([^()]*)\)")
+_RESULT_CLASS = re.compile(
+    r"\brolled\b|roll[-_]*result|dic?e[-_]*(?:total|result|roll)|total__value|rt-formula"
+)
+_TEMPLATE = "sheet-rolltemplate-"
+# A roll is compared with so many before it in its message.
+_LOOK_BACK = 12
+_TOO_RARE_FOR_CHANCE = 1e-3
 
 _PAGE = "a saved Roll20 page"
 # In Base64, JSON that opens with "[" begins with W, and with "{" begins with e.
 _MESSAGES = re.compile(r"""var\s{1,9}msgdata\s{0,9}=\s{0,9}["']([We][A-Za-z0-9+/=\r\n]{7,})""")
 _Batch = dict[str, msgspec.Raw]
 _MESSAGES_A_STEP = 200
+_EXPRESSION = re.compile(r"'(?:expression|formula)': '([^']*)")
 
 
 class _FormulaTerm(NamedTuple):
@@ -127,6 +141,21 @@ def _inline_dice(formula: str, groups: list[list[str]]) -> list[Finding]:
     return [LeftOut(Reason.UNKNOWN_SIZE, len(shown))]
 
 
+def _unread(formula: str) -> list[Finding]:
+    return [LeftOut(one.reason or Reason.UNREAD, one.dice or 1, one.sides) for one in _formula_terms(formula)]
+
+
+def _plain_dice(formula: str, result: str) -> list[Finding]:
+    """Return the dice of `2d6 + (1+2) = (1+6)+(1+2)`, where only its place tells a die from a bonus."""
+    places = _INNERMOST.findall(_DICE.sub("(d)", LABEL.sub("[]", formula)))
+    brackets = _INNERMOST.findall(LABEL.sub("", _TAG.sub("", result)))
+    groups = [shown.split("+") for place, shown in zip(places, brackets, strict=False) if place == "d"]
+    terms = _formula_terms(formula)
+    if len(places) == len(brackets) and len(groups) == len(terms) and (pairs := _paired(terms, groups)):
+        return [written.showing(shown) for written, shown in pairs]
+    return _unread(formula)
+
+
 def _drawn_as(written: _FormulaTerm) -> int | None:
     return _FATE_CLASS if written.reason == Reason.NO_NUMBERS else written.sides
 
@@ -187,19 +216,83 @@ class _InlineResult:
         self._depth_in_die, self._is_in_group = 0, False
 
 
-@dataclass
+class _Shown(NamedTuple):
+    """This is a roll as a message shows it. `place` names the part of a sheet's template that holds it."""
+
+    findings: list[Finding]
+    formula: str = ""
+    place: str = ""
+    series: str = ""
+    """Rolls in a form that logbooks may lack are a series apart, so that the others are known again."""
+
+
+class _Pairing(NamedTuple):
+    """These are two places in a template that show the same formula, and the dice that it has."""
+
+    template: str
+    places: tuple[str, str]
+    positions: tuple[int, int]
+    dice: tuple[tuple[int, int], ...]
+
+
+@dataclass(slots=True)
 class _ArchivedMessage:
     id: str = ""
     has_speaker: bool = True
-    findings: list[Finding] = field(default_factory=list)
+    speaker: str = ""
+    time: str = ""
+    template: str = ""
+    rolls: list[_Shown] = field(default_factory=list)
+    named_rolls: set[tuple[str, str]] = field(default_factory=set)
+    looks_rolled: bool = False
+    is_explained: bool = False
     formula: str = ""
     drawn: list[tuple[int | None, list[str]]] = field(default_factory=list)
     is_in_group: bool = False
 
     def end_formula(self) -> None:
-        if self.drawn:
-            self.findings += _drawn_dice(self.formula, self.drawn)
-            self.drawn = []
+        if findings := _drawn_dice(self.formula, self.drawn) if self.drawn else _unread(self.formula):
+            self.rolls.append(_Shown(findings))
+        self.drawn, self.formula = [], ""
+
+    def pairings(self) -> Iterator[tuple[_Pairing, int, bool]]:
+        """Yield each two inline rolls of one formula, the later's position, and whether their dice agree."""
+        for at, later in enumerate(self.rolls):
+            dice = tuple(
+                (one.sides, len(one.values)) for one in later.findings if isinstance(one, RolledTerm)
+            )
+            for before in range(max(at - _LOOK_BACK, 0), at):
+                if dice and later.formula and (earlier := self.rolls[before]).formula == later.formula:
+                    pairing = _Pairing(self.template, (earlier.place, later.place), (before, at), dice)
+                    yield pairing, at, earlier.findings == later.findings
+
+
+def _repeating(messages: list[_ArchivedMessage]) -> set[_Pairing]:
+    """Return the pairs of places that show one roll twice.
+
+    The page does not tell that from two rolls that agree. But those seldom agree all through a log.
+    """
+    seen: Counter[_Pairing] = Counter()
+    agreed: Counter[_Pairing] = Counter()
+    for message in messages:
+        for pairing, _, agrees in message.pairings():
+            seen[pairing] += 1
+            agreed[pairing] += agrees
+
+    def repeats(pairing: _Pairing) -> bool:
+        chance = math.prod(sides ** -float(dice) for sides, dice in pairing.dice)
+        # What a person typed is seldom shown twice, and the two sides of an advantage never are.
+        is_sheets = pairing.template not in ("", f"{_TEMPLATE}default") and "sheet-adv" not in pairing.places
+        if is_sheets and agreed[pairing] == seen[pairing]:
+            return True
+        is_usual = agreed[pairing] > seen[pairing] * (1 + chance) / 2
+        return is_usual and chance ** (2 * agreed[pairing] - seen[pairing]) < _TOO_RARE_FOR_CHANCE
+
+    return set(filter(repeats, seen))
+
+
+def _shown_again(findings: list[Finding]) -> list[Finding]:
+    return [LeftOut(Reason.SHOWN_AGAIN, len(one.values), one.sides, one.values) for one in findings]
 
 
 class _Archive:
@@ -209,9 +302,9 @@ class _Archive:
     """
 
     def __init__(self) -> None:
-        self.gathering = Gathering(_ARCHIVE)
+        self.messages: list[_ArchivedMessage] = []
         self._message = _ArchivedMessage()
-        self._speaker = self._time = ""
+        self._speaker = self._time = self._place = ""
         self._sides: int | None = None
         self._depth = 0
         self._hidden_depth = 0
@@ -230,8 +323,8 @@ class _Archive:
             return
         if tag in _NOT_SHOWN:
             self._hidden_depth = self._depth
-        elif "class" in attributes:
-            self._start_shown(attributes["class"].split(), attributes)
+        elif attributes:
+            self._start_shown(attributes.get("class", "").split(), attributes)
 
     def _start_shown(self, classes: list[str], attributes: dict[str, str]) -> None:
         if "message" in classes:
@@ -252,9 +345,21 @@ class _Archive:
             self._sides = size_in(classes)
         elif "didroll" in classes:
             self._listen(self._take_die)
-        elif "inlinerollresult" in classes:
-            # Once its tooltip has been shown, the page moves the title.
-            self._take_inline(max(attributes.get("title", ""), attributes.get("original-title", ""), key=len))
+        else:
+            self._start_other(classes, attributes)
+        if "data-result" in attributes or _RESULT_CLASS.search(attributes.get("class", "")):
+            self._message.looks_rolled = True
+
+    def _start_other(self, classes: list[str], attributes: dict[str, str]) -> None:
+        # Once its tooltip has been shown, the page moves the title.
+        title = max(attributes.get("title", ""), attributes.get("original-title", ""), key=len)
+        is_inline = "inlinerollresult" in classes
+        if is_inline or _SHEET_ROLL in classes or (" = " in title and _TITLE.search(title)):
+            self._take_inline(title, attributes.get("data-rollname", ""), is_inline)
+        elif classes:
+            self._place = classes[0]
+            if self._place.startswith((_TEMPLATE, "dnd-2024")) and not self._message.template:
+                self._message.template = self._place
 
     def _listen(self, take_text: Callable[[str], None]) -> None:
         self._end_text()
@@ -291,6 +396,7 @@ class _Archive:
     def _take_formula(self, text: str) -> None:
         if text:
             self._message.end_formula()
+            self._message.is_explained = True
             self._message.formula = re.sub("rolling", " ", text, count=1, flags=re.I)
 
     def _take_die(self, text: str) -> None:
@@ -300,26 +406,41 @@ class _Archive:
         message.drawn[-1][1].append(text)
         message.is_in_group = True
 
-    def _take_inline(self, title: str) -> None:
-        if (first_die := title.find(_INLINE_DIE)) < 0:
-            return
+    def _take_inline(self, title: str, name: str, is_inline: bool) -> None:
+        message, first_die = self._message, title.find(_INLINE_DIE)
         # The formula is not HTML: it may hold a bare "<", as in 1d6r<2.
-        start = max(title.find("Rolling ", 0, first_die), 0)
-        end = max(title.rfind(" = ", start, first_die), start)
+        limit = first_die if first_die >= 0 else len(title)
+        start = max(title.find("Rolling ", 0, limit), 0)
+        end = max(title.rfind(" = ", start, limit), start)
+        formula = html.unescape(title[start:end])
         self._inline.groups = []
-        self._inline_scanner.scan(title[end:])
+        if first_die >= 0:
+            self._inline_scanner.scan(title[end:])
         if self._inline.groups:
-            self._message.findings += _inline_dice(html.unescape(title[start:end]), self._inline.groups)
+            findings = _inline_dice(formula, self._inline.groups)
+        elif formula:
+            findings = _plain_dice(formula, html.unescape(title[end:]))
+        else:
+            findings = _unread(title) if title else [LeftOut(Reason.UNREAD, 1)]
+        if name and (name, title) in message.named_rolls:
+            findings = _shown_again(findings)
+        message.named_rolls.add((name, title))
+        message.is_explained = True
+        if findings:
+            series = "" if is_inline and self._inline.groups else " on a sheet"
+            # A sheet that names its rolls leaves no doubt about which are the same.
+            message.rolls.append(_Shown(findings, "" if name else formula, self._place, series))
 
     def _end_message(self) -> None:
         self._end_text()
-        message, self._message = self._message, _ArchivedMessage()
+        message, self._message, self._place = self._message, _ArchivedMessage(), ""
         message.end_formula()
-        speaker = Speaker(self._speaker if message.has_speaker else "")
-        if message.id:
-            self.gathering.add(_message_identity(message.id), speaker, message.findings)
-        else:
-            self.gathering.add_by_look(self._time, speaker, message.findings)
+        if message.looks_rolled and not message.is_explained and not message.rolls:
+            message.rolls.append(_Shown([LeftOut(Reason.UNREAD, 1)]))
+        if message.rolls:
+            message.speaker, message.time = self._speaker if message.has_speaker else "", self._time
+            message.named_rolls.clear()
+            self.messages.append(message)
 
 
 def is_archive(page: str) -> bool:
@@ -329,7 +450,19 @@ def is_archive(page: str) -> bool:
 def read_archive(page: str, watch: Watch) -> TabletopLog:
     archive = _Archive()
     HtmlScanner(archive).scan(page, watch)
-    return archive.gathering.finished()
+    gathering, repeating = Gathering(_ARCHIVE), _repeating(archive.messages)
+    for message in archive.messages:
+        again = {at for pairing, at, agrees in message.pairings() if agrees and pairing in repeating}
+        by_series: dict[str, list[Finding]] = {}
+        for at, shown in enumerate(message.rolls):
+            own = by_series.setdefault("" if message.id else shown.series, [])
+            own += _shown_again(shown.findings) if at in again else shown.findings
+        for series, findings in by_series.items():
+            if message.id:
+                gathering.add(_message_identity(message.id), Speaker(message.speaker), findings)
+            else:
+                gathering.add_by_look(message.time, Speaker(message.speaker), findings, series=series)
+    return gathering.finished()
 
 
 def has_messages(page: str) -> bool:
@@ -382,19 +515,34 @@ def _dice_in_json(rolls: Any) -> Iterator[Finding]:
 
     A group holds lists of further rolls, and its own results are subtotals.
     """
-    waiting = [rolls]
+    waiting, known = [rolls], set()
     while waiting:
         part = waiting.pop()
         if isinstance(part, list):
             waiting += reversed(part)
         elif isinstance(part, dict):
             results = part.get("results")
+            if roll_id := text_in(part.get("rollid")):
+                if roll_id in known:
+                    continue
+                known.add(roll_id)
             if "rolls" in part:
                 waiting.append(part["rolls"])
             elif isinstance(results, dict):
                 waiting.append(results)
             elif isinstance(results, list) and part.get("type", "R") == "R":
                 yield _term_in_json(part, results)
+            elif "sides" in part and part.get("dice") != 0:
+                yield LeftOut(Reason.UNREAD, max(whole(part.get("dice")) or 1, 1), whole(part["sides"]))
+
+
+def _has_formula(message: dict[str, Any]) -> bool:
+    """Return whether the message tells of dice that were rolled, in a sheet's card or beside its rolls."""
+    card = text_in(message.get("content")) if message.get("type") == "advancedroll" else ""
+    rolls = [message.get("rolls"), message.get("inlinerolls")]
+    if _RESULT_CLASS.search(card):
+        return bool(_formula_terms(_TAG.sub(" ", card))) or _SHEET_ROLL not in card
+    return any(_formula_terms(formula) for formula in _EXPRESSION.findall(repr(rolls)))
 
 
 def read_page(page: str, watch: Watch) -> TabletopLog:
@@ -406,12 +554,17 @@ def read_page(page: str, watch: Watch) -> TabletopLog:
         if not isinstance(message, dict):
             continue
         rolls = [message.get("inlinerolls")]
+        if named := message.get("rolls"):
+            # The D&D 2024 sheet keeps each roll under a name, such as "Base".
+            rolls += named.values() if isinstance(named, dict) else [named]
         # What a person typed may look like a roll's JSON.
-        if text_in(message.get("type")).endswith("rollresult") or "origRoll" in message:
+        elif text_in(message.get("type")).endswith("rollresult") or "origRoll" in message:
             content = message.get("content")
             rolls.append(from_json(content) if isinstance(content, str) else content)
             unreadable += not isinstance(rolls[-1], dict)
-        if findings := list(_dice_in_json(rolls)):
+        if not (findings := list(_dice_in_json(rolls))):
+            unreadable += _has_formula(message)
+        else:
             speaker = Speaker(text_in(message.get("who")), text_in(message.get("playerid")))
             found.append((whole(message.get(".priority")), message_id, speaker, findings))
     if all(time is not None for time, *_ in found):
@@ -421,6 +574,5 @@ def read_page(page: str, watch: Watch) -> TabletopLog:
         if number % _MESSAGES_A_STEP == 0:
             watch(0.8 + 0.2 * number / len(found))
         gathering.add(_message_identity(message_id), speaker, findings)
-    if unreadable:
-        gathering.notes.append(f"Left out {counted(unreadable, 'roll')} that could not be read.")
+    gathering.add_unread(unreadable)
     return gathering.finished()

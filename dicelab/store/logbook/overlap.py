@@ -125,6 +125,12 @@ def _shared_runs(old: Keys, new: Keys) -> Iterator[tuple[int, int, int]]:
 
 def _shared_stretches(old: Keys, new: Keys, evidence: _KeyEvidence) -> Iterator[tuple[int, int, int]]:
     """Yield where two copies of one player's rolls are the same: a start in each, and a length."""
+    kept = np.flatnonzero(np.isin(old, new))
+    if _LEAST_OVERLAP[_KeyEvidence.NONE] <= len(kept) < len(old) and np.array_equal(
+        old[kept], new[: len(kept)]
+    ):
+        # The earlier import also counted rolls that a sheet shows twice.
+        yield from ((there, here, 1) for here, there in enumerate(kept.tolist()))
     old, new = old >> np.uint64(_LOOK_SHIFT), new >> np.uint64(_LOOK_SHIFT)
     overlaps = []
     if (start := _start_in(old, new, _LEAST_OVERLAP[evidence])) is not None:

@@ -16,7 +16,8 @@ from tests.importing.tabletop.samples import found
         ("40d6 (1, 2, 3, ...", {}, 40),
         ("1d% (40)", {}, 1),
         ("1d6 (9)", {}, 1),
-        ("1d6*(2)", {}, 0),
+        ("1d6*(2)", {}, 1),
+        ("(~~1d6 (3)~~, 1d8 (4), 1d10 (**10**))kh2", {6: [3], 8: [4], 10: [10]}, 0),
     ],
 )
 def test_each_die_counts_as_it_fell(result, dice, left_out):
@@ -55,3 +56,18 @@ def test_who_rolled_and_who_only_talked(bot, person):
 def test_a_message_that_goes_on_under_a_bare_time():
     text = "Avrae APP — Today at 8:10 PM\n@Red\nResult: 1d6 (3)\n[8:11 PM]\n@Green\nResult: 1d6 (4)"
     assert (found(text, "Red"), found(text, "Green")) == ({6: [3]}, {6: [4]})
+
+
+@pytest.mark.parametrize("opening", ["(", "(2, ", "((1 + "])
+def test_a_set_of_dice_is_told_from_a_table_and_its_total_is_no_roll(opening):
+    closing = ")" * opening.count("(")
+    text = f"Result: {opening}1d6 (3), 1d8 (2), 1d10 (1){closing}kh2\nTotal: 5"
+    assert found(text) == {6: [3], 8: [2], 10: [1]}
+
+
+def test_omitted_results_are_counted():
+    log = read_log(
+        "Rolling 90 iterations...\n2d6 (3, 4) = 7\n[89 results omitted for output size.]\n630 total."
+    )
+    assert (log.record(6).n, log.unread(6), log.unread(20)) == (2, 178, 0)
+    assert log.notes == ("Left out 178 dice from results that Avrae omitted, to keep its message short.",)

@@ -1,7 +1,11 @@
+import random
+
+import numpy as np
 import pytest
 
 from dicelab.core.errors import FileError
 from dicelab.importing.tabletop.formats import read_log
+from dicelab.store.logbook.overlap import known_rolls, look_key, remembered, repeated
 from tests.importing.tabletop.samples import (
     archive,
     drawn,
@@ -110,3 +114,71 @@ def test_both_forms_give_a_roll_the_same_key():
     keys = read_log(archive(said(drawn("2d6", ["d6", 2, 2]), "Red", "-a"))).keys(6).tolist()
     assert read_log(page).keys(6).tolist() == keys
     assert len(set(keys)) == 2
+
+
+def titled(title, kind="inlinerollresult", more=""):
+    return f'<span class="{kind}" title="{title}" {more}>7</span>'
+
+
+def on_2024_sheet(value, name="Base"):
+    title = f"Rolling 1d20+2 = (&lt;span class=&quot;basicdiceroll&quot;&gt;{value}&lt;/span&gt;)+2"
+    return titled(title, "rt-formula__evaluated-string", f'data-rollname="{name}"')
+
+
+def in_template(*rolls):
+    return f'<div class="sheet-rolltemplate-check">{"".join(rolls)}</div>'
+
+
+@pytest.mark.parametrize(
+    ("content", "dice", "unread"),
+    [
+        (on_2024_sheet(7), {20: [7]}, 0),
+        (on_2024_sheet(7) * 2, {20: [7]}, 0),
+        (on_2024_sheet(7) + on_2024_sheet(7, "Second"), {20: [7, 7]}, 0),
+        (titled("Rolling 2d6 = (1+6)"), {6: [1, 6]}, 0),
+        (titled("Rolling (2+3) + 2d6[fire] + (1d4+1)*2 = (2+3)+(1+6)+((4)+1)*2"), {6: [1, 6], 4: [4]}, 0),
+        (titled("Rolling 1d8 = (3)", "new-sheet"), {8: [3]}, 0),
+        (titled("Rolling 3+4 = (3+4)"), {}, 0),
+        (titled("Rolling 2d6 = (5)"), {}, 2),
+        (titled("Rolling 1d20+2 = 17"), {}, 1),
+        (titled(""), {}, 1),
+        ('<div class="formula">rolling 3d6</div><div class="rolled">9</div>', {}, 3),
+        ('<div class="die__total" data-result="9">9</div>', {}, 1),
+        ("A fireball does 8d6.", {}, 0),
+    ],
+)
+def test_what_looks_like_a_roll_is_read_or_counted(content, dice, unread):
+    page = archive(said(content), ONE_D12)
+    assert (found(page), read_log(page).unread()) == ({**dice, 12: [12]}, unread)
+
+
+def test_the_2024_sheet_in_a_saved_page():
+    base = {"results": {"type": "V", "rolls": [roll20_term(20, 4, 17)], "total": 17}}
+    card = {"type": "advancedroll", "who": "Red", "content": on_2024_sheet(17)}
+    page = saved_page(
+        {"-A": card | {"rolls": {"Base": base}}, "-B": card | {"content": '<b class="die__total">'}}
+    )
+    assert (found(page), read_log(page).unread()) == ({20: [4, 17]}, 1)
+
+
+@pytest.mark.parametrize("wrap", [in_template, lambda *rolls: "".join(rolls)])
+def test_a_roll_shown_twice_counts_once_and_two_that_agree_count_twice(wrap):
+    values = random.Random(1).choices(range(1, 21), k=400)
+    pairs = list(zip(values[::2], values[1::2], strict=True))
+    assert any(first == second for first, second in pairs)
+    for order in ((0, 1), (0, 0, 1), (0, 1, 0, 1)):
+        page = archive(*(said(wrap(*(inline("1d20", [pair[at]]) for at in order))) for pair in pairs))
+        assert found(page) == {20: values}
+
+
+def test_rolls_stored_when_less_was_read_and_repeats_counted_are_known_again():
+    values, stored = random.Random(2).choices(range(1, 21), k=30), []
+    for look in (f" {place} 20 {value}" for value in values for place in (0, 1)):
+        key = look_key("", "Red", look)
+        stored.append(repeated(key, sum(earlier >> 20 == key >> 20 for earlier in stored)))
+    memory = remembered(np.array(stored, dtype=np.uint64), np.ones(60, dtype=bool))
+    contents = (
+        one for value in values for one in (in_template(inline("1d20", [value]) * 2), on_2024_sheet(3))
+    )
+    keys = read_log(archive(*(said(content, by="Red") for content in contents))).keys(20)
+    assert known_rolls([memory], keys).tolist() == [True, False] * 30
