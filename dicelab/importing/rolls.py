@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -22,7 +23,7 @@ from dicelab.importing.sheets.sizes import as_record, with_shared_dice
 from dicelab.importing.sheets.text import text_cells
 from dicelab.importing.sheets.workbook import Workbook, is_workbook
 from dicelab.importing.tabletop.formats import read_log
-from dicelab.importing.tabletop.foundry import leveldb_advice
+from dicelab.importing.tabletop.foundry import chat_of_world, read_world
 from dicelab.importing.tabletop.log import TabletopLog, Watch, unwatched
 from dicelab.store.files import PathLike, decode, display_name, read_bytes
 
@@ -104,11 +105,14 @@ class RollReader:
         self.log: TabletopLog | None = None
         self.watch: Watch = unwatched
         self._may_be_log = True
+        self._chat: Path | None = None
 
     @classmethod
     def of_file(cls, path: PathLike) -> "RollReader":
-        if advice := leveldb_advice(path):
-            raise FileError(f"Cannot read {display_name(path)}. {advice}")
+        if chat := chat_of_world(path):
+            reader = cls("")
+            reader._chat = chat
+            return reader
         return cls(read_bytes(path, limits.MAX_ROLL_FILE_BYTES))
 
     def opening(self, lines: int = 8) -> str:
@@ -133,7 +137,7 @@ class RollReader:
         elif choices.sheet is not None:
             raise FileError("It is not a workbook, so it has no sheets to choose from.")
         elif self._may_be_log:
-            self.log = read_log(self._text, self.watch)
+            self.log = read_world(self._chat, self.watch) if self._chat else read_log(self._text, self.watch)
             self._may_be_log = False
 
     @cached_property

@@ -1,20 +1,23 @@
-"""Foundry's rolls: in `messages.db`, in an exported chat log, and in the CSV of its Dice Stats module.
+"""Foundry's rolls: in a world's folder, in an exported chat log, and in the CSV of its Dice Stats module.
 
-`messages.db` has a line of JSON for each message, and another for each edit or deletion. A message's dice are
-those in its rolls, and any that only its text shows. In the export, a roll is a line such as `1d20 + 2 = 17 +
-2 = 19`. Dice Stats has a row of counts for each size of die.
+From version 11, a world has a LevelDB database with the JSON of each message. Before, `messages.db` had a
+line for each message, and another for each edit or deletion. A message's dice are those in its rolls, and any
+that only its text shows. In the export, a roll is a line such as `1d20 + 2 = 17 + 2 = 19`. Dice Stats has a
+row of counts for each size of die.
 """
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from dicelab.core.errors import FileError, quoted
+from dicelab.core import limits
+from dicelab.core.errors import FileError, cause_of, quoted
 from dicelab.core.text import counted
 from dicelab.importing.tabletop.log import (
     LABEL,
@@ -38,9 +41,10 @@ from dicelab.importing.tabletop.log import (
     size_in,
     term,
     text_in,
+    unwatched,
     whole,
 )
-from dicelab.store.files import PathLike
+from dicelab.store.files import PathLike, decode, display_name, read_bytes
 
 _MESSAGES_DB = "a Foundry messages.db"
 _WITHOUT_NUMBERS = ("fatedie", "coin")
@@ -50,11 +54,9 @@ _ROLL_ATTRIBUTES = ("data-roll", "data-roll-data")
 _MESSAGE_FIELDS = {"roll", "rolls", "content", "speaker", "$$deleted"}
 _LINES_TRIED = 20
 _MESSAGES_A_STEP = 1000
-_LEVELDB_NAMES = ("CURRENT", "LOCK", "LOG", "LOG.old")
-_LEVELDB_ADVICE = (
-    "It is Foundry's LevelDB database, which dicelab cannot read. Export the chat instead: in Foundry, as "
-    "the GM, press Export Chat Log in the chat sidebar, and open the text file that it saves."
-)
+
+_WORLD = "a Foundry world"
+_LEVELDB_FILE = re.compile(r"CURRENT|LOCK|LOG(?:\.old)?|MANIFEST-\d+|\d{6,}\.(?:log|ldb)")
 
 _EXPORT = "a Foundry chat export"
 # It is digested once for each die, which would take quadratic time over a line of any length.
@@ -73,28 +75,6 @@ _DICE_STATS = "a Foundry Dice Stats file"
 # A spreadsheet that saves it again may add quotes, or use another separator.
 _STATS_HEADING = re.compile(r'\s*"?Die Type"?(?P<separator>[,;\t]) ?"?1"?[,;\t][\d",;\t ]*[\r\n]+"?D\d', re.I)
 _COUNTED_SIZE = re.compile(r"d([0-9]{1,9})", re.I)
-
-
-def leveldb_advice(path: PathLike) -> str | None:
-    """Return what to do instead, if this is the folder of a newer world's chat, or a file of it."""
-
-    def is_leveldb(folder: Path) -> bool:
-        return (folder / "CURRENT").is_file() and any(folder.glob("MANIFEST-*"))
-
-    try:
-        path = Path(path)
-        if path.is_dir():
-            # The world's folder, or its data folder, is as likely to be dropped.
-            is_found = any(is_leveldb(path / inner) for inner in ("", "messages", "data/messages"))
-        elif path.stem.isdigit() and path.suffix == ".ldb":
-            is_found = True
-        else:
-            is_journal = path.stem.isdigit() and path.suffix == ".log"
-            is_part = is_journal or path.name in _LEVELDB_NAMES or path.name.startswith("MANIFEST-")
-            is_found = is_part and is_leveldb(path.parent)
-    except (OSError, ValueError):
-        return None
-    return _LEVELDB_ADVICE if is_found else None
 
 
 def _die_in_json(die: dict[str, Any]) -> Finding:
@@ -228,14 +208,11 @@ def is_messages(text: str) -> bool:
     return any(isinstance(row, dict) and "_id" in row and _MESSAGE_FIELDS & row.keys() for row in rows)
 
 
-def _speaker(row: dict[str, Any]) -> Speaker:
-    """Return who spoke.
-
-    The users' names are in another file, so a user who speaks as no character goes by an id.
-    """
+def _speaker(row: dict[str, Any], users: Mapping[str, str]) -> Speaker:
+    """Return who spoke: the user, if `users` has a name for that id, or else the character or the id."""
     user, speaker = text_in(row.get("author")) or text_in(row.get("user")), row.get("speaker")
     alias = text_in(speaker.get("alias")).strip() if isinstance(speaker, dict) else ""
-    return Speaker(alias or user, user)
+    return Speaker(users.get(user) or alias or user, user)
 
 
 def _edited(old: _Message, new: _Message) -> _Message:
@@ -247,7 +224,21 @@ def _edited(old: _Message, new: _Message) -> _Message:
     return _Message(old.time or new.time, new.speaker, findings)
 
 
-def read_messages(text: str, watch: Watch) -> TabletopLog:
+def _gather(gathering: Gathering, messages: dict[str, _Message], unreadable: int, watch: Watch) -> None:
+    """Add the messages, oldest first, which is the last fifth of the work."""
+    order = list(messages)
+    # When Foundry tidies the file, it sorts the lines by their random ids.
+    if all(message.time is not None for message in messages.values()):
+        order.sort(key=lambda message_id: messages[message_id].time or 0)
+    for number, message_id in enumerate(order):
+        if number % _MESSAGES_A_STEP == 0:
+            watch(0.8 + 0.2 * number / len(order))
+        gathering.add(f"foundry {message_id}", messages[message_id].speaker, messages[message_id].findings)
+    if unreadable:
+        gathering.notes.append(f"Left out {counted(unreadable, 'roll')} that could not be read.")
+
+
+def read_messages(text: str, watch: Watch, users: Mapping[str, str] | None = None) -> TabletopLog:
     reader, gathering = _MessageReader(), Gathering(_MESSAGES_DB)
     messages: dict[str, _Message] = {}
     deleted, damaged_lines = set(), 0
@@ -258,29 +249,102 @@ def read_messages(text: str, watch: Watch) -> TabletopLog:
         elif row.get("$$deleted"):
             deleted.add(message_id)
         else:
-            message = _Message(whole(row.get("timestamp")), _speaker(row), reader.dice(row))
+            message = _Message(whole(row.get("timestamp")), _speaker(row, users or {}), reader.dice(row))
             if message_id in messages:
                 messages[message_id] = _edited(messages[message_id], message)
             elif message.findings:
                 messages[message_id] = message
 
-    order = list(messages)
-    # When Foundry tidies the file, it sorts the lines by their random ids.
-    if all(message.time is not None for message in messages.values()):
-        order.sort(key=lambda message_id: messages[message_id].time or 0)
-    for number, message_id in enumerate(order):
-        if number % _MESSAGES_A_STEP == 0:
-            watch(0.8 + 0.2 * number / len(order))
-        gathering.add(f"foundry {message_id}", messages[message_id].speaker, messages[message_id].findings)
-
+    _gather(gathering, messages, reader.unreadable, watch)
     # To leave these out would let the deleting of bad rolls pass for luck.
     if thrown := sum(len(dice_in(messages[message_id].findings)) for message_id in deleted & messages.keys()):
         gathering.notes.append(f"Counted {counted(thrown, 'die', 'dice')} from messages that were deleted.")
-    if reader.unreadable:
-        gathering.notes.append(f"Left out {counted(reader.unreadable, 'roll')} that could not be read.")
     if damaged_lines:
         gathering.notes.append(f"Left out {counted(damaged_lines, 'damaged line')}.")
     return gathering.finished()
+
+
+def _is_leveldb(folder: Path) -> bool:
+    return (folder / "CURRENT").is_file() or any(folder.glob("MANIFEST-*")) or any(folder.glob("*.ldb"))
+
+
+def chat_of_world(path: PathLike) -> Path | None:
+    """Return the chat of a world's folder, or of a part of it. Other folders are refused."""
+    try:
+        given = Path(path)
+        if not given.is_dir() and not (given.name == "world.json" and given.is_file()):
+            is_part = _LEVELDB_FILE.fullmatch(given.name) and given.is_file() and _is_leveldb(given.parent)
+            return given.parent.resolve() if is_part else None
+        folder = (given if given.is_dir() else given.parent).resolve()
+        # A world that was migrated may still have its old messages.db, which has stood still since.
+        chats = [
+            chat for chat in (folder / "data/messages", folder / "messages", folder) if _is_leveldb(chat)
+        ]
+        chats += [chat for chat in (folder / "data/messages.db", folder / "messages.db") if chat.is_file()]
+    except (OSError, ValueError) as error:
+        raise FileError(f"Cannot read {display_name(path)}: {cause_of(error)}.") from error
+    if not chats:
+        raise FileError(
+            f"Cannot read {display_name(path)}: the folder has no Foundry chat. Choose a file of rolls, or "
+            "one world's folder, which has data/messages in it."
+        )
+    return chats[0]
+
+
+def _text_of(path: Path) -> str:
+    return decode(read_bytes(path, limits.MAX_ROLL_FILE_BYTES))
+
+
+def _user_names(data: Path) -> dict[str, str]:
+    """Return the name of each user's id. Nothing else about a user is kept."""
+    from dicelab.importing.tabletop.leveldb import read_database
+
+    rows = []
+    if _is_leveldb(data / "users"):
+        users = read_database(data / "users", b"!users!", from_json, unwatched)
+        rows = users.deleted + users.current
+    elif (data / "users.db").is_file():
+        rows = list(map(from_json, lines_of(_text_of(data / "users.db"))))
+    named = (row for row in rows if isinstance(row, dict) and row.get("_id") and row.get("name"))
+    return {text_in(row["_id"]): text_in(row["name"]).strip() for row in named}
+
+
+def _read_leveldb(chat: Path, watch: Watch, users: Mapping[str, str]) -> TabletopLog:
+    from dicelab.importing.tabletop.leveldb import read_database
+
+    reader, gathering = _MessageReader(), Gathering(_WORLD)
+
+    def parse(value: bytes) -> tuple[str, _Message, int] | None:
+        """Return a message's id, the message, and how many of its rolls are unreadable."""
+        row, reader.unreadable = from_json(value), 0
+        if not isinstance(row, dict) or not (message_id := text_in(row.get("_id"))):
+            return None
+        message = _Message(whole(row.get("timestamp")), _speaker(row, users), reader.dice(row))
+        return message_id, message, reader.unreadable
+
+    current, deleted, notes = read_database(chat, b"!messages!", parse, lambda share: watch(0.8 * share))
+    if not current:
+        raise FileError(" ".join(["It is a LevelDB database with no messages of a Foundry chat.", *notes]))
+    sound = list(filter(None, current))
+    messages = {message_id: message for message_id, message, _ in sound if message.findings}
+    _gather(gathering, messages, sum(unreadable for *_, unreadable in sound), watch)
+    if thrown := sum(len(dice_in(message.findings)) for _, message, _ in filter(None, deleted)):
+        notes.append(f"Left out {counted(thrown, 'die', 'dice')} from messages that were deleted.")
+    if damaged := len(current) - len(sound):
+        notes.append(f"Left out {counted(damaged, 'damaged message')}.")
+    gathering.notes += notes
+    return gathering.finished()
+
+
+def read_world(chat: Path, watch: Watch = unwatched) -> TabletopLog:
+    """Return the dice of the chat that `chat_of_world` found, by the world's users where it has them."""
+    try:
+        users, notes = _user_names(chat.parent), []
+    except FileError:
+        users, notes = {}, ["The world's users cannot be read, so players go by their characters or ids."]
+    log = _read_leveldb(chat, watch, users) if chat.is_dir() else read_messages(_text_of(chat), watch, users)
+    watch(1.0)
+    return replace(log, notes=(*log.notes, *notes))
 
 
 def _parts(expression: str) -> list[str]:

@@ -6,7 +6,6 @@ import pytest
 
 from dicelab.core.errors import DiceError
 from dicelab.importing.tabletop.formats import read_log
-from dicelab.importing.tabletop.foundry import leveldb_advice
 from tests.importing.tabletop.samples import RULE, dice_stats, die, found, roll, row, tooltip
 
 POOL = {"class": "PoolTerm", "rolls": [roll(die(6, 6, 2)), roll(die(20, 7))], "results": [{"result": 8}]}
@@ -106,14 +105,3 @@ def test_dice_stats_gives_a_tally_for_each_size_that_was_rolled(separator):
 def test_doubtful_counts_are_refused(rows, cause):
     with pytest.raises(DiceError, match=cause):
         read_log(dice_stats(**rows))
-
-
-def test_a_leveldb_folder_and_its_files_bring_advice(tmp_path):
-    folder = tmp_path / "world/data/messages"
-    folder.mkdir(parents=True)
-    files = [folder / name for name in ("CURRENT", "MANIFEST-000002", "000003.log", "000005.ldb", "LOG")]
-    others = [tmp_path / "2025.log", folder / "rolls.csv"]
-    for path in files + others:
-        path.touch()
-    assert all("Export the chat" in leveldb_advice(path) for path in [folder, tmp_path / "world", *files])
-    assert not any(map(leveldb_advice, [*others, tmp_path, "-", "no\0such"]))
