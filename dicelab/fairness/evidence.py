@@ -16,8 +16,11 @@ _ERROR_RATE = 0.05
 THRESHOLD = -math.log(_ERROR_RATE)
 
 # Each prior is a strength and its weight. With strength s, a face is typically off by 1/√s of its share.
-_ALL_FACES_PRIORS = np.array([(2, 0.04), (12, 0.1), (60, 0.16), (300, 0.1), (3000, 0.03), (10**5, 0.01)])
-_ONE_FACE_PRIORS = np.array([(0.5, 0.04), (2, 0.22), (16, 0.26), (150, 0.03), (5000, 0.01)])
+_ALL_FACES_PRIORS = np.array([(2, 0.02), (12, 0.05), (60, 0.12), (300, 0.04), (3000, 0.008), (10**5, 0.002)])
+_ONE_FACE_PRIORS = np.array([(0.5, 0.04), (2, 0.22), (16, 0.34), (150, 0.008), (5000, 0.002)])
+# A tilt of t moves the mean by about t standard deviations. Each is tried downwards and upwards.
+_TILTS = np.array([(0.08, 0.008), (0.17, 0.032), (0.28, 0.027), (0.5, 0.008)])
+_TILT_WEIGHTS = np.tile(_TILTS[:, 1], 2)
 _INTERVAL_PRIORS = np.array([(1, 0.08), (20, 0.12), (250, 0.6), (2500, 0.2)])
 _SHARE_PRIORS = np.array(
     [(0.3, 0.01), (2, 0.02), (8, 0.07), (30, 0.2), (100, 0.25), (400, 0.2), (3000, 0.1), (10**5, 0.15)]
@@ -80,13 +83,41 @@ def likely_shares(counts: Floats, shares: Floats) -> tuple[Floats, Floats]:
     return mean, np.sqrt((means * (1 - means) / (totals + 1) + (means - mean[:, None]) ** 2) @ weights)
 
 
+def _log_tilts(shares: Floats) -> Floats:
+    """Return the logarithm of the factor by which each tilt changes each face's share, (k, tilts).
+
+    Tilts go by rank, so that one huge value does not take all of the lean.
+    """
+    ranks = shares.cumsum() - shares / 2 - 0.5
+    leans = np.outer(ranks / math.sqrt(shares @ ranks**2), np.concatenate([-_TILTS[:, 0], _TILTS[:, 0]]))
+    return np.asarray(leans - _mix(leans.T, shares))
+
+
+def tilted_shares(counts: Floats, shares: Floats) -> Floats:
+    """Return the shares of a die that rolls low or high all along, as far as the counts suggest."""
+    tilts = _log_tilts(shares)
+    support = counts @ tilts
+    return np.asarray(shares * (np.exp(tilts) @ np.exp(support - np.logaddexp.reduce(support))))
+
+
+def of_a_tilt(counts: Floats, shares: Floats) -> Floats:
+    """Return the part of the evidence that comes from dice that roll low or high all along."""
+    return _mix(counts @ _log_tilts(shares), _TILT_WEIGHTS)
+
+
+def of_one_face(counts: Floats, shares: Floats) -> Floats:
+    """Return the part of the evidence that comes from dice with one face off."""
+    weights = np.full(len(shares), _ONE_FACE_PRIORS[:, 1].sum() / len(shares))
+    return _mix(against_each_face(counts, shares), weights)
+
+
 def against_the_die(counts: Floats, shares: Floats) -> Floats:
-    """Return the evidence of any bias, for counts (..., k): all faces a little off, or one by much."""
+    """Return the evidence of any bias, for counts (..., k): all faces off a little, one a lot, or a tilt."""
     dirichlet = _dirichlet(counts, shares, _ALL_FACES_PRIORS[:, 0] * len(shares))
-    dirichlet -= (counts @ np.log(shares))[..., None]
-    face_weights = np.full(len(shares), _ONE_FACE_PRIORS[:, 1].sum() / len(shares))
-    one_face = _mix(against_each_face(counts, shares), face_weights)
-    return np.asarray(np.logaddexp(_mix(dirichlet, _ALL_FACES_PRIORS[:, 1]), one_face))
+    all_faces = _mix(dirichlet, _ALL_FACES_PRIORS[:, 1]) - counts @ np.log(shares)
+    return np.asarray(
+        np.logaddexp.reduce([all_faces, of_one_face(counts, shares), of_a_tilt(counts, shares)])
+    )
 
 
 def least_likelihood(hits: Floats, rolls: Floats, share: Floats) -> Floats:

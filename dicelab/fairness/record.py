@@ -122,15 +122,20 @@ class Record:
         """Return the die weighted by its `likely_shares`, since the bare counts are mostly noise."""
         if not self.n or self.die.sides == 1:
             return self.die.made_fair()
-        weights = [f"{share * self.die.sides:.4g}" for share in self.judged().likely_shares.clip(1e-12)]
+        likely = judge(self.counts, die=self.die).likely_shares
+        weights = [f"{share * self.die.sides:.4g}" for share in likely.clip(1e-12)]
         return replace(self.die.with_weights(weights), source=Source.MEASURED, measured_rolls=self.n)
 
     def judged(self, tolerance: float = USUAL_TOLERANCE) -> Judgement:
-        """Return the verdict, as `judge` gives it."""
-        return judge(self.counts, tolerance, self.die)
+        """Return the verdict, as `judge` gives it, but undecided if the throws do not look independent."""
+        return replace(judge(self.counts, tolerance, self.die), objection=self.order().objection)
 
     def order(self) -> OrderReport:
         """Check the rolls for dependence and drift."""
+        return self._order
+
+    @cached_property
+    def _order(self) -> OrderReport:
         if self.tally and not len(self.positions):
             return OrderReport((), "A tally has no order to check.")
         return check_order(self.positions)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from numbers import Real
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -175,7 +175,8 @@ class Judgement:
     """The judgement of `counts`, for a die whose `values` should come up with the probabilities `shares`.
 
     The verdict and the intervals are wrong at most 5% of the time, however often one looks. A die that is
-    one `among` many needs that many times the evidence to be called biased.
+    one `among` many needs that many times the evidence to be called biased. With an `objection` to the
+    order of the rolls, their counts show nothing, and the verdict is undecided.
 
     >>> import dicelab
     >>> dicelab.judge([50, 50]).title
@@ -189,6 +190,7 @@ class Judgement:
     is_of_prediction: bool = False
     marks: tuple[str, ...] = ()
     among: int = 1
+    objection: str = ""
 
     def __post_init__(self) -> None:
         vars(self).update(marks=self.marks or tuple(map(str, self.values)))
@@ -209,7 +211,54 @@ class Judgement:
     @cached_property
     def intervals(self) -> Floats:
         """Return the lowest and the highest probability not ruled out for each value, (2, k)."""
-        return evidence.chance_intervals(self._counts, np.asarray(float(self.n)), self.shares)
+        ends = evidence.chance_intervals(self._counts, np.asarray(float(self.n)), self.shares)
+        return self.allowing_fair(ends, self.shares)
+
+    def allowing_fair(self, ends: Floats, fair: Floats | float) -> Floats:
+        """Return intervals, (2, ...), widened to hold what is `fair` unless the die is shown to be biased.
+
+        One of many intervals may miss by chance, and must not give a second verdict.
+        """
+        return ends if self.shows_bias else np.stack([np.minimum(ends[0], fair), np.maximum(ends[1], fair)])
+
+    @property
+    def has_scale(self) -> bool:
+        """Return whether low and high mean anything, which they do not on a coin or a die of words."""
+        return len(self.values) > 2 and any(character.isdigit() for character in "".join(self.marks))
+
+    @property
+    def fair_mean(self) -> float:
+        return float(self.shares @ self.values)
+
+    @property
+    def mean(self) -> float:
+        return float(self._counts @ self.values) / self.n if self.n else self.fair_mean
+
+    @cached_property
+    def mean_interval(self) -> Floats:
+        ends = evidence.mean_interval(self._counts, np.array(self.values, dtype=float))
+        return self.allowing_fair(np.array(ends), self.fair_mean)
+
+    @property
+    def mean_texts(self) -> tuple[str, str]:
+        """Return the mean and a fair die's, with enough digits to tell them apart if there is a tendency."""
+        both = [
+            (approximate(self.mean, digits), approximate(self.fair_mean, digits)) for digits in range(3, 15)
+        ]
+        return next((texts for texts in both if self.tendency and texts[0] != texts[1]), both[0])
+
+    @cached_property
+    def tendency(self) -> Literal["low", "high"] | None:
+        """Return `low` or `high` if the die is shown to roll so, and no single value explains that better."""
+        if not (self.shows_bias and self.has_scale):
+            return None
+        tilt = evidence.of_a_tilt(self._counts, self.shares)
+        if tilt <= max(evidence.of_one_face(self._counts, self.shares), 0):
+            return None
+        leans_low = evidence.tilted_shares(self._counts, self.shares)[0] > self.shares[0]
+        if leans_low:
+            return "low" if self.mean_interval[1] < self.fair_mean else None
+        return "high" if self.mean_interval[0] > self.fair_mean else None
 
     @property
     def excess(self) -> Floats:
@@ -232,7 +281,8 @@ class Judgement:
 
     @cached_property
     def _likely(self) -> tuple[Floats, Floats]:
-        return evidence.likely_shares(self._counts, self.shares)
+        centre = evidence.tilted_shares(self._counts, self.shares) if self.tendency else self.shares
+        return evidence.likely_shares(self._counts, centre)
 
     @property
     def likely_shares(self) -> Floats:
@@ -246,16 +296,16 @@ class Judgement:
 
     @property
     def shows_bias(self) -> bool:
-        return self.log_evidence >= THRESHOLD + math.log(self.among)
+        return not self.objection and self.log_evidence >= THRESHOLD + math.log(self.among)
 
     @property
     def is_suspect(self) -> bool:
         """Return whether the die would be called biased, were it not one `among` many."""
-        return self.verdict is Verdict.UNDECIDED and self.log_evidence >= THRESHOLD
+        return not (self.objection or self.shows_bias) and self.log_evidence >= THRESHOLD
 
     @property
     def verdict(self) -> Verdict:
-        if self.bound <= self.tolerance:
+        if self.bound <= self.tolerance and not self.objection:
             return Verdict.FAIR
         return Verdict.BIASED if self.shows_bias else Verdict.UNDECIDED
 
@@ -274,7 +324,8 @@ class Judgement:
 
     @property
     def culprit_positions(self) -> list[int]:
-        needed = THRESHOLD + math.log(self.among * (len(self.counts) if len(self.counts) > 2 else 1))
+        # If a coin is biased, both of its sides are off.
+        needed = THRESHOLD + math.log(self.among * len(self.counts)) if len(self.counts) > 2 else -math.inf
         return [face for face in self._most_suspect if self.shows_bias and self._against_each[face] >= needed]
 
     @cached_property
@@ -337,7 +388,7 @@ class Judgement:
         return listed(parts)
 
     @property
-    def _ruled_out(self) -> str:
+    def ruled_out(self) -> str:
         if self.bound < 1:
             return f"no value is off by more than {_rough_percent(rounded_up(self.bound))}"
         most = rounded_up(self.bound + 1)
@@ -346,22 +397,32 @@ class Judgement:
         return f"no value comes up over {approximate(most, 2)} times its share"
 
     @property
+    def bias_text(self) -> str:
+        """Return a clause on how a biased die is off."""
+        if self.tendency:
+            return "its average is {}, where {} is expected".format(*self.mean_texts)
+        if culprits := self.culprit_positions:
+            return self._faces_text(culprits)
+        return (
+            f"no single value is sure to be the cause, but so far {self._faces_text(self._most_suspect[:2])}"
+        )
+
+    @property
     def reason(self) -> str:
         """Return what stands behind the verdict, as a clause."""
         if self.verdict is Verdict.FAIR:
             real = f"there is a real {'gap' if self.is_of_prediction else 'bias'}, but "
-            return (real if self.shows_bias else "") + self._ruled_out
+            return (real if self.shows_bias else "") + self.ruled_out
         if self.verdict is Verdict.BIASED:
-            if culprits := self.culprit_positions:
-                return self._faces_text(culprits)
-            suspects = self._faces_text(self._most_suspect[:2])
-            return f"no single value is sure to be the cause, but so far {suspects}"
+            return f"it rolls {self.tendency}, and {self.bias_text}" if self.tendency else self.bias_text
+        if self.objection:
+            return f"the throws do not look independent, as {self.objection}"
         if self.is_suspect:
             return f"alone it would count as biased, but among {self.among:,} dice that can be chance"
         sooner = f", or {self.rolls_to_show_bias:,} if its lean is real" if self.rolls_to_show_bias else ""
         more = counted(self.rolls_to_clear, "more roll")
         premise = "the prediction is right" if self.is_of_prediction else "it is fair"
-        return f"{self._ruled_out}; expect about {more} if {premise}{sooner}"
+        return f"{self.ruled_out}; expect about {more} if {premise}{sooner}"
 
     @property
     def finding(self) -> str:

@@ -6,7 +6,7 @@ from scipy.stats import chi2
 import dicelab
 from dicelab.fairness.evidence import play_bound
 from tests.benchmarks.measure import Result, race
-from tests.fairness.watching import is_cleared, one_face, rolls_until, running_counts, shows_bias
+from tests.fairness.watching import is_cleared, one_face, rolls_until, running_counts, shows_bias, tilted
 
 DICE, AT_ONCE = 4000, 100
 
@@ -66,6 +66,8 @@ def run():
     for name, chances, target, happens in (
         ("a d6 with one face at 0.2", one_face(6, 0.2), 1870, shows_bias),
         ("a d20 with one face at 0.1", one_face(20, 0.1), 470, shows_bias),
+        ("a d20 with a mean of 9", tilted(20, 9), 180, shows_bias),
+        ("a d20 with a mean of 9.5", tilted(20, 9.5), 380, shows_bias),
         ("a fair d6, within 25%", fair, 1570, lambda counts: is_cleared(counts, 0.25)),
     ):
         median = np.median(waits(chances, target // 10 * 12, 5, happens))

@@ -1,12 +1,19 @@
 """Many simulated dice, each judged again and again as its rolls come in."""
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import softmax
 
 from dicelab.fairness import evidence
 
 
 def one_face(sides, chance):
     return np.array([chance] + [(1 - chance) / (sides - 1)] * (sides - 1))
+
+
+def tilted(sides, mean):
+    values = np.arange(1, sides + 1)
+    return softmax(brentq(lambda tilt: softmax(tilt * values) @ values - mean, -1, 1) * values)
 
 
 def running_counts(chances, rolls, step, dice, seed=0):
