@@ -14,6 +14,7 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, FileError, LimitError
 from dicelab.core.limits import chosen
 from dicelab.core.text import abridged, counted, listed
+from dicelab.fairness.luck import LuckTable
 from dicelab.importing.sheets.cells import Cells
 from dicelab.importing.sheets.choices import LAYOUTS, Choices, Imported, SeveralDiceError, UnclearError, about
 from dicelab.importing.sheets.columns import Found, NumberBlock, stated_sides
@@ -27,12 +28,24 @@ from dicelab.importing.tabletop.foundry import chat_of_world, read_world
 from dicelab.importing.tabletop.log import TabletopLog, Watch, unwatched
 from dicelab.store.files import PathLike, decode, display_name, read_bytes
 
+# A log is not whole if so large a share of its dice, and at least so many, could not be read.
+_MUCH_UNREAD, _FEWEST_UNREAD = 0.25, 5
+
 
 def _check_suits_a_log(log: TabletopLog, choices: Choices) -> None:
     if choices.column or choices.layout or choices.from_zero:
         raise FileError(f"It is {log.program}, which has no columns or layout. Choose a die and a player.")
     if (die := choices.die) and die.values != tuple(range(1, die.sides + 1)):
         raise FileError(f"The dice in {log.program} count from 1, and this die does not.")
+    _check_is_whole(log, die.sides if die else None, choices)
+
+
+def _check_is_whole(log: TabletopLog, sides: int | None, choices: Choices) -> None:
+    read, unread = log.rolls(sides), log.unread(sides)
+    if read and unread >= max(_MUCH_UNREAD * (read + unread), _FEWEST_UNREAD) and not choices.skip_text:
+        which = f" that may be d{sides}s" if sides else ""
+        cause = f"It is {log.program}, but only {read:,} of its {read + unread:,} dice{which} can be read."
+        raise UnclearError(" ".join([cause, *log.notes]), "--skip-text, to go on with just those")
 
 
 def _imported_from_log(
@@ -55,7 +68,7 @@ def _each_die_in_log(log: TabletopLog, choices: Choices) -> tuple[Imported, ...]
         raise FileError("It does not say who rolled, so no player can be chosen.")
     players = list(log.players) if choices.is_by_player and choices.player is None else [choices.player]
     pairs = [(sides, player) for player in players for sides in log.sizes(player)]
-    among = sum(len(log.sizes(player)) for player in log.players) if is_personal else len(pairs)
+    among = log.personal_dice if is_personal else len(pairs)
     if die := choices.die:
         # With no such dice, the log's own refusal says which there are.
         pairs = [pair for pair in pairs if pair[0] == die.sides] or [(die.sides, choices.player)]
@@ -190,6 +203,16 @@ class RollReader:
                 imported.append(_imported_from_table(lot, replace(choices, from_zero=from_zero), die))
         return tuple(imported)
 
+    def luck(self, choices: Choices, tolerance: float) -> LuckTable:
+        """Return a log's table of luck, for the chosen die or else its main one."""
+        self._open(choices)
+        if self.log is None:
+            raise FileError("It is no log of Roll20, Foundry or Avrae, so it has no table of luck.")
+        _check_suits_a_log(self.log, choices)
+        sides = choices.die.sides if choices.die else self.log.main_size
+        _check_is_whole(self.log, sides, choices)
+        return self.log.luck(sides, tolerance)
+
     def holds_several(self) -> bool:
         """Return whether the file is a tabletop's log, or plainly has more than one die."""
         try:
@@ -197,7 +220,7 @@ class RollReader:
         except SeveralDiceError:
             return True
         except DiceError:
-            return False
+            pass
         return self.log is not None
 
     def _lots_of_sheet(self, sheet: str, choices: Choices) -> list[Found]:

@@ -114,6 +114,7 @@ def _table(result: object) -> tuple[str, Rows] | None:
     """A caption, and rows of which the first holds the headings."""
     from dicelab.draws.chances import Seeding
     from dicelab.draws.entries import DrawEntry
+    from dicelab.fairness.luck import LuckTable
     from dicelab.sets.balance import CONTEST_HEADINGS, Balance
     from dicelab.sets.dice_set import DiceSet
     from dicelab.sets.orders import Seating
@@ -125,6 +126,8 @@ def _table(result: object) -> tuple[str, Rows] | None:
             faces = (", ".join(map(str, die)) for die in result.dice)
             caption = ". ".join(filter(None, [result.name, result.credit]))
             return caption, [("Die", "Faces"), *zip(result.names, faces, strict=True)]
+        case LuckTable():
+            return f"{result.headline} {result.caption}", [result.headings, *result.texts]
         case Seating():
             return result.finding, _places("Die", result.places)
         case Seeding():

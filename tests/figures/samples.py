@@ -27,6 +27,7 @@ from dicelab import (
 )
 from dicelab.core.die import Load
 from dicelab.draws.announcements import Dealing
+from dicelab.fairness.luck import luck_table
 from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
 from dicelab.figures.comparison import outcomes_grid, real_histogram, real_plot, sum_chances
@@ -35,6 +36,7 @@ from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.draws import Board, PoolPicture, TeamBoard, seeding_grid
 from dicelab.figures.flat_die import WeightedDie, bias_picture
+from dicelab.figures.luck import LuckPicture
 from dicelab.figures.making import KitPicture, NetSheet
 from dicelab.figures.odds import distribution_chart, odds_picture
 from dicelab.figures.questions import without_answer
@@ -218,6 +220,7 @@ SAMPLES = {
     "two dice as a question": lambda: without_answer(convergence(roll(LOADED, 600, seed=42, vs=D6), 6)),
     "real dice in rows": lambda: real_plot(class_of(RECORD, [RECORD] * 4), None, 0),
     "a real die of a class": lambda: real_histogram(class_of(RECORD, [RECORD] * 4), 0),
+    "luck": lambda: LuckPicture(luck_table({"Red": RECORD, "Green": Record(RECORD.die, [1, 2])}, 2)),
     "hands": lambda: hands_tray([("You", [D6, D6]), ("Me", [D6])], [(2, 5), (6,)], 1),
     "arrows": lambda: arrows("grime"),
     "duels": lambda: duel_grid(duels(get_set("efron"))),

@@ -32,6 +32,7 @@ from dicelab.gui.widgets.basics import (
     label,
     panel,
     row,
+    scrolled,
     shrinkable,
 )
 from dicelab.gui.workbench import Workbench
@@ -161,7 +162,13 @@ def _swap(old: QWidget, new: QWidget) -> None:
 
 class FigureCard(QFrame, Generic[View]):
     def __init__(
-        self, heading: str, view: View, *, page: Page | None = None, below: tuple[Part, ...] = ()
+        self,
+        heading: str,
+        view: View,
+        *,
+        page: Page | None = None,
+        below: tuple[Part, ...] = (),
+        scrolls: bool = False,
     ) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -182,7 +189,8 @@ class FigureCard(QFrame, Generic[View]):
         self._choices: list[QAbstractButton] = []
         self._name(heading)
         self.header = row((self.heading, 1), self._copy, self._export, self._enlarge, spacing=0)
-        layout = column(self.header, (view, 1), *below, spacing=TIGHT)
+        shown = scrolled(column(view), f"{heading}, scrolling") if scrolls else view
+        layout = column(self.header, (shown, 1), *below, spacing=TIGHT)
         layout.setContentsMargins(WIDE, GAP, WIDE - TIGHT, GAP)
         self.setLayout(layout)
         view.workbench.look_changed.connect(self._follow_look)
@@ -229,7 +237,9 @@ class FigureCard(QFrame, Generic[View]):
         self._enlarge.setChecked(self.view.is_enlarged)
         self.view.redraw()
 
-    def show_as(self, heading: str, figure: Figure) -> None:
+    def show_as(self, heading: str, figure: Figure, page: Page | None = None) -> None:
+        if page and page != self._page:
+            self._page = self._copied_page = page
         if heading != self.accessibleName():
             self._name(heading)
             self._fit_buttons()

@@ -111,13 +111,14 @@ class ReadingDialog(FormDialog):
             column(self._fields, self._skip, self._impossible, self._zero, self._opening, STRETCH)
         )
         controls.setFixedWidth(300)
+        self._previews = column(self._chart, self._table)
         preview = card(
             self._account,
             self._progress,
             self._doubt,
             self._answers,
             self._notes,
-            (panel(column(self._chart, self._table)), 1),
+            (panel(self._previews), 1),
             self._start,
         )
         self.arrange((row(controls, (preview, 1), spacing=WIDE), 1))
@@ -181,8 +182,12 @@ class ReadingDialog(FormDialog):
         self._fields.setRowVisible(self._sheet, self._sheet.count() > 2)
         self._fields.setRowVisible(self._column, self._column.count() > 1)
         self._fields.setRowVisible(self._layout, log is None)
-        for part in (self._skip, self._zero, self._opening):
+        for part in (self._zero, self._opening):
             part.setVisible(log is None)
+        self._skip.setVisible(log is None or self._skip.isChecked() or "can be read" in self._doubt.text())
+        if log:
+            self._skip.setText("Go on with the rolls that were read")
+            described(self._skip, self._skip.text(), "The answers are then about those alone")
         self._impossible.setVisible(self._impossible.isChecked() or "cannot show" in self._doubt.text())
 
     def _show_account(self, account: str, doubt: str, notes: Iterable[str] = ()) -> None:

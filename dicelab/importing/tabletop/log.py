@@ -9,7 +9,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
@@ -21,7 +21,9 @@ from numpy.typing import NDArray
 from dicelab.core import limits
 from dicelab.core.errors import FileError, LimitError, quoted
 from dicelab.core.text import counted, listed
+from dicelab.fairness.luck import LuckTable, luck_table
 from dicelab.fairness.record import Record
+from dicelab.fairness.verdict import USUAL_TOLERANCE
 from dicelab.shapes.dice import standard_die
 from dicelab.store.logbook.overlap import Keys, identity_key, look_key, repeated, tally_keys
 
@@ -198,6 +200,27 @@ class TabletopLog:
         if self._tallies:
             return Record(die, tally=self._tallies[sides])
         return Record(die, positions=rolls["value"] - 1)
+
+    @cached_property
+    def personal_dice(self) -> int:
+        """Return how many dice there are if each player's are apart. Any of them may look odd by chance."""
+        return sum(len(self.sizes(player)) for player in self.players)
+
+    def rolls(self, sides: int | None = None) -> int:
+        return sum(self.record(size).n for size in self.sizes() if sides in (size, None))
+
+    @property
+    def main_size(self) -> int:
+        """Return the size that luck is asked about: the d20, unless it is seldom rolled."""
+        most_rolled = self.sizes()[0]
+        return 20 if 4 * self.rolls(20) >= self.rolls(most_rolled) else most_rolled
+
+    def luck(self, sides: int, tolerance: float = USUAL_TOLERANCE) -> LuckTable:
+        """Return the table of luck, in which each player's die has the verdict that it has by itself."""
+        records = {name: self.record(sides, name) for name in self.players if sides in self.sizes(name)}
+        among = self.personal_dice if records else len(self.sizes())
+        table = luck_table(records or {"Everyone": self.record(sides)}, among, tolerance)
+        return replace(table, unread=self.unread(sides), notes=self.notes)
 
     def keys(self, sides: int, player: str | None = None) -> Keys:
         """Return a key for each roll of that record, for `Logbook.add_new`."""

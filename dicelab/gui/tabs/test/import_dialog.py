@@ -1,6 +1,6 @@
 """The dialog reads a file or a pasted text into the logbook, as one die or as several."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,10 +11,25 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.text import counted, displayed
+from dicelab.fairness.luck import LuckTable
 from dicelab.fairness.play import InPlay
+from dicelab.figures.luck import ROW_HEIGHT, LuckPicture
 from dicelab.gui.tabs.test.die_picker import name_box
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
-from dicelab.gui.widgets.basics import described, follow_layout_with_tab_key, shrinkable
+from dicelab.gui.widgets.answers import AnswerLabel, RevealBar
+from dicelab.gui.widgets.basics import (
+    STRETCH,
+    TIGHT,
+    choice_of,
+    column,
+    described,
+    follow_layout_with_tab_key,
+    label,
+    panel,
+    row,
+    shrinkable,
+)
+from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.reading_dialog import ReadingDialog
 from dicelab.gui.workbench import Workbench
 from dicelab.importing.deliveries import Delivery, deliver, delivery_to, planned, sign_of_another_die
@@ -24,12 +39,44 @@ from dicelab.store.logbook.book import Logbook
 from dicelab.store.logbook.entries import Log
 
 _HEADINGS = ("Die", "Rolls", "In play", "Face by face", "New")
+_MOST_ROWS = 400
+_LOG_SIZE = (1100, 640)
+_VIEWS = {"Luck": "Who rolled worst and best", "Dice to add": "The answer for each die, and what is new"}
 _PROGRAMS = ("Roll20", "Foundry", "Avrae")
 
 
 class _Several(NamedTuple):
     deliveries: Sequence[Delivery]
     rows: Sequence[Sequence[str]]
+    luck: LuckTable | None
+
+
+class _LuckPanel(QWidget):
+    """The panel shows a log's table of luck under its headline."""
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__()
+        self._headline = AnswerLabel(workbench, style="finding")
+        self._headline.setAccessibleName("Who is the unluckiest")
+        self._caption, self._view = label(style="muted", wrap=True), FigureView(workbench)
+        self._view.setAccessibleName("Table of luck")
+        self._card = FigureCard("Luck", self._view, scrolls=True, below=(self._caption,))
+        self.setLayout(column(self._headline, (self._card, 1), spacing=TIGHT))
+        workbench.hiding_changed.connect(self._describe)
+
+    def show_luck(self, luck: LuckTable) -> None:
+        picture = LuckPicture(luck)
+        self._headline.ask(picture.without_answer().title)
+        self._headline.setText(displayed(luck.headline))
+        self._caption.setText(luck.caption)
+        self._view.setMinimumHeight(ROW_HEIGHT * min(len(luck.players) + 1, _MOST_ROWS))
+        self._card.show_as(f"Luck with the d{luck.sides}", picture, picture.page)
+        self._describe()
+
+    def _describe(self) -> None:
+        if isinstance(shown := self._view.shown, LuckPicture):
+            rows = (shown.luck.headings, *shown.texts)
+            self._view.setAccessibleDescription("\n".join(", ".join(cells) for cells in rows))
 
 
 def _one_or_several(
@@ -46,7 +93,7 @@ def _one_or_several(
         judged = replace(one.record.judged(tolerance), among=max(one.among, len(dice)))
         gain = f"{new:,}" if repeat is None else "Some" if repeat.rest is None else f"{repeat.rest.n:,}"
         rows.append((name, f"{judged.n:,}", InPlay(judged).short_answer, judged.title_in_a_list, gain))
-    return _Several(deliveries, rows)
+    return _Several(deliveries, rows, reader.luck(choices, tolerance) if reader.log else None)
 
 
 class ImportDialog(ReadingDialog):
@@ -70,8 +117,28 @@ class ImportDialog(ReadingDialog):
         self._name.textEdited.connect(self._take_name)
         for position, control in enumerate((self._target, self._name)):
             self._fields.insertRow(position, control.accessibleName(), control)
+        self._luck, self._view_choice = _LuckPanel(workbench), choice_of(self, _VIEWS, self._show_view)
+        self._views = panel(row(*self._view_choice.buttons(), STRETCH, RevealBar(workbench), spacing=0))
+        self._previews.insertWidget(0, self._views)
+        self._previews.addWidget(self._luck, 1)
+        for part in (self._views, self._luck):
+            part.hide()
+        self._player.activated.connect(lambda: self._view_choice.button(1).setChecked(True))
         follow_layout_with_tab_key(self)
         self.read()
+
+    def _show_view(self) -> None:
+        found = self._several
+        has_luck = bool(found and found.luck)
+        shows_luck = has_luck and self._view_choice.checkedId() == 0
+        self._views.setVisible(has_luck)
+        self._luck.setVisible(shows_luck)
+        self._table.setVisible(found is not None and not shows_luck)
+
+    def _show_account(self, account: str, doubt: str, notes: Iterable[str] = ()) -> None:
+        super()._show_account(account, doubt, notes)
+        for part in (self._views, self._luck):
+            part.hide()
 
     @property
     def _known_log(self) -> Log | None:
@@ -109,6 +176,7 @@ class ImportDialog(ReadingDialog):
         if log := self._reader.log:
             # A longer copy may have another file's name, and must still find the same dice.
             self._name.setText(next((name for name in _PROGRAMS if name in log.program), "Chat"))
+            self.resize(*_LOG_SIZE)
         self.read()
 
     def take(self, found: Any) -> None:
@@ -159,7 +227,9 @@ class ImportDialog(ReadingDialog):
         notes = (note for one in dice for note in one.notes)
         self._show_account(f"{account} from {log.program}." if log else f"{account}.", doubt, notes)
         self._table.show_rows(_HEADINGS, found.rows, wide=[0])
-        self._table.show()
+        if found.luck:
+            self._luck.show_luck(found.luck)
+        self._show_view()
         self.confirm.setEnabled(has_new)
         self._ask_about_repeats(found.deliveries)
 

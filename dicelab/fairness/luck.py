@@ -1,0 +1,163 @@
+"""Who in a group rolled worst and best, and whether any of it is more than luck."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from dicelab.core.text import abridged, counted, listed, printable
+from dicelab.fairness.record import Record
+from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict
+
+_LONGEST_NAME, _MOST_NAMED = 40, 3
+
+
+@dataclass(frozen=True, eq=False)
+class PlayerLuck:
+    """One player's rolls of one size of die. `judged` is the verdict on them, as one die among many."""
+
+    name: str
+    judged: Judgement
+
+    @property
+    def rolls(self) -> int:
+        return self.judged.n
+
+    @property
+    def mean(self) -> float:
+        return self.judged.mean
+
+    @property
+    def highest(self) -> int:
+        """Return how often the highest value came up, which on a d20 is the natural 20s."""
+        return self.judged.counts[-1]
+
+    @property
+    def lowest(self) -> int:
+        return self.judged.counts[0]
+
+    @property
+    def expected(self) -> float:
+        """Return how often chance gives the highest value, and as often the lowest."""
+        return self.rolls / len(self.judged.values)
+
+    @property
+    def luck(self) -> float:
+        """Return by how many standard errors the mean is above a fair die's. One bad roll is little."""
+        spread = math.sqrt((len(self.judged.values) ** 2 - 1) / 12)
+        return (self.mean - self.judged.fair_mean) * math.sqrt(self.rolls) / spread
+
+    @property
+    def is_more_than_luck(self) -> bool:
+        return self.judged.shows_bias
+
+    @property
+    def answer(self) -> str:
+        """Return a few words on whether it is more than luck."""
+        judged = self.judged
+        if judged.objection:
+            return "Cannot tell: odd order"
+        if not judged.shows_bias:
+            return "Odd, but may be luck" if judged.is_suspect else "No sign of it"
+        if judged.verdict is Verdict.FAIR:
+            return "Yes, but too little to matter"
+        if judged.tendency:
+            return f"Yes: rolls {judged.tendency}"
+        for face in judged.culprit_positions[:1]:
+            return f"Yes: too {'many' if judged.excess[face] > 0 else 'few'} {judged.values[face]}s"
+        return "Yes: uneven"
+
+
+def _named(player: PlayerLuck) -> str:
+    return printable(abridged(player.name, _LONGEST_NAME))
+
+
+@dataclass(frozen=True, eq=False)
+class LuckTable:
+    """The `players` who rolled a die of so many `sides`, the unluckiest first.
+
+    If all dice are fair, anyone's rolls are called more than luck at most 5% of the time. `unread` dice of
+    the log may have been of this size too, and `notes` say what was left out.
+    """
+
+    sides: int
+    players: tuple[PlayerLuck, ...]
+    unread: int = 0
+    notes: tuple[str, ...] = ()
+
+    @property
+    def rolls(self) -> int:
+        return sum(player.rolls for player in self.players)
+
+    @property
+    def fair_mean(self) -> float:
+        return (self.sides + 1) / 2
+
+    @property
+    def _who_is_unluckiest(self) -> str:
+        first, *others = self.players
+        mean = f"a mean of {first.mean:.2f} in {counted(first.rolls, 'roll')}"
+        if not others:
+            return f"{_named(first)} rolled {mean}"
+        if tied := [player for player in others if math.isclose(player.luck, first.luck, abs_tol=1e-9)]:
+            who = listed([_named(player) for player in (first, *tied)], most=_MOST_NAMED)
+            return f"{who} tie as the {'unluckiest' if first.luck < 0 else 'least lucky'}"
+        if first.luck >= 0:
+            return f"Nobody rolled below average. {_named(first)} is the least lucky, with {mean}"
+        return f"{_named(first)} is the unluckiest, with {mean}"
+
+    @property
+    def headline(self) -> str:
+        """Return who is the unluckiest, and whether that, or anything else, is more than luck."""
+        first, *others = self.players
+        if first.judged.objection:
+            verdict = "The order of those rolls is too odd to judge them."
+        elif first.judged.tendency == "low":
+            slight = ", but too little to matter" if first.judged.verdict is Verdict.FAIR else ""
+            verdict = f"That is more than luck{slight}."
+        elif first.is_more_than_luck:
+            verdict = f"The rolls of {_named(first)} are more than luck ({first.answer[5:]})."
+        else:
+            verdict = f"{'Among so many, that' if others else 'That'} may be just luck."
+        if biased := [_named(player) for player in others if player.is_more_than_luck]:
+            too = " too" if first.is_more_than_luck else ""
+            verdict += f" The rolls of {listed(biased, most=_MOST_NAMED)} are more than luck{too}."
+        return f"{self._who_is_unluckiest}. {verdict}"
+
+    @property
+    def caption(self) -> str:
+        unread = f", without {self.unread:,} that could not be read" if self.unread else ""
+        order = " Luck weighs each mean by its number of rolls." if self.players[1:] else ""
+        return (
+            f"{counted(self.rolls, 'roll')} of a d{self.sides}{unread}. "
+            f"Chance gives a mean of {self.fair_mean:g}, and the counts in brackets.{order}"
+        )
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return ("Player", "Rolls", "Mean", f"Natural {self.sides}s", "Natural 1s", "More than luck?")
+
+    @property
+    def texts(self) -> list[tuple[str, ...]]:
+        """Return each player's row under the `headings`."""
+
+        def beside_chance(count: int, expected: float) -> str:
+            return f"{count:,} ({expected:,.{2 if expected < 0.1 else 1 if expected < 100 else 0}f})"
+
+        return [
+            (
+                one.name,
+                f"{one.rolls:,}",
+                f"{one.mean:.2f}",
+                beside_chance(one.highest, one.expected),
+                beside_chance(one.lowest, one.expected),
+                one.answer,
+            )
+            for one in self.players
+        ]
+
+
+def luck_table(records: Mapping[str, Record], among: int, tolerance: float = USUAL_TOLERANCE) -> LuckTable:
+    """Return the table for each player's rolls of one ordinary die, which are some `among` so many dice."""
+    players = [PlayerLuck(name, replace(one.judged(tolerance), among=among)) for name, one in records.items()]
+    players.sort(key=lambda player: (player.judged.tendency != "low", player.luck))
+    return LuckTable(len(players[0].judged.values), tuple(players))

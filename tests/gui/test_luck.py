@@ -1,0 +1,56 @@
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from dicelab import Logbook
+from tests.fairness.test_luck import log_of, tilted
+from tests.gui.test_test_tab import account, drop
+from tests.gui.user import answering, click, control, notices, open_tab
+from tests.importing.tabletop.samples import archive, drawn, said
+
+
+def dropping(window, path, text, answer):
+    path.write_text(text, encoding="utf-8")
+    open_tab(window, "Test")
+    with answering(answer):
+        drop(window, path)
+
+
+def test_a_log_opens_on_its_table_of_luck_which_hides_and_copies(launch, qtbot, tmp_path):
+    generator, window = np.random.default_rng(1), launch()
+    rolls = {f"<b>Player {at}": tilted(generator, 20, 60) for at in range(39)}
+    rolls["Red"] = tilted(generator, 20, 400, -0.7)
+
+    def answer(dialog):
+        account(qtbot, dialog)
+        headline, table = control(dialog, "Who is the unluckiest"), control(dialog, "Table of luck")
+        assert headline.text().startswith("Red is the unluckiest")
+        assert headline.text().endswith("That is more than luck.")
+        assert table.accessibleDescription().splitlines()[1].endswith("Yes: rolls low")
+        click(dialog, "Copy Luck with the d20")
+        copied = QGuiApplication.clipboard().image()
+        assert copied.height() > copied.width()
+        window.workbench.hide_answer(True)
+        assert headline.text() == "Who is the unluckiest, and is it more than luck?"
+        assert table.accessibleDescription().splitlines()[-1] == "Red, 400, ?, ?, ?, ?"
+        click(dialog, "Reveal")
+        assert headline.text().startswith("Red is")
+        click(dialog, "Dice to add")
+        assert not table.isVisible()
+        click(dialog, "Add")
+
+    dropping(window, tmp_path / "chat.html", log_of(rolls), answer)
+    assert Logbook().read("Roll20 d20").record.n == 39 * 60 + 400
+
+
+def test_a_log_that_is_largely_unread_asks_first(launch, qtbot, tmp_path):
+    page = archive(*[said('<b class="die__total">9</b>')] * 20, said(drawn("d20", ["d20", 4]), by="Red"))
+
+    def answer(dialog):
+        account(qtbot, dialog)
+        assert "only 1 of its 21 dice" in notices(dialog)
+        click(dialog, "Go on with the rolls that were read")
+        account(qtbot, dialog)
+        assert control(dialog, "Who is the unluckiest").text().startswith("Red rolled a mean of 4.00")
+        click(dialog, "Cancel")
+
+    dropping(launch(), tmp_path / "chat.html", page, answer)
