@@ -111,5 +111,8 @@ class Workbook:
         if len(self._sheets) > 1:
             notes.append(f"Read the sheet {quoted(name)}.")
         if self._has_errors:
-            notes.append("The workbook has errors such as #N/A, which were taken for blank cells.")
+            notes.append(
+                "The workbook has errors such as #N/A, or formulas without a value, which were "
+                "taken for blank cells."
+            )
         return _as_cells(self._sheets[name])

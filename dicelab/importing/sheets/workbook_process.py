@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import zipfile
 from array import array
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +16,22 @@ ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 ADVICE = "Clear any cell that lies far from the rest, or save the rolls as CSV."
 _EMPTY, TEXT = 0, -1
 _BATCH = 20_000
+
+# Each of these finds a cell that holds an error such as #N/A, or a formula that was never worked out.
+_XLSX_ERROR = re.compile(rb""" t=["']e["']""")
+_XLSX_BARE_FORMULA = re.compile(rb"<(?:/(?:\w+:)?f|(?:\w+:)?f\b[^<>]*/)>\s*+(?:</|<(?:\w+:)?v\s*(?:/>|></))")
+# These are the records BoolErr and Formula of [MS-XLS], up to the value that follows the cell's place.
+_XLS_ERROR = re.compile(
+    rb"\x05\x02\x08\0...\0..[\0\x07\x0f\x17\x1d\x24\x2a\x2b]\x01|\x06\0.....\0..[\x02\x03]\0.\0\0\0\xff\xff",
+    re.S,
+)
+_ODS_ERROR = re.compile(
+    rb"<table:table-cell (?:"
+    rb'(?=[^<>]*value-type="error")'
+    rb"|(?=[^<>]*table:formula=)(?:(?![^<>]*office:value-type=)|(?=[^<>]*>\s*<text:p>(?:#[A-Z]|Err:)))"
+    rb")[^<>]*>"
+)
+_ODS_VALUE = re.compile(rb'\s(?:office|calcext):[\w-]*value(?:-type)?="[^"]*"')
 
 
 class SheetCells(NamedTuple):
@@ -160,15 +177,28 @@ def _too_full(amount: str) -> LimitError:
     )
 
 
-def _has_errors(data: bytes) -> bool:
-    """Search the sheets' own text, since calamine gives an error such as #N/A as an empty cell."""
+def _without_errors(data: bytes) -> tuple[bytes, bool]:
+    """Return the workbook, and whether it had errors, which calamine would pass over in silence."""
     if not data.startswith(ZIP):
-        return False
+        return data, _XLS_ERROR.search(data) is not None
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        return any(b' t="e"' in archive.read(name) for name in sheets)
+        names = archive.namelist()
+        if "content.xml" not in names:
+            sheets = (archive.read(name) for name in names if name.startswith("xl/worksheets/"))
+            return data, any(_XLSX_ERROR.search(xml) or _XLSX_BARE_FORMULA.search(xml) for xml in sheets)
+        # An ods may give an error the value 0, which would pass for a roll.
+        content, errors = _ODS_ERROR.subn(
+            lambda cell: _ODS_VALUE.sub(b"", cell[0]), archive.read("content.xml")
+        )
+        if not errors:
+            return data, False
+        with zipfile.ZipFile(blanked := io.BytesIO(), "w") as copy:
+            for name in dict.fromkeys(names):
+                copy.writestr(name, content if name == "content.xml" else archive.read(name))
+    return blanked.getvalue(), True
 
 
 def contents_of(data: bytes, grids_of: Callable[[bytes], Iterator[SheetCells]], most: Amounts) -> Contents:
     with reported_as_damage(damage_of(data)):
-        return Contents(_filled_sheets(grids_of(data), most), _has_errors(data))
+        data, has_errors = _without_errors(data)
+        return Contents(_filled_sheets(grids_of(data), most), has_errors)
