@@ -1,6 +1,7 @@
 """The dice in a file, each on its way to a die of the logbook."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ from dicelab.fairness.record import Record
 from dicelab.importing.sheets.choices import Imported
 from dicelab.importing.sheets.sizes import common_size, looks_like_totals
 from dicelab.store.logbook.book import Logbook
-from dicelab.store.logbook.entries import Log
+from dicelab.store.logbook.entries import Log, is_from_zero
 from dicelab.store.logbook.repeats import Repeat, find_repeat
 
 _CHANCE_OF_STAYING_LOW = 1e-6
+_NOTES_THAT_COUNT_FROM_1 = ("A 0 counts as", "No roll is above", "It has no count for")
 
 
 class Delivery(NamedTuple):
@@ -29,9 +31,24 @@ class Delivery(NamedTuple):
     repeat: Repeat | None = None
 
 
+def fitted_to(log: Log, imported: Imported) -> Imported:
+    """Return the rolls as that die of the logbook is numbered, with a note if that matters."""
+    record, notes = log.fitted(imported.record), list(imported.notes)
+    name, sides = quoted(log.name), record.die.sides
+    if record is not imported.record:
+        notes = [note for note in notes if not note.startswith(_NOTES_THAT_COUNT_FROM_1)]
+        notes.append(f"{name} is numbered from 0, so 0 to {sides - 1} count as 1 to {sides}.")
+    elif is_from_zero(record) and log.record.n and not (log.is_from_zero or log.record.counts[-1]):
+        notes.append(
+            f"The earlier rolls of {name} have no {sides}. If they were numbered from 0 too, remove them "
+            "and import them again."
+        )
+    return replace(imported, record=record, notes=tuple(notes))
+
+
 def delivery_to(log: Log, imported: Imported, source: str) -> Delivery:
+    imported = fitted_to(log, imported)
     record, keys = imported.record, imported.keys
-    log.check_takes(record)
     new = record.n if keys is None else log.count_new(record, keys)
     return Delivery(log.name, imported, new, find_repeat(log, record, source, keys))
 

@@ -17,7 +17,7 @@ from dicelab.fairness.order import by_the_counts
 from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure
 from dicelab.fairness.record import Record, judged_together
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict, parse_tolerance
-from dicelab.importing.deliveries import deliver, planned, sign_of_another_die
+from dicelab.importing.deliveries import deliver, fitted_to, planned, sign_of_another_die
 from dicelab.importing.sheets.choices import LAYOUTS, Imported
 from dicelab.library.dice import get_die
 from dicelab.library.fairness import judge_prediction, save_rolls, table_effects
@@ -253,7 +253,9 @@ def add(
     source = Path(display_name(file)).name
     if each or by_player:
         dice = read_all_rolls(file, die, by_player=by_player, **choices)
-        _print_added(deliver(book, planned(book, name, dice, source), source, again, only_new), dice, as_json)
+        deliveries = planned(book, name, dice, source)
+        logs = deliver(book, deliveries, source, again, only_new)
+        _print_added(logs, [one.imported for one in deliveries], as_json)
         return
     known = book.find(name)
     if known and die and die.values != known.record.die.values:
@@ -261,6 +263,7 @@ def add(
             f"{quoted(known.name)} is a d{known.record.die.sides} with other values. Choose another name."
         )
     imported = read_rolls(file, known.record.die if known else die or die_in_name(name), **choices)
+    imported = fitted_to(known, imported) if known else imported
     if known and not die and (sign := sign_of_another_die(known, imported.record)):
         raise DiceError(
             f"{sign} If they are, add --die d{known.record.die.sides}. If not, choose another name."

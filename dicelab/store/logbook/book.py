@@ -20,7 +20,15 @@ from dicelab.store.die_file import die_as_json
 from dicelab.store.files import PathLike, draft_beside
 from dicelab.store.kept_files import home
 from dicelab.store.logbook.database import DamagedError, Database, now, rows_in
-from dicelab.store.logbook.entries import STRUCK_OUT, Act, Log, LogbookEntry, entry_data, part_of
+from dicelab.store.logbook.entries import (
+    STRUCK_OUT,
+    Act,
+    Log,
+    LogbookEntry,
+    entry_data,
+    is_from_zero,
+    part_of,
+)
 from dicelab.store.logbook.integrity import (
     DieRow,
     EntryRow,
@@ -291,6 +299,8 @@ class Logbook:
         _, is_stale = self._revised(connection, log)
         # Another window may have added the same rolls meanwhile.
         log = self._read(connection, log.id) if is_stale else log
+        record = log.fitted(record)
+        lowest = 0 if is_from_zero(record) else None
         if not again and (repeat := find_repeat(log, record, source, keys)):
             record = repeat.only_the_rest(only_new)
         memory = None
@@ -301,7 +311,7 @@ class Logbook:
             return log
         limits.whole_number("The number of rolls in a log", log.record.n + record.n, 1, limits.MAX_ROLLS)
         return self._append(
-            connection, log, LogbookEntry(0, *entry_data(record), None, None, source, now(), memory)
+            connection, log, LogbookEntry(0, *entry_data(record), None, lowest, source, now(), memory)
         )
 
     def add(

@@ -22,6 +22,28 @@ TALLY_TYPE = np.dtype("<i8")
 STRUCK_OUT = 255
 
 
+class WrittenRolls(Record):
+    """These rolls of a die that counts from 1 were read from numbers, which may have counted from 0."""
+
+    is_from_zero = False
+    """They were read as counting from 0."""
+    shows_top = False
+    """One of the numbers is the die's size, so they cannot have counted from 0."""
+
+
+def as_written(record: Record, is_from_zero: bool, shows_top: bool = False) -> Record:
+    """Return the record with how its numbers were read, which a die of the logbook heeds and remembers."""
+    if record.die.values != tuple(range(1, record.die.sides + 1)):
+        return record
+    written = WrittenRolls(record.die, tally=record.tally, positions=record.positions)
+    vars(written).update(is_from_zero=is_from_zero, shows_top=shows_top)
+    return written
+
+
+def is_from_zero(record: Record) -> bool:
+    return isinstance(record, WrittenRolls) and record.is_from_zero
+
+
 class Act(StrEnum):
     ROLLS = "rolls"
     """`data` has a byte for each roll: its position among the die's values."""
@@ -41,6 +63,7 @@ class LogbookEntry(NamedTuple):
     data: bytes
     target: int | None
     position: int | None
+    """For rolls or a tally, it is 0 if their file numbered the die from 0."""
     source: str
     made: str
     roll_keys: bytes | None = None
@@ -162,6 +185,26 @@ class Log:
             raise DiceError(
                 f"{quoted(self.name)} is a d{self.record.die.sides} with other values than these rolls have."
             )
+
+    @property
+    def is_from_zero(self) -> bool:
+        """Return whether a batch that still counts has shown that the die is numbered from 0."""
+        return any(entry.position == 0 for entry in self.counted)
+
+    def fitted(self, record: Record) -> Record:
+        """Return a file's rolls as this die is numbered, since one without a 0 seems to count from 1."""
+        self.check_takes(record)
+        if not isinstance(record, WrittenRolls) or record.is_from_zero or not self.is_from_zero:
+            return record
+        sides = record.die.sides
+        if record.shows_top:
+            raise DiceError(
+                f"{quoted(self.name)} is numbered from 0 to {sides - 1}, and these rolls have a {sides}. "
+                "Correct them, or add them to another die."
+            )
+        # On a d10, a 0 was taken for the top face, and so it wraps round.
+        tally = record.tally[-1:] + record.tally[:-1]
+        return as_written(Record(record.die, tally=tally, positions=(record.positions + 1) % sides), True)
 
     def are_new(self, record: Record, keys: Keys) -> overlap.Mask:
         """Return for each roll from a tabletop's log whether no batch that still counts has brought it."""
