@@ -52,6 +52,7 @@ _WITHOUT_NUMBERS = ("fatedie", "coin")
 _NOT_THROWS = ("results", "options", "data")
 _ROLL_ATTRIBUTES = ("data-roll", "data-roll-data")
 _MESSAGE_FIELDS = {"roll", "rolls", "content", "speaker", "$$deleted"}
+_FORMULA_IN_HTML = re.compile(r'class="dice-formula"[^<>]*>([^<>]*)')
 _LINES_TRIED = 20
 _MESSAGES_A_STEP = 1000
 
@@ -66,7 +67,7 @@ _RULE = re.compile(r"-{10,}")
 _EXPORT_HEADING = re.compile(
     r"\[(?=[^\]]{0,40}\d{4})(?P<time>[^\]]{0,40}\d[:.]\d\d[^\]]{0,20})\] ?(?P<name>.*)"
 )
-_DICE = re.compile(r"(?<![\w.])(\d{0,9})d(?:\d|[fc](?![a-z])|\(|%)", re.I)
+_DICE = re.compile(r"(?<![\w.])(\d{0,9})d(?:(\d{1,9})|[fc](?![a-z])|\(|%)", re.I)
 _ONE_DIE = re.compile(r"1?d([0-9]{1,9})", re.I)
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _ARITHMETIC = re.compile(r"[-+*/%\d\s.,()]+")
@@ -174,16 +175,17 @@ class _MessageReader:
     def _rolls(self, message: dict[str, Any]) -> list[Any]:
         # A world that was migrated may have the same roll in both.
         given = message.get("rolls") or message.get("roll") or []
-        rolls = [
+        return [
             from_json(roll) if isinstance(roll, str) else roll
             for roll in (given if isinstance(given, list) else [given])
             if roll
         ]
-        self.unreadable += rolls.count(None)
-        return rolls
 
     def dice(self, message: dict[str, Any]) -> list[Finding]:
-        findings = list(filter(_has_dice, _dice_in_json(self._rolls(message))))
+        rolls = self._rolls(message)
+        given = list(_dice_in_json(rolls))
+        findings = list(filter(_has_dice, given))
+        self.unreadable += rolls.count(None)
         html, content = text_in(message.get("content")), self._content
         if "<li" in html or "data-roll" in html:
             content.drawn, content.inline = [], []
@@ -194,6 +196,10 @@ class _MessageReader:
             ]
             findings += _beyond(findings, drawn)
             findings += _beyond(findings, list(filter(_has_dice, content.inline)))
+        if not (given or findings or None in rolls):
+            formulas = [text_in(roll.get("formula")) for roll in rolls if isinstance(roll, dict)]
+            formulas = formulas or (_FORMULA_IN_HTML.findall(html) if "dice-total" in html else [])
+            findings += (found for formula in formulas for found in _left_out(formula, Reason.UNREAD))
         return findings
 
 
@@ -234,8 +240,7 @@ def _gather(gathering: Gathering, messages: dict[str, _Message], unreadable: int
         if number % _MESSAGES_A_STEP == 0:
             watch(0.8 + 0.2 * number / len(order))
         gathering.add(f"foundry {message_id}", messages[message_id].speaker, messages[message_id].findings)
-    if unreadable:
-        gathering.notes.append(f"Left out {counted(unreadable, 'roll')} that could not be read.")
+    gathering.add_unread(unreadable)
 
 
 def read_messages(text: str, watch: Watch, users: Mapping[str, str] | None = None) -> TabletopLog:
@@ -327,11 +332,11 @@ def _read_leveldb(chat: Path, watch: Watch, users: Mapping[str, str]) -> Tableto
         raise FileError(" ".join(["It is a LevelDB database with no messages of a Foundry chat.", *notes]))
     sound = list(filter(None, current))
     messages = {message_id: message for message_id, message, _ in sound if message.findings}
-    _gather(gathering, messages, sum(unreadable for *_, unreadable in sound), watch)
+    _gather(
+        gathering, messages, len(current) - len(sound) + sum(unreadable for *_, unreadable in sound), watch
+    )
     if thrown := sum(len(dice_in(message.findings)) for _, message, _ in filter(None, deleted)):
         notes.append(f"Left out {counted(thrown, 'die', 'dice')} from messages that were deleted.")
-    if damaged := len(current) - len(sound):
-        notes.append(f"Left out {counted(damaged, 'damaged message')}.")
     gathering.notes += notes
     return gathering.finished()
 
@@ -360,8 +365,8 @@ def _parts(expression: str) -> list[str]:
     return [*parts, expression[start:].strip()]
 
 
-def _hidden_in_total(formula: str) -> list[Finding]:
-    return [LeftOut(Reason.ONLY_TOTAL, int(count or 1)) for count in _DICE.findall(formula)]
+def _left_out(formula: str, reason: Reason = Reason.ONLY_TOTAL) -> list[Finding]:
+    return [LeftOut(reason, int(count or 1), whole(sides)) for count, sides in _DICE.findall(formula)]
 
 
 def _dice_in_line(line: str) -> list[Finding]:
@@ -373,15 +378,13 @@ def _dice_in_line(line: str) -> list[Finding]:
         return []
     written, shown = _parts(formula), _parts(result)
     if written[1::2] != shown[1::2]:
-        return _hidden_in_total(formula)
+        return _left_out(formula)
     pairs = list(zip(written[::2], shown[::2], strict=True))
     if any(whole(part) not in (None, whole(number)) for part, number in pairs):
-        return _hidden_in_total(formula)
+        return _left_out(formula)
     findings: list[Finding] = []
     for part, number in pairs:
-        findings += (
-            [term(int(die[1]), [number])] if (die := _ONE_DIE.fullmatch(part)) else _hidden_in_total(part)
-        )
+        findings += [term(int(die[1]), [number])] if (die := _ONE_DIE.fullmatch(part)) else _left_out(part)
     return findings
 
 

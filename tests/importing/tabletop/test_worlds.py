@@ -9,6 +9,7 @@ from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.importing.rolls import RollReader
 from dicelab.importing.sheets.choices import Choices
+from dicelab.importing.tabletop.foundry import read_world
 from tests.importing.tabletop.samples import die, roll, row
 from tests.importing.tabletop.worlds import deletion, long_world, message, write_database, write_world
 
@@ -153,3 +154,16 @@ def test_progress_rises_to_the_end_and_can_be_cancelled(tmp_path):
     assert shares == sorted(shares)
     assert len(set(shares)) > 20
     assert shares[-1] == 1
+
+
+def test_what_looks_like_a_roll_and_is_not_read_is_counted(tmp_path):
+    card = '<div class="dice-formula">2d6 + 1</div><h4 class="dice-total">9</h4>'
+    odd = [
+        message(50, 1, content=""),
+        (b"!messages!a", row("a", {"formula": "1d20", "total": 4}).encode()),
+        (b"!messages!b", row("b", content=card).encode()),
+        (b"!messages!c", row("c", {"formula": "7", "total": 7}).encode()),
+        (b"!messages!d", b"{"),
+    ]
+    log = read_world(write_world(tmp_path / "world", log=odd) / "data/messages")
+    assert (log.record(20).n, log.unread(20), log.unread(6)) == (1, 2, 3)

@@ -1,0 +1,29 @@
+from dicelab import Logbook
+from tests.gui.test_import_targets import import_file
+from tests.gui.test_test_tab import drop
+from tests.gui.user import answering, click, control, pick, texts, wait_until
+from tests.importing.tabletop.worlds import message, write_world
+
+
+def add_reds(dialog):
+    wait_until(control(dialog, "Add").isEnabled)
+    pick(control(dialog, "Player"), "Red")
+    wait_until(lambda: any("2 rolls" in text and "a Foundry world" in text for text in texts(dialog)))
+    click(dialog, "Add")
+
+
+def world_in(folder):
+    return write_world(folder / "w", [[message(0, 4), message(1, 20, "u2")]], [message(2, 9)], u1="Red")
+
+
+def test_a_dropped_world_is_read(launch, tmp_path):
+    window = launch(tab="Test")
+    with answering(add_reds):
+        drop(window, world_in(tmp_path))
+        wait_until(Logbook().logs)
+    assert [log.record.values.tolist() for log in Logbook().logs()] == [[4, 9]]
+
+
+def test_a_file_of_a_world_can_be_chosen(launch, tmp_path):
+    import_file(launch(tab="Test"), world_in(tmp_path) / "world.json", add_reds)
+    assert [log.record.values.tolist() for log in Logbook().logs()] == [[4, 9]]
