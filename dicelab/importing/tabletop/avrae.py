@@ -69,6 +69,8 @@ def _heading(line: str) -> re.Match[str] | None:
 
 def _is_result(line: str) -> bool:
     """Return whether the line is a roll with at most a label before it, and no row of a table."""
+    if line.startswith("Result: ") and _FORMULA.search(line):
+        return True
     if not (dice := _DICE.search(line)):
         return False
     before = line[: dice.start()]

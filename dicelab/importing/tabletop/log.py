@@ -255,7 +255,6 @@ _NOT_READ = (
     Reason.ONLY_TOTAL,
     Reason.INCOMPLETE,
     Reason.UNREAD,
-    Reason.OMITTED,
 )
 
 
