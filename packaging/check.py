@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import google_crc32c
 from openpyxl import Workbook
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -85,6 +87,22 @@ def check_workbook(program: Program) -> None:
     require((program.folder / "report.pdf").read_bytes().startswith(b"%PDF"), "the report is no PDF")
 
 
+def check_world(program: Program) -> None:
+    """Read a Foundry world with one message, which takes the LevelDB reader and its compiled checksum."""
+
+    def as_log(write: bytes) -> bytes:
+        crc = google_crc32c.value(b"\1" + write)
+        return struct.pack("<IHB", ((crc >> 15 | crc << 17) + 0xA282EAD8) % 2**32, len(write), 1) + write
+
+    message = b'{"_id": "a", "rolls": [{"faces": 20, "results": [{"result": 7}]}]}'
+    batch = struct.pack("<QIB12pB", 1, 1, 1, b"!messages!a", len(message)) + message
+    (chat := program.folder / "messages").mkdir()
+    (chat / "CURRENT").write_bytes(b"MANIFEST-000002\n")
+    (chat / "MANIFEST-000002").write_bytes(as_log(b"\2\3"))
+    (chat / "000003.log").write_bytes(as_log(batch))
+    require(program.ask("test messages")["n"] == 1, "the Foundry world lost its roll")
+
+
 def check_numbers(program: Program) -> None:
     program.run("roll d6 -n 600 --weights 1,1,1,1,1,2 --plot chart.png")
     require((program.folder / "chart.png").read_bytes().startswith(b"\x89PNG"), "the chart is no PNG")
@@ -108,7 +126,7 @@ def check_window(program: Program) -> None:
 
 def exercise(program: Program, is_frozen: bool) -> None:
     """Only freezing can break the compiling of the physics. That takes longest, so the rest run beside it."""
-    checks = [check_kit, check_workbook, check_numbers, check_window]
+    checks = [check_kit, check_workbook, check_world, check_numbers, check_window]
     if is_frozen:
         checks.insert(0, check_throws)
     with ThreadPoolExecutor(2) as pool:
