@@ -354,7 +354,7 @@ class _Archive:
         # Once its tooltip has been shown, the page moves the title.
         title = max(attributes.get("title", ""), attributes.get("original-title", ""), key=len)
         is_inline = "inlinerollresult" in classes
-        if is_inline or _SHEET_ROLL in classes or (" = " in title and _TITLE.search(title)):
+        if is_inline or (title and _SHEET_ROLL in classes) or (" = " in title and _TITLE.search(title)):
             self._take_inline(title, attributes.get("data-rollname", ""), is_inline)
         elif classes:
             self._place = classes[0]

@@ -133,6 +133,8 @@ def in_template(*rolls):
     ("content", "dice", "unread"),
     [
         (on_2024_sheet(7), {20: [7]}, 0),
+        (on_2024_sheet(7) + '<span class="rt-formula__evaluated-string">+2</span>', {20: [7]}, 0),
+        ('<span class="rt-formula__evaluated-string">9</span>', {}, 1),
         (on_2024_sheet(7) * 2, {20: [7]}, 0),
         (on_2024_sheet(7) + on_2024_sheet(7, "Second"), {20: [7, 7]}, 0),
         (titled("Rolling 2d6 = (1+6)"), {6: [1, 6]}, 0),
