@@ -1,5 +1,6 @@
 """Real rolls from files."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dicelab.importing.rolls import RollReader, naming_the_file
@@ -17,7 +18,7 @@ def read_rolls(
     path: PathLike,
     die: DieLike | None = None,
     *,
-    column: str | None = None,
+    column: str | Sequence[str] | None = None,
     layout: str | None = None,
     sheet: str | None = None,
     skip_text: bool = False,
@@ -30,7 +31,7 @@ def read_rolls(
     path: text, CSV, TSV, xlsx, xls or ods; or the log of a virtual tabletop.
     die: a `Die`, its name or its file's path; by default it is worked out from the file. In a log,
         it picks the dice of its size.
-    column, sheet: which one to read, by its name. A column may be its number, or `all`.
+    column, sheet: which one to read, by its name. A column may be its number, `all`, or a list to pool.
     layout: `rolls`, `tally`, `counts` or `digits`.
     skip_text: whether to pass over entries that are not numbers.
     from_zero: whether the file counts the faces from 0.
@@ -52,7 +53,7 @@ def read_all_rolls(
     path: PathLike,
     die: DieLike | None = None,
     *,
-    column: str | None = None,
+    column: str | Sequence[str] | None = None,
     layout: str | None = None,
     sheet: str | None = None,
     skip_text: bool = False,
@@ -79,7 +80,7 @@ def read_all_rolls(
 
 def _choices(
     die: DieLike | None,
-    column: str | None,
+    column: str | Sequence[str] | None,
     layout: str | None,
     sheet: str | None,
     skip_text: bool,
@@ -87,9 +88,12 @@ def _choices(
     skip_impossible: bool,
     player: str | None,
 ) -> Choices:
-    column, sheet, player = (None if name is None else str(name) for name in (column, sheet, player))
+    sheet, player = (None if name is None else str(name) for name in (sheet, player))
+    given = column if isinstance(column, list | tuple) else [] if column is None else [column]
+    names = tuple(dict.fromkeys(map(str, given)))
+    columns = names[0] if len(names) == 1 else names or None
     known = None if die is None else get_die(die)
-    return Choices(known, column, layout, sheet, skip_text, from_zero, skip_impossible, player)
+    return Choices(known, columns, layout, sheet, skip_text, from_zero, skip_impossible, player)
 
 
 show(Imported, lambda imported: " ".join([imported.account, *imported.notes]))

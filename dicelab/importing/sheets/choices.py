@@ -1,8 +1,9 @@
 """What the user can settle about a file, the refusal that asks for it, and what came of reading it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from dicelab.core.die import Die
 from dicelab.core.errors import FileError, quoted
@@ -16,6 +17,16 @@ LAYOUTS = {
     "counts": "Counts alone, in face order",
     "digits": "One digit for each roll",
 }
+Role = Literal["rolls", "counts", "faces", "name", "ignored"]
+Readings = Mapping[str, tuple[str, str]]
+"""Each likely reading of a file, in words, has the field of `Choices` and the value that give it."""
+
+
+class ColumnRole(NamedTuple):
+    position: int
+    heading: str
+    sample: tuple[str, ...]
+    role: Role
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,8 @@ class Choices:
     """
 
     die: Die | None = None
-    column: str | None = None
+    column: str | tuple[str, ...] | None = None
+    """This is a column or a name beside the rolls, or several to pool."""
     layout: str | None = None
     sheet: str | None = None
     skip_text: bool = False
@@ -36,18 +48,33 @@ class Choices:
     player: str | None = None
     is_by_player: bool = False
     """Each player's dice in a tabletop's log are dice of their own."""
+    roles: tuple[ColumnRole, ...] = ()
+    """If these are given, no column's role is worked out."""
 
     @property
-    def chosen_column(self) -> str | None:
-        return None if self.column == ALL_COLUMNS else self.column
+    def chosen(self) -> tuple[str, ...]:
+        """Return the columns and names that were asked for one by one."""
+        if self.column in (None, ALL_COLUMNS):
+            return ()
+        return (self.column,) if isinstance(self.column, str) else self.column or ()
+
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        """Return what is known to hold the numbers to read."""
+        return self.chosen or tuple(one.heading for one in self.roles if one.role in ("rolls", "counts"))
 
 
 class UnclearError(FileError):
     """The file can be read in more than one way. `option` is how the command line settles it."""
 
-    def __init__(self, cause: str, option: str) -> None:
+    def __init__(self, cause: str, option: str, readings: Readings | None = None) -> None:
         super().__init__(f"{cause} Settle it with {option}.")
-        self.cause, self.option = cause, option
+        self.cause, self.option, self.readings = cause, option, readings or {}
+
+
+def which_layout(cause: str, *layouts: str) -> UnclearError:
+    options = " or ".join(f"--layout {layout}" for layout in layouts)
+    return UnclearError(cause, options, {LAYOUTS[layout]: ("layout", layout) for layout in layouts})
 
 
 class SeveralDiceError(UnclearError):
@@ -56,7 +83,8 @@ class SeveralDiceError(UnclearError):
 
 def several_dice(cause: str, choosing: str, can_pool: bool = False) -> SeveralDiceError:
     pooling = f", --column {ALL_COLUMNS} to pool them" if can_pool else ""
-    return SeveralDiceError(cause, f"{choosing}{pooling}, or --all to read each by itself")
+    readings = {"Pool them": ("column", ALL_COLUMNS)} if can_pool else {}
+    return SeveralDiceError(cause, f"{choosing}{pooling}, or --all to read each by itself", readings)
 
 
 @contextmanager
@@ -66,7 +94,7 @@ def about(name: str) -> Iterator[None]:
     try:
         yield
     except UnclearError as error:
-        raise type(error)(opening + error.cause, error.option) from error
+        raise type(error)(opening + error.cause, error.option, error.readings) from error
     except FileError as error:
         raise type(error)(f"{opening}{error}") from error
 

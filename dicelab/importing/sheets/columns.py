@@ -13,7 +13,7 @@ from dicelab.core import limits
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import counted, listed
 from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up
-from dicelab.importing.sheets.choices import Choices, UnclearError
+from dicelab.importing.sheets.choices import Choices, Role, UnclearError
 
 # People put these words in headings.
 COUNT = "counts?|freq(uency|uencies)?|tally|times|observed|occurrences|anzahl|häufigkeit|effectif|frecuencia"
@@ -22,12 +22,16 @@ FACE = "faces?|sides?|pips"
 THROW = "rolls?|throws?|toss(es)?|wurf|würfe|lancer|tirada"
 INDEX = "index|idx|id|no|nr|trial|#|row|seq"
 TOTAL = "(sub)?totals?|sums?|summe|gesamt|somme"
-DERIVED = f"{TOTAL}|mean|average|expected|theoretical|cumulative|relative|percent(age)?|%"
-ASIDE = f"{DERIVED}|time(stamp)?|date|seconds|session|day|round|modifier|bonus|notes?|comments?|remarks?"
+DERIVED = f"{TOTAL}|mean|average|avg|expected|theoretical|cumulative|relative|percent(age)?|%"
+ASIDE = (
+    f"{DERIVED}|time(stamp)?|date|seconds|session|day|round|modifier|bonus|notes?|comments?|remarks?"
+    "|humidity|temp(erature)?"
+)
 IDENTITY = "die|dice|würfel|name|colou?r|type|sides|brand"
 PERSON = "pupil|student|child|player|character|person|who|roller|owner|group|team|schüler(in)?|élève|alumno"
 NUMBERED = re.compile(rf"(?:{THROW}|trial|try|session|set|round|day|col(umn)?|[rtcv])[ _#.]*\d+", re.I)
 SUMMARY = re.compile(rf"(grand |class )?({TOTAL}|mean|average|avg|median|count|n|chi|std|σ|expected)\b", re.I)
+LIST = re.compile(r"[\[({]? *\d{1,3}(?:[,; ]+\d{1,3})* *[\])}]?$")
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 # Leaving out “20!” or “crit” would make a fair die look biased. A spreadsheet's #DIV/0! is no roll.
@@ -68,6 +72,8 @@ class Column:
     position: int
     heading: str
     cells: Cells
+    role: Role | None = None
+    """This is the role that the user gave it."""
 
     @property
     def name(self) -> str:
@@ -106,11 +112,18 @@ class NumberBlock:
     title: str
     footer: Cells
 
-    def only(self, rows: Ints, without: Column) -> "NumberBlock":
+    @property
+    def all_columns(self) -> list[Column]:
+        return sorted([*self.columns, *self.labels], key=lambda column: column.position)
+
+    def with_role(self, role: Role) -> list[Column]:
+        return [column for column in self.all_columns if column.role == role]
+
+    def only(self, rows: Ints, without: Column | None = None) -> "NumberBlock":
         """Return some of the rows, without the column that they were chosen by."""
 
         def part(cells: Cells) -> Cells:
-            return cells[np.isin(cells.rows, rows) & (cells.columns != without.place)]
+            return cells[np.isin(cells.rows, rows) & (cells.columns != (without.place if without else -1))]
 
         def parts(columns: list[Column]) -> list[Column]:
             return [replace(column, cells=cells) for column in columns if len(cells := part(column.cells))]
@@ -173,10 +186,14 @@ def is_index(column: Column) -> bool:
     if column.heading and not NUMBERED.fullmatch(column.heading) and not column.headed(f"{RESULT}|{FACE}"):
         if column.headed(INDEX) and not column.headed(IDENTITY) and (steps > 0).all():
             return True
-        if column.headed(THROW) and (numbers == np.arange(1, len(numbers) + 1)).all():
+        if column.headed(f"{THROW}|number") and (numbers == np.arange(1, len(numbers) + 1)).all():
             return True
     if len(steps) < 8:
         return len(steps) >= 4 and counts_up(numbers)
+    is_counter = column.headed(f"{INDEX}|{THROW}|n|number") and not NUMBERED.fullmatch(column.heading)
+    if column.heading and not is_counter and numbers.max() <= 20 and len(np.unique(numbers)) < len(numbers):
+        # A list of every pair of two dice runs through the faces again and again.
+        return False
     is_clock = (steps >= 0).all() and numbers[-1] > limits.MAX_FACES
     return bool(is_clock or max((steps == 1).mean(), (steps == -1).mean()) >= 0.75)
 
@@ -199,15 +216,19 @@ def without_total(columns: list[Column]) -> list[Column]:
     return columns
 
 
-def matches(columns: list[Column], wanted: str | None) -> list[Column]:
-    if wanted is None:
-        return []
+def matches(columns: list[Column], wanted: str) -> list[Column]:
     key = wanted.strip().casefold()
     headed = [column for column in columns if column.heading.casefold() == key]
     return headed or [column for column in columns if str(column.position) == key]
 
 
-def pick(columns: list[Column], wanted: str) -> Column:
+def pick(columns: list[Column], chosen: Iterable[str]) -> list[Column]:
+    """Return the chosen columns, each once and in the table's order."""
+    picked = [_pick_one(columns, wanted) for wanted in chosen]
+    return [column for column in columns if column in picked]
+
+
+def _pick_one(columns: list[Column], wanted: str) -> Column:
     found = matches(columns, wanted)
     if len(found) == 1:
         return found[0]
@@ -249,7 +270,8 @@ def _refusal(body: NumberBlock, words: Cells, rows_with_rolls: Ints) -> FileErro
     if says(_first_line(words), IDENTITY) and says(" ".join([body.title, *body.headings.values()]), IDENTITY):
         return FileError(f"{_claim(words)} If it starts another die, give each die a column of its own.")
     if not would_lose.any():
-        return UnclearError(_claim(words), "--skip-text, if such entries are only notes")
+        readings = {"Leave out such words": ("skip_text", "")}
+        return UnclearError(_claim(words), "--skip-text, if such entries are only notes", readings)
     doubtful = words[would_lose]
     if doubtful.lines[0] == words.lines[0]:
         return FileError(f"{_claim(words)} That line may hold a roll, so mend it or remove it.")
@@ -276,7 +298,7 @@ def without_slips(body: NumberBlock, rolls: Cells, choices: Choices, notes: list
     """Return the `rolls`, if the words among them may be left out. Words in other columns do not matter."""
     is_own = np.isin(body.words.columns, np.flatnonzero(np.bincount(rolls.columns)))
     foreign_rows = np.zeros(0, np.int64)
-    if len(body.words) and choices.chosen_column is None:
+    if len(body.words) and not choices.wanted:
         # A word in place of a row's number marks a row that is not like the rest.
         for index in filter(is_index, body.columns):
             is_in_index = body.words.columns == index.place

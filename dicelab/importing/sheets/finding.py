@@ -8,8 +8,9 @@ import numpy as np
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import listed
 from dicelab.importing.sheets.cells import Cells, Ints
-from dicelab.importing.sheets.choices import ALL_COLUMNS, Choices, about, several_dice
+from dicelab.importing.sheets.choices import ALL_COLUMNS, Choices, ColumnRole, Role, about, several_dice
 from dicelab.importing.sheets.columns import (
+    COUNT,
     NUMBERED,
     Column,
     Found,
@@ -26,7 +27,7 @@ from dicelab.importing.sheets.sequences import (
     rolls_in,
 )
 from dicelab.importing.sheets.sizes import size_groups
-from dicelab.importing.sheets.tallies import find_tally, tally_in
+from dicelab.importing.sheets.tallies import find_tally, given_tally, tally_in
 
 # So small that a grid of one die's rolls is next to never refused.
 _DOUBT_IN_POOLING = 1e-7
@@ -57,9 +58,20 @@ class _Table:
 
     @classmethod
     def of(cls, body: NumberBlock, choices: Choices, notes: list[str]) -> "_Table":
+        if choices.roles:
+            return cls._as_given(body)
         if choices.layout in (None, "tally") and (tally := find_tally(body, choices)):
-            return cls(body, tally.faces, tally.counts)
+            return cls(body, *tally)
         return cls(body, None, roll_columns(body, choices, notes))
+
+    @classmethod
+    def _as_given(cls, body: NumberBlock) -> "_Table":
+        rolls, counts = body.with_role("rolls"), body.with_role("counts")
+        if bool(rolls) == bool(counts):
+            raise FileError("Choose columns of rolls, or else columns of counts beside one of faces.")
+        if worded := [column for column in rolls + counts if column not in body.columns]:
+            raise FileError(f"Its {worded[0].title} does not hold numbers.")
+        return cls(body, *(given_tally(body) or (None, rolls or counts)))
 
     @property
     def is_grid(self) -> bool:
@@ -148,9 +160,9 @@ def _as_one_die(body: NumberBlock, choices: Choices, notes: list[str], sides: in
             f"The columns {names_of(columns)} are {what}dice of different sizes.", "--column NAME"
         )
     is_one_die = table.is_grid or (table.faces is None and are_thrown_together(body, columns))
-    if len(columns) > 1 and not is_one_die and choices.column != ALL_COLUMNS:
+    if len(columns) > 1 and not is_one_die and choices.column is None:
         cause = f"The columns {names_of(columns)} may be {what}different dice."
-        raise several_dice(cause, "--column NAME", can_pool=True)
+        raise several_dice(cause, "--column NAME, once for each to pool", can_pool=True)
     return table.found(columns, choices, notes, sides)
 
 
@@ -162,13 +174,12 @@ def _of_name(body: NumberBlock, names: NameColumn, name: str, choices: Choices, 
 
 def _pooled_names(body: NumberBlock, names: NameColumn, choices: Choices, notes: list[str]) -> Found:
     is_mixed = _names_several_sizes(body, names, choices)
-    is_asked = choices.column == ALL_COLUMNS or matches(body.columns, choices.column)
     # A column that was chosen is read whole, unless it is plain that no one die made it.
-    is_plain = is_mixed and (not choices.chosen_column or names.column.headed("die|dice|sides|würfel"))
-    if is_plain or not (is_asked or names.are_people):
+    is_plain = is_mixed and (not choices.chosen or names.column.headed("die|dice|sides|würfel"))
+    if is_plain or not (choices.column or names.are_people):
         raise several_dice(names.cause, "--column and one of those names", can_pool=not is_mixed)
     notes.append(f"Pooled {listed(list(map(quoted, names.rows)))} of {names.column.title}.")
-    choices = replace(choices, column=choices.chosen_column)
+    choices = choices if choices.roles else replace(choices, column=choices.chosen or None)
     first = _Table.of(body.only(next(iter(names.rows.values())), without=names.column), choices, [])
     if first.faces is None:
         sides = max(names.sides(name) or 0 for name in names.rows) or None
@@ -182,29 +193,63 @@ def _pooled_names(body: NumberBlock, names: NameColumn, choices: Choices, notes:
     return replace(lots[0], source=", pooled", faces=faces, counts=counts)
 
 
-def _name_chosen(body: NumberBlock, choices: Choices) -> tuple[NameColumn, str] | None:
-    wanted = choices.chosen_column
-    if wanted is None or any(column.heading.casefold() == wanted.casefold() for column in body.columns):
-        return None
-    # A number is a column's, unless the dice themselves go by numbers.
-    candidates = _repeated_names(body) if wanted.isdecimal() else find_names(body)
-    return next(((names, name) for names in candidates if (name := names.find(wanted))), None)
+def _chosen_names(body: NumberBlock, choices: Choices) -> tuple[NameColumn | None, Choices]:
+    """Return the names that were chosen, if any were, and the choices with only the columns left in them."""
+    headings = {column.heading.casefold() for column in body.columns}
+    wanted = [one for one in choices.chosen if one.casefold() not in headings]
+    for names in find_names(body) if wanted else ():
+        # A number is a column's, unless the dice themselves go by numbers.
+        found = {one: names.find(one) for one in wanted if not (one.isdecimal() and names.are_all_different)}
+        if rows := {name: rows for name, rows in names.rows.items() if name in found.values()}:
+            names.check_complete(body)
+            columns = tuple(one for one in choices.chosen if not found.get(one))
+            return replace(names, rows=rows), replace(choices, column=columns or None)
+    return None, choices
 
 
 def find_one(body: NumberBlock, choices: Choices, notes: list[str]) -> Found:
-    if chosen := _name_chosen(body, choices):
-        return _of_name(body, *chosen, replace(choices, column=None), notes)
+    names, choices = _chosen_names(body, choices)
+    if names and len(names.rows) == 1:
+        return _of_name(body, names, next(iter(names.rows)), choices, notes)
+    if names:
+        body = body.only(np.concatenate(list(names.rows.values())))
+        return _pooled_names(body, names, replace(choices, column=choices.column or ALL_COLUMNS), notes)
     repeated = sorted(_repeated_names(body), key=lambda names: names.are_people)
-    if repeated and not matches([repeated[0].column], choices.column):
+    if repeated and not any(matches([repeated[0].column], one) for one in choices.chosen):
         return _pooled_names(body, repeated[0], choices, notes)
     return _as_one_die(body, choices, notes)
+
+
+def roles_of(body: NumberBlock, choices: Choices) -> tuple[ColumnRole, ...]:
+    """Return the role in which each column is read. If that is not clear, numbers are shown as rolls."""
+    roles: dict[int, Role] = {}
+    try:
+        names, choices = _chosen_names(body, choices)
+        part = body
+        if names := names or _names_to_part_by(body, choices):
+            roles[names.column.position] = "name"
+            part = body.only(max(names.rows.values(), key=len), without=names.column)
+        table = _Table.of(part, choices, [])
+    except FileError:
+        table = _Table(body, None, [column for column in body.columns if column.position not in roles])
+    for column in table.columns:
+        are_counts = table.faces or choices.layout == "counts" or column.headed(COUNT)
+        roles[column.position] = "counts" if are_counts else "rolls"
+    if table.faces:
+        roles[table.faces.position] = "faces"
+    shown = []
+    for column in body.all_columns if table.columns else ():
+        sample = tuple(map(column.cells.text, range(len(column.cells))[:3]))
+        role = column.role or roles.get(column.position, "ignored")
+        shown.append(ColumnRole(column.position, column.heading, sample, role))
+    return tuple(shown)
 
 
 def _each_column(body: NumberBlock, choices: Choices, notes: list[str], sides: int | None) -> list[Found]:
     notes = list(notes)
     table = _Table.of(body, choices, notes)
     columns = table.columns
-    if len(columns) < 2 or (table.is_grid and not table.has_several_sizes):
+    if len(columns) < 2 or (table.is_grid and not (table.has_several_sizes or choices.chosen)):
         name = columns[0].heading if len(columns) == 1 else ""
         return [replace(table.found(columns, choices, notes, sides), name=name)]
     if table.faces and (absent := [column for column in columns if not column.cells.numbers.any()]):
@@ -231,10 +276,10 @@ def _names_to_part_by(body: NumberBlock, choices: Choices) -> NameColumn | None:
 
 
 def find_each(body: NumberBlock, choices: Choices, notes: list[str]) -> list[Found]:
-    chosen = _name_chosen(body, choices)
-    if chosen or choices.column == ALL_COLUMNS:
-        return [replace(find_one(body, choices, notes), name=chosen[1] if chosen else "")]
-    names = _names_to_part_by(body, choices)
+    if choices.column == ALL_COLUMNS:
+        return [find_one(body, choices, notes)]
+    names, choices = _chosen_names(body, choices)
+    names = names or _names_to_part_by(body, choices)
     if names is None:
         return _each_column(body, choices, notes, None)
     lots, absent = [], []

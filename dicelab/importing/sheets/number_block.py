@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from dicelab.core import limits
 from dicelab.core.errors import FileError, quoted
+from dicelab.core.text import listed
 from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up
 from dicelab.importing.sheets.choices import Choices
 from dicelab.importing.sheets.columns import (
@@ -21,6 +22,7 @@ from dicelab.importing.sheets.columns import (
     FACE,
     IDENTITY,
     INDEX,
+    LIST,
     NUMBER_WORDS,
     PERSON,
     RESULT,
@@ -62,6 +64,8 @@ _FACE_HEADING = re.compile(
 )
 _SPELLED = {word + end: face for face, word in enumerate(NUMBER_WORDS, 1) for end in ("", "s", "es")}
 _STATISTIC = re.compile(r"(min(imum)?|max(imum)?|mode|range|sd|st\.? ?dev|variance)\W*", re.I)
+_SUMS_UP = re.compile(rf"(?:{COUNT}|summary\b.*|statistics|(?:number|no\.?|#) of \w+)\W*$", re.I)
+_OPENS_A_SUMMARY = re.compile(rf"{_SUMS_UP.pattern}|(?:{FACE}|{RESULT})$", re.I)
 _JUST_TOTAL = re.compile(rf"(grand |class )?({TOTAL})\W*", re.I)
 
 
@@ -190,7 +194,7 @@ def _is_row_of_rolls(row: Cells, previous: Cells, body: Cells, numeric: Ints) ->
 
 
 def _find_start(
-    cells: Cells, first_clean: int, numeric: Ints, filled: Ints, wanted: str | None
+    cells: Cells, first_clean: int, numeric: Ints, filled: Ints, wanted: list[str]
 ) -> tuple[int, dict[int, str] | None]:
     """Return the first row of the table's body, and the headings in the row above it, if there are any."""
     split = int(np.searchsorted(cells.rows, first_clean))
@@ -200,7 +204,7 @@ def _find_start(
     while rows:
         row = above.row(rows.pop())
         previous = above.row(rows[-1]) if rows else row[:0]
-        is_named = wanted is not None and not wanted.isdecimal() and row.reading(wanted).any()
+        is_named = any(row.reading(heading).any() for heading in wanted)
         if is_named and not row.spaced:
             return int(row.rows[0]) + 1, {int(at): row.text(index) for index, at in enumerate(row.columns)}
         if is_named or not _is_row_of_rolls(row, previous, body, numeric):
@@ -232,9 +236,9 @@ def _with_faces_as_numbers(cells: Cells) -> Cells:
     return replace(cells, kinds=kinds, numbers=numbers)
 
 
-def _is_heading(wanted: str | None, cells: Cells) -> bool:
+def _is_heading(wanted: list[str], cells: Cells) -> bool:
     above = cells[: int(np.searchsorted(cells.rows, cells.rows[cells.is_number.argmax()]))]
-    return wanted is not None and not above.spaced and bool(above.reading(wanted).any())
+    return not above.spaced and any(above.reading(heading).any() for heading in wanted)
 
 
 def _is_under_headings(top: Cells, cells: Cells) -> bool:
@@ -245,10 +249,46 @@ def _is_under_headings(top: Cells, cells: Cells) -> bool:
     return not is_sentence and bool(np.isin(top.columns, last.columns[last.kinds == CellKind.TEXT]).all())
 
 
+def _without_side_columns(table: Cells, faces: Cells, notes: list[str]) -> Cells:
+    """Return a table under a row of faces without its means and the like. Its names and totals stay."""
+    top = table.row(faces.rows[0])
+    left = table[(table.columns < faces.columns[0]) & (table.rows > faces.rows[0])]
+    names = [*left.columns[left.kinds == CellKind.TEXT][:1], *left.columns[:1]][:1]
+    is_beside = ((top.columns < faces.columns[0]) & bool(names)) | (top.columns > faces.columns[-1])
+    aside = {
+        int(top.columns[at]): quoted(top.text(at))
+        for at in np.flatnonzero(is_beside & ~np.isin(top.columns, names)).tolist()
+        if not (_JUST_TOTAL.fullmatch(top.text(at)) and top.columns[at] > faces.columns[-1])
+        and not _is_slip(top.text(at))
+    }
+    if aside:
+        notes.append(f"Left out {listed(list(aside.values()))}.")
+    return table[~np.isin(table.columns, list(aside))]
+
+
+def _without_summary_table(cells: Cells, notes: list[str]) -> Cells:
+    """Return the cells without a table of counts or statistics that stands below the rolls."""
+    tail = cells[-10 * limits.MAX_FACES :]
+    for start in np.unique(tail.rows[tail.matching(_OPENS_A_SUMMARY, tail.kinds == CellKind.TEXT)])[:5]:
+        split = int(np.searchsorted(cells.rows, start))
+        above, below = cells[:split], cells[split:]
+        is_counted = [part.matching(_SUMS_UP, part.kinds == CellKind.TEXT).any() for part in (above, below)]
+        rows = len(np.unique(above.rows[above.is_number]))
+        if is_counted != [False, True] or rows < (1 if split and above.rows[-1] < start - 1 else 3):
+            continue
+        firsts = below[np.diff(below.rows, prepend=-1) > 0]
+        faces, labels = firsts[firsts.is_number], firsts[1:][~firsts.is_number[1:]]
+        is_tally = counts_up(np.sort(faces.numbers)) and len(faces) != rows
+        if (is_tally or not len(faces)) and not np.isin(
+            labels.words, above.words[above.rows > above.rows[0]]
+        ).any():
+            note_lines(below, "below", notes)
+            return above
+    return cells
+
+
 def _upright(cells: Cells, choices: Choices, notes: list[str]) -> tuple[Cells, str]:
     """Return the table with a column for each die, and the titles that were above it if it was turned."""
-    if _is_heading(choices.column, cells):
-        return cells, ""
     marked = _with_faces_as_numbers(cells)
     per_row = np.bincount(marked.rows[marked.is_number], minlength=marked.rows[-1] + 1)
     wide = np.flatnonzero(per_row >= 2)
@@ -279,6 +319,8 @@ def _upright(cells: Cells, choices: Choices, notes: list[str]) -> tuple[Cells, s
         return cells, ""
     # Under a row of faces, a pupil may have rolled just one of them.
     table = marked[np.isin(marked.rows, np.union1d(wide, strays))]
+    if keyed or has_names:
+        table = _without_side_columns(table, top, notes)
     if has_names:
         # A pupil may go by a number.
         is_name = table.columns < top.columns[0]
@@ -347,21 +389,34 @@ def _last_row(cells: Cells, last_clean: int, is_candidate: _Flags, numeric: _Fla
     return int(max(last_clean, begins_whole.max(initial=0), enough.max(initial=0)))
 
 
-def _by_column(cells: Cells, headings: dict[int, str], positions: Ints) -> list[Column]:
+def _by_column(cells: Cells, headings: dict[int, str], positions: Ints, choices: Choices) -> list[Column]:
+    roles = {one.position: one.role for one in choices.roles}
     present = np.flatnonzero(np.bincount(cells.columns)).tolist() if len(cells) else []
-    return [Column(int(positions[at]), headings.get(at, ""), cells[cells.columns == at]) for at in present]
+    return [
+        Column(int(positions[at]), headings.get(at, ""), cells[cells.columns == at], roles.get(positions[at]))
+        for at in present
+    ]
 
 
-def _chosen_column(cells: Cells, wanted: str | None) -> int | None:
-    """Return the column that is headed so, if there is a whole number beneath the heading."""
-    if wanted is None or wanted.isdecimal() or cells.spaced:
-        return None
-    for index in np.flatnonzero(cells.reading(wanted))[:1]:
-        column = cells[cells.columns == cells.columns[index]]
-        is_beneath = column.rows > cells.rows[index]
-        if ((column.kinds == CellKind.WHOLE) & is_beneath).any():
-            return int(cells.columns[index])
-    return None
+def _beneath(cells: Cells, wanted: list[str]) -> _Flags:
+    """Return which cells stand beneath one of these headings."""
+    is_beneath = np.zeros(len(cells), bool)
+    for heading in [] if cells.spaced else wanted:
+        for at in np.flatnonzero(cells.reading(heading))[:1]:
+            is_beneath |= (cells.columns == cells.columns[at]) & (cells.rows > cells.rows[at])
+    return is_beneath
+
+
+def _with_lists_spread(cells: Cells, among: _Flags) -> Cells:
+    """Return the cells with each list, such as “[3, 6]”, as its numbers."""
+    is_list = cells.matching(LIST, among & (cells.kinds != CellKind.WHOLE))
+    # By itself, “3,5” is a fraction.
+    if not (is_list & (cells.kinds == CellKind.TEXT)).any():
+        return cells
+    lists = cells[is_list]
+    faces = Cells.of(re.findall(r"\d+", lists.text(at)) for at in range(len(lists)))
+    spread = replace(lists[faces.rows], words=~faces.numbers, kinds=faces.kinds, numbers=faces.numbers)
+    return Cells.merged([cells[~is_list], spread])
 
 
 def find_body(cells: Cells, choices: Choices, notes: list[str]) -> NumberBlock:
@@ -369,9 +424,13 @@ def find_body(cells: Cells, choices: Choices, notes: list[str]) -> NumberBlock:
 
     Words in a column of numbers are kept as `words`: they matter only if that column is read.
     """
+    wanted = [heading for heading in choices.wanted if heading and not heading.isdecimal()]
+    cells = _with_lists_spread(cells, _beneath(cells, wanted))
     if not cells.is_number.any():
         raise FileError("It holds no numbers." if len(cells) else "It is empty.")
-    cells, titles = _upright(_with_naturals(cells), choices, notes)
+    cells, titles = _without_summary_table(_with_naturals(cells), notes), ""
+    if not _is_heading(wanted, cells):
+        cells, titles = _upright(cells, choices, notes)
     is_number = cells.is_number
 
     # Rows of numbers alone, if there are enough, show best where the numbers belong.
@@ -380,15 +439,14 @@ def find_body(cells: Cells, choices: Choices, notes: list[str]) -> NumberBlock:
     typical = (numbered & ~worded if is_bare else numbered)[cells.rows]
     amounts = _per_column(cells, is_number & typical)
     numeric = amounts > _per_column(cells, ~is_number & typical)
-    if (chosen := _chosen_column(cells, choices.column)) is not None:
-        numeric[chosen] = True
+    chosen = _beneath(cells, wanted)
+    numeric[cells.columns[chosen & (cells.kinds == CellKind.WHOLE)]] = True
     is_placed, is_spaced = numeric[cells.columns], cells.spaced and is_bare
     summaries = _summary_rows(cells, numeric)
     holds_numbers = _rows_with(cells, is_number & is_placed) & ~summaries
     is_clean = holds_numbers & ~_rows_with(cells, ~is_number & is_placed) & ~(worded & is_spaced)
-    if chosen is not None:
-        is_clean = _rows_with(cells, is_number & (cells.columns == chosen)) & ~summaries
-        is_clean[: cells.rows[cells.reading(str(choices.column)).argmax()] + 1] = False
+    if (chosen & (cells.kinds == CellKind.WHOLE)).any():
+        is_clean = _rows_with(cells, is_number & chosen) & ~summaries
     if not is_clean.any():
         start = int(is_number.argmax())
         found = quoted(cells.row(cells.rows[start]).joined())
@@ -400,8 +458,8 @@ def find_body(cells: Cells, choices: Choices, notes: list[str]) -> NumberBlock:
 
     first_clean, last_clean = np.flatnonzero(is_clean)[[0, -1]].tolist()
     filled = np.flatnonzero(numeric & (2 * amounts >= amounts[numeric].max()))
-    first, headings = _find_start(cells, first_clean, np.flatnonzero(numeric), filled, choices.column)
-    is_chosen = choices.chosen_column is not None
+    first, headings = _find_start(cells, first_clean, np.flatnonzero(numeric), filled, wanted)
+    is_chosen = bool(choices.chosen or wanted)
     prose = _prose_rows(cells, numeric, bool(headings) or is_chosen) if is_spaced else np.zeros_like(worded)
     last = _last_row(cells, last_clean, holds_numbers & ~prose, numeric, is_chosen)
     top, bottom = np.searchsorted(cells.rows, [first, last + 1]).tolist()
@@ -428,8 +486,8 @@ def find_body(cells: Cells, choices: Choices, notes: list[str]) -> NumberBlock:
     numbers = _with_thousands(inside[is_placed & inside.is_number], headings, notes)
     body = NumberBlock(
         cells=numbers,
-        columns=_by_column(numbers, headings, positions) if is_table else [],
-        labels=_by_column(inside[~is_placed], headings, positions) if is_table else [],
+        columns=_by_column(numbers, headings, positions, choices) if is_table else [],
+        labels=_by_column(inside[~is_placed], headings, positions, choices) if is_table else [],
         words=inside[is_placed & ~inside.is_number],
         others=inside[~is_placed],
         sentences=sentences,
@@ -438,7 +496,7 @@ def find_body(cells: Cells, choices: Choices, notes: list[str]) -> NumberBlock:
         footer=footer,
     )
     # The corner of a table often holds its title.
-    for corner in sorted([*body.columns, *body.labels], key=lambda column: column.position)[:1]:
+    for corner in body.all_columns[:1]:
         if corner in body.labels or is_index(corner):
             return replace(body, title=f"{body.title} {corner.heading}")
     return body

@@ -13,12 +13,12 @@ from dicelab.core.die import Die
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import listed
 from dicelab.importing.sheets.cells import CellKind, Cells, Ints, check_amount, counts_up
-from dicelab.importing.sheets.choices import Choices, UnclearError
+from dicelab.importing.sheets.choices import Choices, UnclearError, which_layout
 from dicelab.importing.sheets.columns import (
     ASIDE,
     COUNT,
-    FACE,
     IDENTITY,
+    LIST,
     NUMBERED,
     PERSON,
     RESULT,
@@ -51,7 +51,8 @@ def _is_constant(column: Column) -> bool:
 
 
 def _without_asides(columns: list[Column]) -> list[Column]:
-    if len(columns) == 2 and counts_up(columns[0].cells.numbers) and len(columns[0].cells) > 2:
+    first = columns[0]
+    if len(columns) == 2 and not first.heading and counts_up(first.cells.numbers) and len(first.cells) > 2:
         return columns[1:]
     for is_aside in (
         lambda column: is_fractional(column) and not NUMBERED.fullmatch(column.heading),
@@ -71,37 +72,33 @@ def are_thrown_together(body: NumberBlock, kept: list[Column]) -> bool:
     return any(is_total(column, kept) for column in body.columns if column not in kept)
 
 
-def _refuse_broken_tally(body: NumberBlock, counts: Column) -> None:
-    cause = f"Its {counts.title} looks like a tally's, but no column has each face just once."
-    if any(column.headed(TOTAL) for column in body.columns):
-        cause += " Totals do not show which faces came up."
-    beside = [c for c in _without_asides(body.columns) if len(c.cells) > 2 * len(counts.cells)]
-    if len(beside) == 1:
-        raise UnclearError(cause, f"--column {quoted(beside[0].name)}, if that holds the rolls")
-    for faces in (column.cells for column in body.columns if column.headed(f"{FACE}|{RESULT}")):
-        repeats = np.setdiff1d(np.arange(len(faces)), np.unique(faces.numbers, return_index=True)[1])
-        if len(repeats):
-            raise FileError(f"{cause} {faces.place(repeats[0])} has {faces.text(repeats[0])} again.")
-    raise FileError(cause)
+def _which_column(cause: str, likely: list[Column]) -> FileError:
+    if not likely:
+        return FileError(cause)
+    readings = {f"The rolls are in {column.title}": ("column", column.name) for column in likely[:3]}
+    return UnclearError(cause, f"--column {quoted(likely[0].name)}, if that holds the rolls", readings)
 
 
 def roll_columns(body: NumberBlock, choices: Choices, notes: list[str]) -> list[Column]:
     """Return the columns that may hold rolls. There are none if the numbers are one long list."""
     columns = body.columns
-    if choices.chosen_column is not None:
-        return [pick(columns, choices.chosen_column)]
+    if choices.chosen:
+        return pick(columns, choices.chosen)
     if _is_list(body):
         return []
+    kept = _without_asides(columns)
     counts = [column for column in columns if column.headed(COUNT) and not is_index(column)]
     if counts and len(counts) < len(columns) and choices.layout is None:
-        _refuse_broken_tally(body, counts[0])
-    kept = _without_asides(columns)
+        cause = f"Its {counts[0].title} looks like a tally's, but no column has each face just once."
+        raise _which_column(cause, [c for c in kept if len(c.cells) > 2 * len(counts[0].cells)])
     if len(kept) > 1 and not are_thrown_together(body, kept):
         rolled = [column for column in kept if column.headed(rf"{_ROLLED}|die|dice|[dw]\d+")]
-        if len(rolled) == 1 and rolled[0].headed(_ROLLED) and choices.column is None:
+        is_headed = all(column.headed(_ROLLED) for column in rolled) or are_thrown_together(body, rolled)
+        if is_headed and len(rolled) > (choices.column is not None):
             kept = rolled
     if choices.layout != "counts" and all(column.headed(TOTAL) for column in kept):
-        raise FileError(f"Its {kept[0].title} holds totals, which do not show which faces came up.")
+        cause = f"Its {kept[0].title} holds totals, which do not show which faces came up."
+        raise _which_column(cause, [c for c in body.labels if c.heading and LIST.match(c.cells.text(0))])
     if left_out := [column.title for column in columns if column not in kept]:
         notes.append(f"Left out {listed(left_out)}.")
     return kept
@@ -143,21 +140,22 @@ def rolls_in(body: NumberBlock, kept: list[Column], choices: Choices, notes: lis
     """Return the numbers of these columns as one die's, or all the numbers if there are no columns."""
     cells = body.cells[np.isin(body.cells.columns, [column.place for column in kept])] if kept else body.cells
     source, layout = _source(kept, body), choices.layout
-    if kept and all(column.headed(COUNT) for column in kept):
-        layout = layout or "counts"
+    is_given = bool(choices.wanted)
+    if kept and all(column.role == "counts" if column.role else column.headed(COUNT) for column in kept):
+        layout = "counts" if choices.roles else layout or "counts"
     if layout == "counts":
         _check_counts_in_place(body, cells)
     if len(cells):
         cells = without_slips(body, cells, choices, notes)
     if not len(cells):
         raise FileError(f"It holds no rolls{source}.")
-    if choices.layout is None and len(kept) <= 1:
+    if choices.layout is None and len(kept) <= 1 and not is_given:
         _check_not_blank(body, cells, is_column=bool(kept))
     top = cells.row(cells.rows[0])
-    if counts_up(top.numbers) and 4 < len(top) < len(cells) and not body.headings:
+    if counts_up(top.numbers) and 4 < len(top) < len(cells) and not (body.headings or choices.chosen):
         notes.append(f"{cells.place(0)} counts up, so it was taken for headings.")
         cells = cells[len(top) :]
-    may_be_counts = len(kept) <= 1 and not any(column.headed(_ROLLED) for column in kept)
+    may_be_counts = len(kept) <= 1 and not any(column.role or column.headed(_ROLLED) for column in kept)
     may_be_counts = may_be_counts and not any(map(is_index, body.columns)) and not body.labels[1:]
     may_be_counts = may_be_counts and stated_sides(body.title) in (None, len(cells))
     layout = layout or _layout_of(cells, choices.die, may_be_counts)
@@ -169,11 +167,14 @@ def rolls_in(body: NumberBlock, kept: list[Column], choices: Choices, notes: lis
     return Found(layout, source, None, wholes(cells, "count"))
 
 
+def _digits_of(text: str) -> str:
+    digits = text.removesuffix(".")
+    return digits if digits.isdecimal() and digits.isascii() else ""
+
+
 def _as_digits(cells: Cells) -> Cells:
     words, places = np.unique(cells.words, return_inverse=True)
-    texts = [
-        text if text.isdecimal() and text.isascii() else "" for text in map(cells.spelled, words.tolist())
-    ]
+    texts = [_digits_of(cells.spelled(word)) for word in words.tolist()]
     lengths = np.array(list(map(len, texts)))[places]
     if not lengths.all():
         at = int(lengths.argmin())
@@ -201,7 +202,7 @@ def _is_like_counts(numbers: Ints, die: Die | None) -> bool:
 def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:
     """Return whether a list of numbers is rolls, strings of one-digit rolls, or a count for each face."""
     sample = [cells.text(index) for index in range(min(len(cells), _SAMPLE_CELLS))]
-    lengths = np.array([len(text) * text.isdecimal() for text in sample])
+    lengths = np.array([len(_digits_of(text)) for text in sample])
     too_long = 4 if die is None else 2 if die.values[-1] < 10 else 3 if die.sides == 10 else math.inf
     are_digits = (lengths >= too_long).mean() >= 0.5
     # Numbers of one and two digits mixed are a larger die's rolls.
@@ -210,12 +211,12 @@ def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:
         digits = {int(digit) for digit in "".join(sample) if digit.isdecimal()}
         if are_digits and (die is None or digits <= {0, *die.values}):
             cause = f"Its {len(cells)} numbers may be counts, or strings of rolls."
-            raise UnclearError(cause, "--layout counts or --layout digits")
+            raise which_layout(cause, "counts", "digits")
         if die and np.isin(cells.numbers, (0, *die.values)).mean() < 0.5:
             return "counts"
         if not are_digits and may_be_counts and _is_like_counts(cells.numbers, die):
             cause = f"Its {len(cells)} numbers may be a count for each face, or {len(cells)} rolls."
-            raise UnclearError(cause, "--layout counts or --layout rolls")
+            raise which_layout(cause, "counts", "rolls")
     return "digits" if are_digits else "rolls"
 
 
@@ -233,7 +234,7 @@ class NameColumn:
 
     @property
     def are_all_different(self) -> bool:
-        return len(self.rows) > len(self.column.cells) // 2
+        return len(self.rows) > len(self.column.cells) // 2 and self.column.role is None
 
     @property
     def cause(self) -> str:
@@ -278,6 +279,12 @@ def _rank(column: Column) -> int:
 
 def find_names(body: NumberBlock) -> list[NameColumn]:
     """Return the columns that may name dice, the likeliest first."""
+    if any(column.role for column in body.all_columns):
+        if len(given := body.with_role("name")) > 1:
+            raise FileError("Only one column can name the dice.")
+        if given and len(np.unique(given[0].cells.words)) > _MOST_NAMES:
+            raise FileError(f"Its {given[0].title} has over {_MOST_NAMES} names, which is the limit.")
+        return [names for column in given if (names := _grouped(column))]
     candidates = [
         column
         for column in body.labels

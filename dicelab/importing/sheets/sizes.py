@@ -16,7 +16,7 @@ from dicelab.core.sampling import Indices
 from dicelab.core.text import counted, listed
 from dicelab.fairness.record import Record
 from dicelab.importing.sheets.cells import CellKind, Cells, Ints
-from dicelab.importing.sheets.choices import Choices, UnclearError, about
+from dicelab.importing.sheets.choices import LAYOUTS, Choices, UnclearError, about
 from dicelab.importing.sheets.columns import Found
 from dicelab.shapes.dice import standard_die
 from dicelab.shapes.numbering import renumbered
@@ -82,38 +82,55 @@ def _chance_of_so_few(few: int, rolls: int, share: float) -> float:
     return sum(math.comb(rolls, k) * share**k * (1 - share) ** max(rolls - k, 0) for k in range(few + 1))
 
 
-def _sides_from_rolls(numbers: Ints, counts: Ints) -> int | None:
-    """Return the size of die for numbers from 1 up, or None if no die explains them well."""
-    top, rolls = int(numbers[-1]), int(counts.sum())
-    gaps = np.diff(numbers, prepend=0) - 1
-    # A slip of the finger leaves one high number beyond a run of unseen ones.
-    if top > limits.MAX_FACES or ((1 - gaps[-1] / top) ** rolls < UNLIKELY and counts[-1] < 3):
-        return None
-    if top <= COMMON_SIDES[-1] and (top / common_size(top)) ** rolls > 10 * UNLIKELY:
-        return common_size(top) if rolls > len(numbers) or top <= 20 else None
-    return top if counts[-1] >= max(5, rolls / top / 4) else None
-
-
-def _strays(numbers: Ints, counts: Ints, sides: int, is_tally: bool) -> Ints:
+def _strays(numbers: Ints, counts: Ints, sides: int) -> Ints:
     """Return the numbers of a few entries without which it would be a smaller, common die."""
-    rolls, high = int(counts.sum()), int(numbers[-1])
-    for smaller in (size for size in reversed(COMMON_SIDES) if size < sides):
-        is_outside = (numbers > smaller) | ((numbers == 0) & (smaller in numbers) & (smaller != 10))
-        few, share = int(counts[is_outside].sum()), 1 - smaller / sides
-        if not is_outside.any():
-            continue
-        if sides not in COMMON_SIDES:
-            is_few = few <= max(10, rolls / 200) and few < rolls * share / 3
-            is_few = is_few or (few < 5 and not is_tally)
-        elif is_tally or few > 3:
-            is_few = False
-        elif numbers[0] == 0 and high == smaller:
-            is_few = few < 3
-        else:
-            is_few = _chance_of_so_few(few, rolls, share) < (UNLIKELY if high == sides else 10 * UNLIKELY)
-        if is_few and few < rolls / 4:
-            return np.asarray(numbers[is_outside])
+    rolls = int(counts.sum())
+    for smaller in (size for size in COMMON_SIDES if size < sides):
+        few = int(counts[numbers > smaller].sum())
+        doubt = UNLIKELY if numbers[-1] == sides else 10 * UNLIKELY
+        if 0 < few < min(4, rolls / 4) and _chance_of_so_few(few, rolls, 1 - smaller / sides) < doubt:
+            return np.asarray(numbers[numbers > smaller])
     return numbers[:0]
+
+
+def _size_shown(numbers: Ints, counts: Ints, is_tally: bool) -> tuple[int | None, Ints]:
+    """Return the size of die that the numbers show, or None and the numbers that leave it in doubt."""
+    low, high, rolls = int(numbers[0]), int(numbers[-1]), int(counts.sum())
+    top = high + (low == 0 and high not in (10, 100))
+    if low < 0 or top > limits.MAX_FACES:
+        return None, numbers[:1] if low < 0 else numbers[-1:]
+    size, has_stray_zero = common_size(top), top > high and high in COMMON_SIDES
+    # Far short of 100, numbers are as likely to be pairs of digits, or a d30's.
+    is_near = (top / size) ** rolls > 10 * UNLIKELY and (top <= 20 or top >= 90)
+    if not is_tally and size in COMMON_SIDES and is_near and not has_stray_zero:
+        strays = _strays(numbers + top - high, counts, size) - top + high
+        return None if len(strays) else size, strays
+    # Any other size must show every value, and its ends more often than slips of the finger would.
+    least = 0 if is_tally and top in COMMON_SIDES else max(rolls / top / 3, 0 if is_tally else 5)
+    is_rare = (counts < least) & ((numbers == 0) | (numbers > max(n for n in (0, *COMMON_SIDES) if n < top)))
+    is_made = 2 <= top <= limits.MAX_FACES // 2 or top % 2 == 0
+    is_whole = np.count_nonzero(numbers + top - high) == top
+    if is_made and is_whole and not is_rare.any():
+        return top, numbers[:0]
+    return None, numbers[is_rare] if 0 < counts[is_rare].sum() < rolls / 10 else numbers[-1:]
+
+
+def _which_die(cells: Cells, weights: Ints | None, doubtful: Ints) -> UnclearError:
+    """Return the question about numbers that show no die, with their likely readings."""
+    numbers, is_doubtful = cells.numbers, np.isin(cells.numbers, doubtful)
+    named = _entries_in_words(cells[is_doubtful][: None if is_doubtful.mean() < 0.1 else 1])
+    cause, option = f"Its numbers do not show which die was rolled: {named}.", _NAME_THE_DIE
+    high, usual = int(numbers.max()), int(numbers[~is_doubtful].max(initial=2))
+    sizes = {common_size(usual), common_size(high), *({high} & USUAL_SIDES)} & USUAL_SIDES
+    readings = {f"A d{sides}": ("die", f"d{sides}") for sides in sorted(sizes)}
+    if weights is None and ((numbers > 10) & (numbers % 10 > 0) & (numbers % 10 < 9)).mean() > 0.9:
+        cause = f"Its numbers, such as {quoted(cells.text(0))}, may be pairs of rolls, or one large die's."
+        option += ", or --layout digits if each digit is a roll"
+        readings = {LAYOUTS["digits"]: ("layout", "digits"), **readings}
+    if weights is None and len(cells) <= limits.MAX_FACES and np.median(numbers) > len(cells):
+        option += ", or --layout counts if they are counts"
+        readings[LAYOUTS["counts"]] = ("layout", "counts")
+    return UnclearError(cause, option, readings)
 
 
 def _entries_in_words(cells: Cells, most: int = 8) -> str:
@@ -136,32 +153,21 @@ def _guess_die(cells: Cells, weights: Ints | None, stated: int | None, notes: li
             "Totals do not show which faces came up."
         )
         # Several dice never add up to 1, so that only then may naming a die be right.
-        raise (
-            UnclearError(cause, "--die, if they really are one die's faces") if low == 1 else FileError(cause)
-        )
+        if low != 1:
+            raise FileError(cause)
+        readings = {f"One d{common_size(high)}": ("die", f"d{common_size(high)}")}
+        raise UnclearError(cause, "--die, if they really are one die's faces", readings)
     if high in (80, 90, 100) and low >= 0 and not (numbers % 10).any() and len(numbers) > 4:
         notes.append("Taken to be a percentile die, as all its numbers are tens.")
         return renumbered(standard_die("d10"), "percentile")
     if stated:
         notes.append(f"Taken to be a d{stated}, from its heading.")
         return standard_die(f"d{stated}")
-    shift = int(low == 0 and high not in (10, 100))
-    if is_tally:
-        found = high + shift if len(numbers) == high + shift and high <= limits.MAX_FACES // 2 else None
-    else:
-        is_face = numbers + shift > 0
-        found = _sides_from_rolls(numbers[is_face] + shift, counts[is_face]) if low >= 0 else None
-    is_die = found is not None and found >= 2 and (found <= limits.MAX_FACES // 2 or found % 2 == 0)
-    strays = _strays(numbers, counts, found or max(high + shift, 2), is_tally) if low >= 0 else numbers[:1]
-    if is_die and not len(strays):
-        notes.append(f"Taken to be a d{found}, from its highest number.")
-        return standard_die(f"d{found}")
-    doubtful = cells[np.isin(cells.numbers, strays)] if len(strays) else cells[cells.numbers == high][:1]
-    may_be_counts = not is_tally and len(cells) <= limits.MAX_FACES and np.median(cells.numbers) > len(cells)
-    raise UnclearError(
-        f"Its numbers do not show which die was rolled: {_entries_in_words(doubtful)}.",
-        _NAME_THE_DIE + (", or --layout counts if they are counts" if may_be_counts else ""),
-    )
+    sides, doubtful = _size_shown(numbers, counts, is_tally)
+    if sides is None:
+        raise _which_die(cells, weights, doubtful)
+    notes.append(f"Taken to be a d{sides}, from its highest number.")
+    return standard_die(f"d{sides}")
 
 
 def _impossible(cells: Cells, die: Die) -> FileError:

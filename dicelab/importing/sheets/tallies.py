@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from dicelab.core import limits
-from dicelab.core.die import Die
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import listed
 from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up
-from dicelab.importing.sheets.choices import Choices, UnclearError
+from dicelab.importing.sheets.choices import Choices, which_layout
 from dicelab.importing.sheets.columns import (
     ASIDE,
     COUNT,
@@ -123,12 +122,6 @@ def tally_in(body: NumberBlock, key: Column, kept: list[Column], choices: Choice
     return Found("tally", f", with faces in {key.title} and counts in {where}", faces, counts)
 
 
-@dataclass(frozen=True, eq=False)
-class Tally:
-    faces: Column
-    counts: list[Column]
-
-
 def _is_key(column: Column) -> bool:
     numbers = column.cells.numbers
     is_small = 2 <= len(numbers) <= limits.MAX_FACES + 1
@@ -142,94 +135,53 @@ def _is_complete(numbers: Ints, choices: Choices) -> bool:
 
 
 def _by_headings(key: Column, other: Column, choices: Choices) -> bool | None:
-    faces = key.cells.numbers
     if is_fractional(other):
-        return _is_complete(faces, choices) and not key.headed(INDEX)
+        return _is_complete(key.cells.numbers, choices) and not key.headed(INDEX)
     if other.headed(COUNT):
         return not is_index(other)
-    if other.headed(f"{_SHOWN}|natural") or key.headed(INDEX) or (other.headed(THROW) and is_index(other)):
+    if other.headed(f"{_SHOWN}|natural") or key.headed(f"{INDEX}|{ASIDE}") or _FIRST_DIE.match(other.heading):
         return False
-    if key.heading.casefold() == "throw" and _FIRST_DIE.match(other.heading):
+    # A few rolls may all differ by chance, beside their numbers.
+    if counts_up(other.cells.numbers) and (other.headed(THROW) or not counts_up(key.cells.numbers)):
         return False
-    # A few rolls may all differ by chance, beside their numbers or their bonuses.
-    if key.headed(_SHOWN) and counts_up(other.cells.numbers) and not counts_up(faces):
-        return False
-    if key.headed(FACE) or says(key.cells.text(0), f"{FACE}|ones|1s"):
+    if key.headed(FACE) or says(key.cells.text(0), f"{FACE}|ones?|1s"):
         return True
-    is_in_order = _is_complete(faces, choices) or bool((np.diff(faces) > 0).all())
-    if key.headed(ASIDE) or (key.heading and choices.chosen_column and not is_in_order):
-        return False
-    return (key.headed(RESULT) and is_in_order) or None
-
-
-def _by_the_die(faces: Ints, columns: list[Ints], die: Die, is_complete: bool) -> bool | None:
-    possible = np.isin(np.concatenate(columns), (*die.values, 0) if die.zero_is_top else die.values)
-    if die.sides < len(faces) <= die.sides + _MOST_STRAY_FACES:
-        odds = sum(odds_of_counts(numbers[: die.sides], die.sides) for numbers in columns)
-        return bool(possible.mean() < 0.5 or odds > DECISIVE)
-    if len(faces) > die.sides or (possible.all() and not is_complete):
-        return False
-    if possible.mean() < 0.5 or (len(faces) == die.sides and is_complete and not possible.all()):
+    if key.headed(RESULT) and (np.diff(key.cells.numbers) > 0).all():
         return True
-    return None
-
-
-def _by_the_numbers(faces: Ints, columns: list[Ints], is_complete: bool) -> bool | None:
-    rows, most = len(faces), max(numbers.max() for numbers in columns)
-    odds = sum(map(odds_of_counts, columns))
-    if not is_complete:
-        # Faces in rising order with a few left out, or the totals of several dice.
-        rising = (np.diff(faces) > 0).all() and faces[-1] < 2 * rows + 2
-        return bool(rising and (most > 100 or (rows >= 5 and odds > 0)))
-    if most > 100:
-        return True
-    # Nobody tests a die with a dozen numbered rolls, though each pupil of a class may make so few.
-    if rows in USUAL_SIDES and most > (rows if rows <= 12 else max(rows, 20)):
-        if len(columns) > 1 and odds < -DECISIVE:
-            raise _unclear(rows)
-        return True
-    if rows not in COMMON_SIDES and rows > 12 and odds < 0:
-        # A stray last face with a count of 1 is far from a fair die's too.
-        is_stray = rows - 1 in COMMON_SIDES and sum(odds_of_counts(numbers[:-1]) for numbers in columns) > 0
-        return None if is_stray else not counts_up(faces)
-    return None
-
-
-def _unclear(rows: int) -> UnclearError:
-    return UnclearError(
-        f"Its {rows} rows may be a tally of faces and counts, or numbered rolls.",
-        "--layout tally or --layout rolls",
-    )
+    return False if _ONE_ROLL.fullmatch(other.heading) else None
 
 
 def _is_tally(key: Column, others: list[Column], choices: Choices) -> bool:
-    """Return whether these are faces beside counts, which look much like numbered rolls.
-
-    The surest sign decides.
-    """
-    faces, columns, die = key.cells.numbers, [other.cells.numbers for other in others], choices.die
-    complete = _is_complete(faces, choices)
-    answer = _by_headings(key, others[0], choices)
-    if answer is None and any(_ONE_ROLL.fullmatch(other.heading) for other in others):
-        answer = False
-    if answer is None and complete and len(columns) > 3 and len({int(each.sum()) for each in columns}) == 1:
-        # Every pupil rolled equally often.
-        answer = True
-    if answer is None:
-        answer = (
-            _by_the_die(faces, columns, die, complete) if die else _by_the_numbers(faces, columns, complete)
-        )
-    if answer is not None:
+    """Return whether these are faces beside counts, which look much like numbered rolls. In doubt, ask."""
+    if (answer := _by_headings(key, others[0], choices)) is not None:
         return answer
-    odds = sum(map(odds_of_counts, columns))
-    # A die that shows its top number shows no 0, so that pupils' columns with both hold counts.
-    has_zeros = len(columns) > 1 and any(0 in each or len(each) < len(faces) for each in columns)
-    has_zeros = has_zeros and len(faces) in COMMON_SIDES and max(map(max, columns)) >= len(faces)
-    if has_zeros and odds > -DECISIVE:
+    faces, die = key.cells.numbers, choices.die
+    rows, numbers = len(faces), np.concatenate([other.cells.numbers for other in others])
+    sides = die.sides if die and rows >= die.sides else None
+    odds = sum(odds_of_counts(other.cells.numbers, sides) for other in others)
+    if die:
+        is_no_roll = ~np.isin(numbers, (*die.values, 0) if die.zero_is_top else die.values)
+    else:
+        is_no_roll = (numbers > (rows if rows <= 12 else max(rows, 20))) | (
+            (numbers == 0) & (len(others) > 1)
+        )
+    is_plain = numbers.max() > 100 or (die is not None and is_no_roll.mean() > 0.5)
+    if not _is_complete(faces, choices):
+        # A tally may leave out a few faces, or be of the totals of several dice.
+        is_rising = (np.diff(faces) > 0).all() and faces[-1] < 2 * rows + 2
+        return bool(is_rising and (is_plain or (rows >= 5 and odds > 0 and is_no_roll.any())))
+    if die and rows > die.sides + _MOST_STRAY_FACES:
+        return False
+    has_every_face = rows == die.sides if die else rows in USUAL_SIDES
+    have_rolled_alike = len(others) > 3 and len({int(other.cells.numbers.sum()) for other in others}) == 1
+    is_plain = is_plain or have_rolled_alike
+    if is_plain or odds > DECISIVE or (has_every_face and is_no_roll.any() and odds > -DECISIVE):
         return True
-    if abs(odds) > DECISIVE and not has_zeros:
-        return odds > 0
-    raise _unclear(len(faces))
+    is_like_rolls = odds < -DECISIVE or (not die and rows > 21 and rows not in COMMON_SIDES and odds < 0)
+    if is_like_rolls and not (has_every_face and is_no_roll.any()):
+        return False
+    cause = f"Its {rows} rows may be a tally of faces and counts, or numbered rolls."
+    raise which_layout(cause, "tally", "rolls")
 
 
 def _labels_as_faces(body: NumberBlock) -> Iterator[Column]:
@@ -294,7 +246,21 @@ def _check_filled_in(body: NumberBlock, key: Column) -> None:
         raise FileError(f"Its column {quoted(heading)} is empty: no counts have been filled in.")
 
 
-def find_tally(body: NumberBlock, choices: Choices) -> Tally | None:
+def given_tally(body: NumberBlock) -> tuple[Column, list[Column]] | None:
+    """Return the faces and the counts, if the user has given columns those roles."""
+    faces, counts = body.with_role("faces"), body.with_role("counts")
+    if not faces:
+        return None
+    if len(faces) > 1 or not counts:
+        raise FileError("A tally needs one column of faces, and at least one of counts.")
+    keys = [key for key in (*body.columns, *_labels_as_faces(body)) if key.position == faces[0].position]
+    if not keys or not _is_key(replace(keys[0], heading="")):
+        raise FileError(f"Its {faces[0].title} does not have each face just once.")
+    return keys[0], counts
+
+
+def find_tally(body: NumberBlock, choices: Choices) -> tuple[Column, list[Column]] | None:
+    """Return the column of faces and those of counts, if the table is a tally."""
     key, insisted = _face_column(body, choices), choices.layout == "tally"
     if key is not None:
         _check_filled_in(body, key)
@@ -303,14 +269,13 @@ def find_tally(body: NumberBlock, choices: Choices) -> Tally | None:
             raise FileError("It has no column of faces, each once, beside a column of counts.")
         return None
     alike = likely if body.headings else likely[:1]
-    if choices.chosen_column is not None:
-        chosen = pick(body.columns, choices.chosen_column)
-        if chosen is key and not (insisted or key.headed(FACE) or likely[0].headed(COUNT)):
-            return None
-        if chosen is not key:
-            # The other pupils' columns show what kind of table it is.
-            alike = [chosen, *(c for c in likely if c is not chosen and chosen in likely and body.headings)]
-            likely = [chosen]
+    chosen = pick(body.columns, choices.chosen)
+    if key in chosen and not (insisted or likely[0].headed(COUNT) or (key.headed(FACE) and not chosen[1:])):
+        return None
+    if chosen := [column for column in chosen if column is not key]:
+        # The other pupils' columns show what kind of table it is.
+        alike = [*chosen, *(c for c in likely if c not in chosen and chosen[0] in likely and body.headings)]
+        likely = chosen
     if not insisted and (_is_grid(body, choices) or not _is_tally(key, alike, choices)):
         return None
-    return Tally(key, likely)
+    return key, likely
