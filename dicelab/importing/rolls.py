@@ -16,9 +16,17 @@ from dicelab.core.limits import chosen
 from dicelab.core.text import abridged, counted, listed
 from dicelab.fairness.luck import LuckTable
 from dicelab.importing.sheets.cells import Cells
-from dicelab.importing.sheets.choices import LAYOUTS, Choices, Imported, SeveralDiceError, UnclearError, about
+from dicelab.importing.sheets.choices import (
+    LAYOUTS,
+    Choices,
+    ColumnRole,
+    Imported,
+    SeveralDiceError,
+    UnclearError,
+    about,
+)
 from dicelab.importing.sheets.columns import Found, NumberBlock, stated_sides
-from dicelab.importing.sheets.finding import choosable, distinctly_named, find_each, find_one
+from dicelab.importing.sheets.finding import choosable, distinctly_named, find_each, find_one, roles_of
 from dicelab.importing.sheets.number_block import find_body
 from dicelab.importing.sheets.sizes import as_record, with_shared_dice
 from dicelab.importing.sheets.text import text_cells
@@ -113,6 +121,7 @@ class RollReader:
         self._source = source
         self._parsed: dict[str | None, tuple[Cells, list[str]]] = {}
         self._workbook: Workbook | None = None
+        self._last: tuple[NumberBlock, Choices] | None = None
         self.columns: list[str] = []
         self.sheets: list[str] = []
         self.log: TabletopLog | None = None
@@ -139,7 +148,7 @@ class RollReader:
 
     def _open(self, choices: Choices) -> None:
         """Check the source and the choices, and learn which sheets there are."""
-        source, self.columns = self._source, []
+        source, self.columns, self._last = self._source, [], None
         if choices.layout is not None:
             chosen("layout", choices.layout, LAYOUTS)
         if len(source) > limits.MAX_ROLL_FILE_BYTES:
@@ -171,6 +180,7 @@ class RollReader:
         cells, notes = self._parsed[choices.sheet]
         notes = list(notes)
         body = find_body(cells, choices, notes)
+        self._last = body, choices
         self.columns = choosable(body)
         # A sheet called “Blue d20” says what a title would.
         if self._workbook and not stated_sides(body.title):
@@ -193,7 +203,11 @@ class RollReader:
             return _each_die_in_log(self.log, choices)
         choices = _for_a_table(choices)
         if choices.sheet is None and len(self.sheets) > 1:
-            lots = [lot for sheet in self.sheets for lot in self._lots_of_sheet(sheet, choices)]
+            try:
+                lots = [lot for sheet in self.sheets for lot in self._lots_of_sheet(sheet, choices)]
+            finally:
+                # Each sheet has columns of its own.
+                self._last = None
         else:
             body, notes = self._body(choices)
             lots = find_each(body, choices, notes)
@@ -212,6 +226,10 @@ class RollReader:
         sides = choices.die.sides if choices.die else self.log.main_size
         _check_is_whole(self.log, sides, choices)
         return self.log.luck(sides, tolerance)
+
+    def roles(self) -> tuple[ColumnRole, ...]:
+        """Return the role of each column in the last reading, if that was of one table."""
+        return roles_of(*self._last) if self._last else ()
 
     def holds_several(self) -> bool:
         """Return whether the file is a tabletop's log, or plainly has more than one die."""

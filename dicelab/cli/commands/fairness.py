@@ -57,7 +57,9 @@ reading_options = combined(
     click.option(
         "--die", "die_name", metavar="DIE", help="The die that was rolled; in a log, the size to read."
     ),
-    click.option("--column", metavar="NAME", help="A column's heading or number, or all."),
+    click.option(
+        "--column", metavar="NAME", multiple=True, help="A heading or number, or all. Repeat it to pool."
+    ),
     click.option("--layout", type=click.Choice(list(LAYOUTS)), help="What the numbers are."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--skip-text", is_flag=True, help="Leave out lines of words among the rolls."),

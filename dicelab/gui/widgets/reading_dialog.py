@@ -23,6 +23,7 @@ from dicelab.gui.widgets.basics import (
     checkbox,
     clear,
     column,
+    control_text,
     described,
     follow_layout_with_tab_key,
     form,
@@ -32,13 +33,14 @@ from dicelab.gui.widgets.basics import (
     shrinkable,
 )
 from dicelab.gui.widgets.chart_view import ChartView
+from dicelab.gui.widgets.column_roles import ColumnRoles
 from dicelab.gui.widgets.dialogs import DieBox, FormDialog, ask_what_to_open
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.importing.rolls import RollReader
-from dicelab.importing.sheets.choices import ALL_COLUMNS, LAYOUTS, Choices, Imported, UnclearError
+from dicelab.importing.sheets.choices import ALL_COLUMNS, LAYOUTS, Choices, ColumnRole, Imported, UnclearError
 
-_AUTOMATIC = "Automatic"
+_AUTOMATIC, _UNREADABLE = "Automatic", "It cannot be read like this."
 _FILE_KINDS = "Rolls and chat logs (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.html *.htm *.db)"
 _ROLLS_SHOWN, _LONGEST_NOTES = 60, 900
 _PROGRESS_STEPS, _PROGRESS_MS = 100, 100
@@ -90,8 +92,10 @@ class ReadingDialog(FormDialog):
         self._player = shrinkable(described(QComboBox(), "Player", "Whose rolls to read"))
         self._player.addItems(["Everyone", *(["Each player apart"] if self.takes_several else [])])
         self._fields = form(self._die, self._player, self._sheet, self._column, self._layout)
+        self._roles = ColumnRoles()
+        self._roles.changed.connect(self._take_roles)
         for box in (self._player, self._sheet, self._column, self._layout):
-            box.activated.connect(self.read)
+            box.activated.connect(partial(self._take_choice, box))
         self._die.currentTextChanged.connect(self.read)
 
         self._account = label(style="heading", wrap=True)
@@ -121,15 +125,13 @@ class ReadingDialog(FormDialog):
             (panel(self._previews), 1),
             self._start,
         )
-        self.arrange((row(controls, (preview, 1), spacing=WIDE), 1))
-        self.resize(940, 540)
+        self.arrange((row(controls, (preview, 1), spacing=WIDE), 1), self._roles)
+        self.resize(940, 600)
 
         self._latest_job = LatestJob(self)
         self._latest_job.waiting.connect(lambda: self._show_account("Reading…", ""))
-        self._latest_job.answered.connect(self.take)
-        self._latest_job.refused.connect(
-            lambda cause: self._show_account("It cannot be read like this.", cause)
-        )
+        self._latest_job.answered.connect(self._take_reading)
+        self._latest_job.refused.connect(lambda cause: self._show_account(_UNREADABLE, cause))
 
     def _watch(self, done: float) -> None:
         """Note the progress, on the job's thread."""
@@ -145,6 +147,51 @@ class ReadingDialog(FormDialog):
         self._is_closed = True
         self._latest_job.forget()
         super().done(result)
+
+    def _take_choice(self, box: QComboBox, _index: int = 0) -> None:
+        """Read again. A choice that says which columns to read replaces the roles that were given."""
+        data = box.currentData()
+        if (
+            box is self._sheet
+            or data in ("tally", "counts")
+            or (box is self._column and self._roles.has(data))
+        ):
+            self._roles.given = ()
+        self.read()
+
+    def _take_roles(self) -> None:
+        if self._roles.has(self._column.currentData()):
+            self._column.setCurrentIndex(0)
+        if self._layout.currentData() in ("tally", "counts"):
+            self._layout.setCurrentIndex(0)
+        self.read()
+
+    def _settle(self, choice: str, value: str) -> None:
+        """Set the control that gives a reading, so that the user sees it and can take it back."""
+        if choice == "die":
+            self._die.setEditText(value)
+        elif choice == "skip_text":
+            self._skip.click()
+        else:
+            box = self._layout if choice == "layout" else self._column
+            _offer(box, {value: value})
+            box.setCurrentIndex(box.findData(value))
+            self._take_choice(box)
+
+    def _take_reading(self, reading: tuple[object, tuple[ColumnRole, ...]]) -> None:
+        found, roles = reading
+        self._roles.show_columns(roles)
+        if isinstance(found, UnclearError) and found.readings:
+            self._show_account("How should it be read?", "")
+            answers = {text: partial(self._settle, *choice) for text, choice in found.readings.items()}
+            self.ask(found.cause, answers)
+        elif isinstance(found, UnclearError):
+            self._show_account(_UNREADABLE, f"{found.cause} Settle it with the choices here.")
+        elif isinstance(found, DiceError):
+            self._show_account(_UNREADABLE, str(found))
+        else:
+            self.take(found)
+        follow_layout_with_tab_key(self)
 
     def known_die(self) -> Die | None:
         return None
@@ -162,12 +209,14 @@ class ReadingDialog(FormDialog):
         skip_text, from_zero, skip_impossible = ticks
         choices = Choices(known, column, layout, sheet, skip_text, from_zero, skip_impossible)
         is_by_player = self.takes_several and self._player.currentIndex() == _EACH_PLAYER
-        choices = replace(choices, player=self._player.currentData(), is_by_player=is_by_player)
+        choices = replace(
+            choices, player=self._player.currentData(), is_by_player=is_by_player, roles=self._roles.given
+        )
         try:
             work = self.work(replace(choices, die=self._die.die()) if typed else choices)
         except DiceError as error:
             work = partial(_raise, error)
-        self._latest_job.request(work, once(partial(_pointing_to_the_choices, work)))
+        self._latest_job.request(work, once(partial(_with_roles, self._reader, work)))
 
     def _show_choices(self) -> None:
         reader, log = self._reader, self._reader.log
@@ -182,8 +231,8 @@ class ReadingDialog(FormDialog):
         self._fields.setRowVisible(self._sheet, self._sheet.count() > 2)
         self._fields.setRowVisible(self._column, self._column.count() > 1)
         self._fields.setRowVisible(self._layout, log is None)
-        for part in (self._zero, self._opening):
-            part.setVisible(log is None)
+        self._zero.setVisible(log is None)
+        self._opening.setVisible(log is None and self._roles.isHidden())
         self._skip.setVisible(log is None or self._skip.isChecked() or "can be read" in self._doubt.text())
         if log:
             self._skip.setText("Go on with the rolls that were read")
@@ -208,6 +257,7 @@ class ReadingDialog(FormDialog):
         self.confirm.setEnabled(False)
         for text, action in answers.items():
             answer = button(text, question, action)
+            answer.setText(control_text(text))
             answer.setAutoDefault(False)
             self._answers.addWidget(answer)
         follow_layout_with_tab_key(self)
@@ -229,8 +279,10 @@ def _raise(error: DiceError) -> None:
     raise error
 
 
-def _pointing_to_the_choices(work: Callable[[], object]) -> object:
+def _with_roles(reader: RollReader, work: Callable[[], object]) -> tuple[object, tuple[ColumnRole, ...]]:
+    """Return what the work found, or its refusal, which a change of the columns' roles may settle."""
     try:
-        return work()
-    except UnclearError as error:
-        raise DiceError(f"{error.cause} Settle it with the choices on the left.") from error
+        found = work()
+    except DiceError as error:
+        found = error
+    return found, reader.roles()
