@@ -14,7 +14,7 @@ BOTH = [roll for pair in zip(RED, GREEN, strict=True) for roll in pair]
 
 
 def question(text):
-    with pytest.raises(UnclearError) as caught:
+    with pytest.raises(UnclearError, match="Settle it") as caught:
         read(text)
     return list(caught.value.readings.values())
 
@@ -83,6 +83,8 @@ def test_a_column_beside_a_class_does_not_block_it(heading, cell):
 
 def test_a_column_beside_the_rolls_does_not_block_them():
     assert read("day,wind,roll 1,roll 2\n" + lines("{i},{b}0,{r},{g}")).record.values.tolist() == BOTH
+    summed = table((r + g, b, r, g) for r, g, b in zip(RED, GREEN, BLUE, strict=True))
+    assert read("sum,wind,red,green\n" + summed).record.values.tolist() == BOTH
     assert read("humidity,red,green\n" + lines("{t},{r},{g}"), column="all").record.values.tolist() == BOTH
 
 
@@ -93,6 +95,7 @@ def test_a_column_beside_the_rolls_does_not_block_them():
         "Face,Count\n" + tally("{f},{c}"),
         "Summary\nValue,Frequency,Share\n" + tally("{f},{c},0.17") + "Total,70\n",
         "Face,1,2,3,4,5,6\nCount,4,4,4,4,4,4\n",
+        "Number,How many\n" + tally("{f},4"),
         "Statistics\nLowest,1\nHighest,6\nSixes,5\n",
     ],
 )
@@ -108,8 +111,18 @@ def test_more_rolls_or_a_second_tally_are_no_summary():
         lines("{r}") + "Summary\n" + lines("{g}"),
         tally("{f},{c}") + "Face,Count\n" + tally("{f},{c}"),
     ):
-        with pytest.raises(DiceError):
+        with pytest.raises(DiceError, match="among the numbers"):
             read(text)
+
+
+def test_a_summary_beside_the_rolls_is_asked_about():
+    text = "Roll,Result,,Face,Count\n" + lines("{i},{r}", dict.fromkeys(range(1, 7), "{i},{r},,{i},4"))
+    assert question(text) == [("column", "Result")]
+    assert read(text, column="Result").record.values.tolist() == RED
+
+
+def test_a_name_that_begins_like_a_total_keeps_its_rolls():
+    assert read("Pupil,Roll\n" + lines("Summer,{r}\nAnn,{g}")).record.values.tolist() == BOTH
 
 
 def with_roles(text, *roles):

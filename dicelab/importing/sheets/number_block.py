@@ -65,8 +65,7 @@ _FACE_HEADING = re.compile(
 _SPELLED = {word + end: face for face, word in enumerate(NUMBER_WORDS, 1) for end in ("", "s", "es")}
 _STATISTIC = re.compile(r"(min(imum)?|max(imum)?|mode|range|sd|st\.? ?dev|variance)\W*", re.I)
 _SUMS_UP = re.compile(rf"(?:{COUNT}|summary\b.*|statistics|(?:number|no\.?|#) of \w+)\W*$", re.I)
-_OPENS_A_SUMMARY = re.compile(rf"{_SUMS_UP.pattern}|(?:{FACE}|{RESULT})$", re.I)
-_JUST_TOTAL = re.compile(rf"(grand |class )?({TOTAL})\W*", re.I)
+_JUST_TOTAL = re.compile(rf"(grand |class )?({TOTAL})\b\W*", re.I)
 
 
 def _as_their_digits(cells: Cells, places: Ints) -> Cells:
@@ -266,24 +265,32 @@ def _without_side_columns(table: Cells, faces: Cells, notes: list[str]) -> Cells
     return table[~np.isin(table.columns, list(aside))]
 
 
+def _sums_up(above: Cells, below: Cells) -> bool:
+    """Return whether the lower table is a summary: it says so, or its counts add up to the rolls above."""
+    rows = len(np.unique(above.rows[above.is_number]))
+    firsts = below[np.diff(below.rows, prepend=-1) > 0]
+    faces, labels = firsts[firsts.is_number], firsts[~firsts.is_number][1:]
+    is_tally = counts_up(np.sort(faces.numbers)) and len(faces) != rows
+    if (len(faces) and not is_tally) or np.isin(labels.words, above.words[above.rows > above.rows[0]]).any():
+        return False
+    said = [part.matching(_SUMS_UP, part.kinds == CellKind.TEXT).any() for part in (above, below)]
+    counts = below[np.isin(below.rows, faces.rows) & (below.columns == faces.columns.max(initial=0) + 1)]
+    adds_up = is_tally and counts.numbers.sum() in (rows, above.is_number.sum())
+    return not said[0] and (rows > 2 or is_tally) and rows > 0 and bool(said[1] or adds_up)
+
+
 def _without_summary_table(cells: Cells, notes: list[str]) -> Cells:
     """Return the cells without a table of counts or statistics that stands below the rolls."""
     tail = cells[-10 * limits.MAX_FACES :]
-    for start in np.unique(tail.rows[tail.matching(_OPENS_A_SUMMARY, tail.kinds == CellKind.TEXT)])[:5]:
+    opens = tail.matching(_SUMS_UP, tail.kinds == CellKind.TEXT) | ~np.isin(
+        tail.rows, tail.rows[tail.is_number]
+    )
+    opens |= tail.matching(re.compile(f"(?:{FACE})$", re.I), tail.kinds == CellKind.TEXT)
+    for start in np.unique(tail.rows[opens & (tail.rows > cells.rows[cells.is_number.argmax()])])[:5]:
         split = int(np.searchsorted(cells.rows, start))
-        above, below = cells[:split], cells[split:]
-        is_counted = [part.matching(_SUMS_UP, part.kinds == CellKind.TEXT).any() for part in (above, below)]
-        rows = len(np.unique(above.rows[above.is_number]))
-        if is_counted != [False, True] or rows < (1 if split and above.rows[-1] < start - 1 else 3):
-            continue
-        firsts = below[np.diff(below.rows, prepend=-1) > 0]
-        faces, labels = firsts[firsts.is_number], firsts[1:][~firsts.is_number[1:]]
-        is_tally = counts_up(np.sort(faces.numbers)) and len(faces) != rows
-        if (is_tally or not len(faces)) and not np.isin(
-            labels.words, above.words[above.rows > above.rows[0]]
-        ).any():
-            note_lines(below, "below", notes)
-            return above
+        if _sums_up(cells[:split], cells[split:]):
+            note_lines(cells[split:], "below", notes)
+            return cells[:split]
     return cells
 
 

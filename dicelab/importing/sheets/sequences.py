@@ -6,6 +6,7 @@ Indices, times and totals are left aside.
 import math
 import re
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -93,9 +94,11 @@ def roll_columns(body: NumberBlock, choices: Choices, notes: list[str]) -> list[
         raise _which_column(cause, [c for c in kept if len(c.cells) > 2 * len(counts[0].cells)])
     if len(kept) > 1 and not are_thrown_together(body, kept):
         rolled = [column for column in kept if column.headed(rf"{_ROLLED}|die|dice|[dw]\d+")]
-        is_headed = all(column.headed(_ROLLED) for column in rolled) or are_thrown_together(body, rolled)
-        if is_headed and len(rolled) > (choices.column is not None):
-            kept = rolled
+        runs = [kept[start:end] for start, end in combinations(range(len(kept[:12]) + 1), 2)]
+        if rolled and all(column.headed(_ROLLED) for column in rolled):
+            kept = rolled if rolled[1:] or choices.column is None else kept
+        elif any(column.headed(TOTAL) for column in columns):
+            kept = next((run for run in runs if are_thrown_together(body, run)), kept)
     if choices.layout != "counts" and all(column.headed(TOTAL) for column in kept):
         cause = f"Its {kept[0].title} holds totals, which do not show which faces came up."
         raise _which_column(cause, [c for c in body.labels if c.heading and LIST.match(c.cells.text(0))])

@@ -268,6 +268,10 @@ def find_tally(body: NumberBlock, choices: Choices) -> tuple[Column, list[Column
         if insisted:
             raise FileError("It has no column of faces, each once, beside a column of counts.")
         return None
+    has_results = any(column.headed(RESULT) and not _is_key(column) for column in body.columns)
+    if has_results and is_index(key) and len(key.cells) > 2 * len(likely[0].cells) and not insisted:
+        # The counts are a summary that stands beside numbered rolls.
+        return None
     alike = likely if body.headings else likely[:1]
     chosen = pick(body.columns, choices.chosen)
     if key in chosen and not (insisted or likely[0].headed(COUNT) or (key.headed(FACE) and not chosen[1:])):
