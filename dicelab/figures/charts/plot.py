@@ -420,10 +420,11 @@ def _new_items(style: Style, palette: Palette, pixel_ratio: float, zoom: float) 
     return items
 
 
-def _height_of(item: Any, style: Style, depth: int, palette: Palette) -> float:
+def _height_of(item: Any, style: Style, depth: int, palette: Palette, has_bars: bool) -> float:
     """Return an item's place in the pile. Halos lie above all hatching, and below all lines and edges."""
     if style.form in (LayerForm.BAND, LayerForm.AREA):
-        return 0
+        # A line shows well among thin dots, which a halo would only shave into grey specks.
+        return 0.75 if palette.is_mono and style.colour == "faint" and not has_bars else 0
     if palette.is_mono and style.form is LayerForm.BARS and item.name() != "edge":
         return 0.25
     return 0.5 if item.name() == "halo" else depth
@@ -503,10 +504,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             for item in (item for items in self._items for item in items):
                 self._view.removeItem(item)
             self._items = [_new_items(layer.style, palette, pixel_ratio, self._zoom) for layer in layers]
+            has_bars = any(layer.style.form is LayerForm.BARS for layer in layers)
             for depth, (layer, items) in enumerate(zip(layers, self._items, strict=True), start=1):
                 for item in items:
                     self._view.addItem(item, ignoreBounds=True)
-                    item.setZValue(_height_of(item, layer.style, depth, palette))
+                    item.setZValue(_height_of(item, layer.style, depth, palette, has_bars))
             self._x.set_palette(palette)
             self._y.set_palette(palette)
             self._column.setOpts(brush=QColor(palette.accent_wash))
