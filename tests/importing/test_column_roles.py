@@ -38,6 +38,14 @@ def test_an_unusual_die_must_be_stated_or_show_every_value(sides):
     assert {choice for choice, _ in question(gappy)} == {"die"}
 
 
+@pytest.mark.parametrize("die", [None, "d20"])
+def test_a_tally_with_faces_left_out_is_no_grid_of_rolls(die):
+    text = "2,1\n3,2\n7,1\n12,3\n18,1\n20,2\n"
+    with pytest.raises(UnclearError, match="--layout tally"):
+        read(text, die)
+    assert read(text, "d20", layout="tally").record.n == 10
+
+
 def test_a_repeated_column_pools(tmp_path):
     path = tmp_path / "diary.csv"
     path.write_text("wind,red,green,blue\n" + lines("{t}0,{r},{g},{b}"))

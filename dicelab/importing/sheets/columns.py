@@ -287,24 +287,13 @@ def _words_in_a_list(body: NumberBlock) -> Cells:
     return others[(others.columns > cells.columns.min()) & (others.kinds == CellKind.TEXT)]
 
 
-def _fills_a_gap(index: Column, rows: Ints) -> np.ndarray:
-    """Return whether the numbering of the rows around each of these leaves room for it."""
-    numbers = np.concatenate([[0], index.cells.numbers, [np.iinfo(np.int64).max]])
-    after = np.searchsorted(index.cells.rows, rows) + 1
-    return np.asarray(numbers[after] > numbers[after - 1] + 1)
-
-
 def without_slips(body: NumberBlock, rolls: Cells, choices: Choices, notes: list[str]) -> Cells:
     """Return the `rolls`, if the words among them may be left out. Words in other columns do not matter."""
     is_own = np.isin(body.words.columns, np.flatnonzero(np.bincount(rolls.columns)))
-    foreign_rows = np.zeros(0, np.int64)
-    if len(body.words) and not choices.wanted:
-        # A word in place of a row's number marks a row that is not like the rest.
-        for index in filter(is_index, body.columns):
-            is_in_index = body.words.columns == index.place
-            rows = body.words.rows[is_in_index]
-            foreign_rows = np.union1d(foreign_rows, rows[~_fills_a_gap(index, rows)])
-            is_own |= is_in_index
+    # A word in place of a row's number marks a row that is not like the rest.
+    indices = filter(is_index, body.columns) if len(body.words) and not choices.wanted else ()
+    is_in_index = np.isin(body.words.columns, [index.place for index in indices])
+    is_own, foreign_rows = is_own | is_in_index, body.words.rows[is_in_index]
     sentences = body.sentences
     words = Cells.merged([body.words[is_own], _words_in_a_list(body), sentences[~sentences.is_number]])
     if not len(words):

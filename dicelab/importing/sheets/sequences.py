@@ -189,19 +189,6 @@ def _as_digits(cells: Cells) -> Cells:
     return replace(each, texts="0123456789", words=digits, numbers=digits)
 
 
-def _is_like_counts(numbers: Ints, die: Die | None) -> bool:
-    """Return whether as many numbers as a die has faces look like counts.
-
-    Nobody tests a d20 with six rolls.
-    """
-    if len(numbers) < 4:
-        return False
-    odds = odds_of_counts(numbers, die.sides if die else None)
-    if die is None and len(numbers) <= 12 and numbers.max() > (6 if len(numbers) == 6 else 12):
-        return odds > (-DECISIVE / 2 if len(numbers) == 6 else 0)
-    return odds > DECISIVE
-
-
 def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:
     """Return whether a list of numbers is rolls, strings of one-digit rolls, or a count for each face."""
     sample = [cells.text(index) for index in range(min(len(cells), _SAMPLE_CELLS))]
@@ -217,7 +204,15 @@ def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:
             raise which_layout(cause, "counts", "digits")
         if die and np.isin(cells.numbers, (0, *die.values)).mean() < 0.5:
             return "counts"
-        if not are_digits and may_be_counts and _is_like_counts(cells.numbers, die):
+        # Nobody tests a d20 with six rolls.
+        is_beyond = die is None and len(cells) <= 12 and cells.numbers.max() > max(len(cells), 6)
+        odds = odds_of_counts(cells.numbers, die.sides if die else None)
+        if (
+            not are_digits
+            and may_be_counts
+            and len(cells) > 2
+            and odds > (-DECISIVE if is_beyond else DECISIVE)
+        ):
             cause = f"Its {len(cells)} numbers may be a count for each face, or {len(cells)} rolls."
             raise which_layout(cause, "counts", "rolls")
     return "digits" if are_digits else "rolls"
@@ -270,16 +265,6 @@ def _grouped(column: Column) -> NameColumn | None:
     return NameColumn(column, rows) if 1 < len(rows) <= _MOST_NAMES else None
 
 
-def _rank(column: Column) -> int:
-    """Return how little the column says of dice.
-
-    A die's name says more than its owner's, and that more than a “Type of roll”.
-    """
-    if _NAMES_THE_DIE.fullmatch(column.heading):
-        return int(column.headed(f"{PERSON}|name") and not column.headed("die|dice"))
-    return 2
-
-
 def find_names(body: NumberBlock) -> list[NameColumn]:
     """Return the columns that may name dice, the likeliest first."""
     if any(column.role for column in body.all_columns):
@@ -298,7 +283,10 @@ def find_names(body: NumberBlock) -> list[NameColumn]:
         column.headed(f"{RESULT}|{THROW}|face|{COUNT}") and not is_index(column) for column in body.columns
     ):
         candidates += [column for column in body.columns if _NAMES_THE_DIE.fullmatch(column.heading)]
-    found = [names for column in sorted(candidates, key=_rank) if (names := _grouped(column))]
+    # A die's name says more than its owner's, and that more than a “Type of roll”.
+    candidates.sort(key=lambda column: column.headed(f"{PERSON}|name") and not column.headed("die|dice"))
+    candidates.sort(key=lambda column: not _NAMES_THE_DIE.fullmatch(column.heading))
+    found = [names for column in candidates if (names := _grouped(column))]
     rows = len(np.unique(body.cells.rows)) if found else 0
     # Without a heading, a column with gaps holds notes.
     return [

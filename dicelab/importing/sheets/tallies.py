@@ -37,7 +37,6 @@ from dicelab.importing.sheets.sizes import (
     COMMON_SIDES,
     DECISIVE,
     UNLIKELY,
-    USUAL_SIDES,
     common_size,
     odds_of_counts,
 )
@@ -157,31 +156,34 @@ def _is_tally(key: Column, others: list[Column], choices: Choices) -> bool:
         return answer
     faces, die = key.cells.numbers, choices.die
     rows, numbers = len(faces), np.concatenate([other.cells.numbers for other in others])
-    sides = die.sides if die and rows >= die.sides else None
-    odds = sum(odds_of_counts(other.cells.numbers, sides) for other in others)
-    if die:
-        is_no_roll = ~np.isin(numbers, (*die.values, 0) if die.zero_is_top else die.values)
-    else:
-        is_no_roll = (numbers > (rows if rows <= 12 else max(rows, 20))) | (
-            (numbers == 0) & (len(others) > 1)
-        )
-    is_plain = numbers.max() > 100 or (die is not None and is_no_roll.mean() > 0.5)
+    odds = sum(
+        odds_of_counts(c.cells.numbers, die.sides if die and rows >= die.sides else None) for c in others
+    )
+    is_plain = numbers.max() > 100 or bool(die and np.isin(numbers, (0, *die.values)).mean() < 0.5)
     if not _is_complete(faces, choices):
-        # A tally may leave out a few faces, or be of the totals of several dice.
-        is_rising = (np.diff(faces) > 0).all() and faces[-1] < 2 * rows + 2
-        return bool(is_rising and (is_plain or (rows >= 5 and odds > 0 and is_no_roll.any())))
-    if die and rows > die.sides + _MOST_STRAY_FACES:
+        # A tally may leave out the faces that never came up, and rolls seldom rise for long.
+        is_rising = (np.diff(faces) > 0).all() and faces[-1] <= limits.MAX_FACES
+        if not is_rising or (not is_plain and rows < (5 if key.heading else 3)):
+            return False
+    elif die and rows > die.sides + _MOST_STRAY_FACES:
         return False
-    has_every_face = rows == die.sides if die else rows in USUAL_SIDES
-    have_rolled_alike = len(others) > 3 and len({int(other.cells.numbers.sum()) for other in others}) == 1
-    is_plain = is_plain or have_rolled_alike
-    if is_plain or odds > DECISIVE or (has_every_face and is_no_roll.any() and odds > -DECISIVE):
-        return True
-    is_like_rolls = odds < -DECISIVE or (not die and rows > 21 and rows not in COMMON_SIDES and odds < 0)
-    if is_like_rolls and not (has_every_face and is_no_roll.any()):
-        return False
-    cause = f"Its {rows} rows may be a tally of faces and counts, or numbered rolls."
-    raise which_layout(cause, "tally", "rolls")
+    else:
+        has_every_face = rows == die.sides if die else rows <= 12 or rows in COMMON_SIDES
+        is_beyond = has_every_face and numbers.max() > (die.values[-1] if die else max(rows, 6))
+        # A die that shows its top number shows no 0.
+        has_zeros = has_every_face and len(others) > 1 and numbers.max() >= rows
+        has_zeros = has_zeros and (0 in numbers or len(numbers) < rows * len(others))
+        have_rolled_alike = len(others) > 3 and len({int(c.cells.numbers.sum()) for c in others}) == 1
+        is_plain = (
+            is_plain or have_rolled_alike or odds > (-DECISIVE if has_zeros else 0 if is_beyond else DECISIVE)
+        )
+        is_like_rolls = odds < (0 if rows > 21 and not has_every_face else -DECISIVE)
+        if not is_plain and is_like_rolls and not (is_beyond or (has_every_face and 0 in numbers)):
+            return False
+    if not is_plain:
+        cause = f"Its {rows} rows may be a tally of faces and counts, or numbered rolls."
+        raise which_layout(cause, "tally", "rolls")
+    return True
 
 
 def _labels_as_faces(body: NumberBlock) -> Iterator[Column]:
