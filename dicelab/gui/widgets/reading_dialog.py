@@ -41,7 +41,7 @@ from dicelab.importing.rolls import RollReader
 from dicelab.importing.sheets.choices import ALL_COLUMNS, LAYOUTS, Choices, ColumnRole, Imported, UnclearError
 
 _AUTOMATIC, _UNREADABLE = "Automatic", "It cannot be read like this."
-_FILE_KINDS = "Rolls and chat logs (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.html *.htm *.db)"
+_FILE_KINDS = "Rolls and chat logs (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.html *.htm *.db *.ldb world.json)"
 _ROLLS_SHOWN, _LONGEST_NOTES = 60, 900
 _PROGRESS_STEPS, _PROGRESS_MS = 100, 100
 _EACH_PLAYER = 1
@@ -232,7 +232,7 @@ class ReadingDialog(FormDialog):
         self._fields.setRowVisible(self._column, self._column.count() > 1)
         self._fields.setRowVisible(self._layout, log is None)
         self._zero.setVisible(log is None)
-        self._opening.setVisible(log is None and self._roles.isHidden())
+        self._opening.setVisible(log is None and self._roles.isHidden() and bool(reader.opening()))
         self._skip.setVisible(log is None or self._skip.isChecked() or "can be read" in self._doubt.text())
         if log:
             self._skip.setText("Go on with the rolls that were read")

@@ -20,6 +20,7 @@ from dicelab.importing.sheets.choices import LAYOUTS, Choices, UnclearError, abo
 from dicelab.importing.sheets.columns import Found
 from dicelab.shapes.dice import standard_die
 from dicelab.shapes.numbering import renumbered
+from dicelab.store.logbook.entries import as_written
 
 USUAL_SIDES = {*range(2, 13), 14, 16, 18, 20, 22, 24, 30, 48, 50, 60, 100, 120}
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20, 100)
@@ -222,6 +223,11 @@ def _check_counts(counts: Cells) -> None:
         raise FileError("All its counts are 0.")
 
 
+def _with_numbering(record: Record, numbers: Ints, choices: Choices) -> Record:
+    die = record.die
+    return as_written(record, choices.from_zero or _is_from_zero(numbers, die), die.sides in numbers)
+
+
 def as_record(found: Found, choices: Choices, notes: list[str], shared: Die | None = None) -> Record:
     """Return the numbers as a die's rolls.
 
@@ -231,7 +237,8 @@ def as_record(found: Found, choices: Choices, notes: list[str], shared: Die | No
     if found.counts is None:
         assert found.faces is not None
         die = die or _guess_die(found.faces, None, found.sides, notes)
-        return Record(die, positions=_fit_faces(found.faces, None, die, choices, notes))
+        record = Record(die, positions=_fit_faces(found.faces, None, die, choices, notes))
+        return _with_numbering(record, found.faces.numbers, choices)
     _check_counts(found.counts)
     counts = found.counts.numbers
     if found.faces is None:
@@ -244,7 +251,8 @@ def as_record(found: Found, choices: Choices, notes: list[str], shared: Die | No
     is_stated = found.counts.kinds != CellKind.BLANK
     if missing := [str(value) for face, value in enumerate(die.values) if face not in faces[is_stated]]:
         notes.append(f"It has no count for {listed(missing)}, which is taken as 0.")
-    return Record(die, tally=tuple(np.bincount(faces, counts, die.sides).astype(np.int64).tolist()))
+    record = Record(die, tally=tuple(np.bincount(faces, counts, die.sides).astype(np.int64).tolist()))
+    return _with_numbering(record, found.faces.numbers, choices)
 
 
 def _faces(lot: Found) -> Cells:

@@ -1,0 +1,64 @@
+"""A die of the logbook remembers that it is numbered from 0."""
+
+import pytest
+
+from dicelab import Logbook, read_rolls
+
+FIRST, LATER = "0 1 2 3 4 5 0 5", "1 2 5 5 3"
+
+
+@pytest.fixture
+def add(run, tmp_path):
+    def add(text, options="", status=0):
+        (tmp_path / "rolls.csv").write_text(text.replace(" ", "\n"))
+        return run(f"log add Blue rolls.csv {options}", status)
+
+    return add
+
+
+def counts(name="Blue"):
+    return Logbook().read(name).record.counts
+
+
+@pytest.mark.parametrize("options", ["", "--die d6", "--from-zero"])
+@pytest.mark.parametrize("later", [LATER, "face,count 1,1 2,1 3,1 4,0 5,2"])
+def test_a_later_batch_without_a_zero_is_not_shifted(add, later, options):
+    add(FIRST)
+    assert "numbered from 0" in add(later, options).out
+    assert counts() == (2, 2, 2, 2, 1, 4)
+
+
+def test_a_d10_that_was_said_to_count_from_zero_keeps_its_zero_lowest(add):
+    add("1 2 9", "--die d10 --from-zero")
+    assert "counts as 10" not in add("0 9 4").out
+    assert Logbook().read("Blue").record.values.tolist() == [2, 3, 10, 1, 10, 5]
+
+
+def test_each_of_several_dice_remembers_for_itself(add):
+    for name, text in (("Blue A", FIRST), ("Blue B", "1 6 6")):
+        add(text, "--die d6")
+        Logbook().rename("Blue", name)
+    assert "“Blue A” is numbered from 0" in add("A,B 1,2 5,5 3,1 3,4", "--all --die d6").err
+    assert (counts("Blue A"), counts("Blue B")) == ((2, 2, 1, 3, 1, 3), (2, 1, 0, 1, 1, 2))
+
+
+def test_a_number_that_it_cannot_show_is_refused_until_the_batch_is_undone(add, run):
+    add(FIRST)
+    assert "numbered from 0 to 5, and these rolls have a 6" in add("1 6 2", status=2).err
+    run("log undo Blue")
+    add("1 6 2")
+    assert counts() == (1, 1, 0, 0, 0, 1)
+
+
+def test_earlier_rolls_that_may_have_been_shifted_are_pointed_out(add):
+    add(LATER, "--die d6")
+    assert "If they were numbered from 0 too" in add(FIRST).out
+
+
+def test_the_library_remembers_and_takes_values_as_they_are(add, tmp_path):
+    book = Logbook()
+    for text in (FIRST, LATER):
+        (tmp_path / "rolls.txt").write_text(text.replace(" ", "\n"))
+        book.add_by_name("Blue", read_rolls(tmp_path / "rolls.txt", "d6").record)
+    assert book.add_values("Blue", [1, 6]).record.counts == (3, 2, 2, 2, 1, 5)
+    book.check()
