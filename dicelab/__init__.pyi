@@ -56,7 +56,10 @@ from .library.fairness import record as record
 from .library.fairness import save_rolls as save_rolls
 from .library.fairness import table_effects as table_effects
 from .library.importing import Imported as Imported
+from .library.importing import LuckTable as LuckTable
+from .library.importing import PlayerLuck as PlayerLuck
 from .library.importing import read_all_rolls as read_all_rolls
+from .library.importing import read_luck as read_luck
 from .library.importing import read_rolls as read_rolls
 from .library.joint_draws import JointDraw as JointDraw
 from .library.joint_draws import JointDraws as JointDraws
@@ -121,6 +124,7 @@ from .library.pictures import save_card as save_card
 from .library.pictures import save_die_picture as save_die_picture
 from .library.pictures import save_dot_plot as save_dot_plot
 from .library.pictures import save_histogram as save_histogram
+from .library.pictures import save_luck_table as save_luck_table
 from .library.pictures import save_net as save_net
 from .library.pictures import save_odds_chart as save_odds_chart
 from .library.pictures import save_report as save_report

@@ -37,7 +37,7 @@ from dicelab.importing.tabletop.log import TabletopLog, Watch, unwatched
 from dicelab.store.files import PathLike, decode, display_name, read_bytes
 
 # A log is not whole if so large a share of its dice, and at least so many, could not be read.
-_MUCH_UNREAD, _FEWEST_UNREAD = 0.25, 5
+_MUCH_UNREAD, _FEWEST_UNREAD = 1 / 3, 5
 
 
 def _check_suits_a_log(log: TabletopLog, choices: Choices) -> None:

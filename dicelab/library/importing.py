@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dicelab.fairness.luck import LuckTable, PlayerLuck
+from dicelab.fairness.verdict import USUAL_TOLERANCE, parse_tolerance
 from dicelab.importing.rolls import RollReader, naming_the_file
 from dicelab.importing.sheets.choices import Choices, Imported
 from dicelab.library import fairness  # noqa: F401  An import holds a record, which shows itself.
@@ -11,7 +13,7 @@ from dicelab.library.dice import DieLike, get_die
 from dicelab.library.notebook import show
 from dicelab.store.files import PathLike
 
-__all__ = ["Imported", "read_all_rolls", "read_rolls"]
+__all__ = ["Imported", "LuckTable", "PlayerLuck", "read_all_rolls", "read_luck", "read_rolls"]
 
 
 def read_rolls(
@@ -33,7 +35,7 @@ def read_rolls(
         it picks the dice of its size.
     column, sheet: which one to read, by its name. A column may be its number, `all`, or a list to pool.
     layout: `rolls`, `tally`, `counts` or `digits`.
-    skip_text: whether to pass over entries that are not numbers.
+    skip_text: whether to pass over entries that are not numbers, or a log's many unread rolls.
     from_zero: whether the file counts the faces from 0.
     skip_impossible: whether to pass over rolls that the die cannot show, if under one in a hundred.
     player: whose rolls to read; by default everyone's.
@@ -44,7 +46,7 @@ def read_rolls(
     (1, 0, 0, 2)
     """
     reader = RollReader.of_file(checked_path(path))
-    choices = _choices(die, column, layout, sheet, skip_text, from_zero, skip_impossible, player)
+    choices = as_choices(die, column, layout, sheet, skip_text, from_zero, skip_impossible, player)
     with naming_the_file(path):
         return reader.read(choices)
 
@@ -73,12 +75,37 @@ def read_all_rolls(
     [('Red d4', 4), ('Blue d6', 6)]
     """
     reader = RollReader.of_file(checked_path(path))
-    choices = _choices(die, column, layout, sheet, skip_text, from_zero, skip_impossible, player)
+    choices = as_choices(die, column, layout, sheet, skip_text, from_zero, skip_impossible, player)
     with naming_the_file(path):
         return reader.read_all(replace(choices, is_by_player=bool(by_player)))
 
 
-def _choices(
+def read_luck(
+    path: PathLike,
+    die: DieLike | None = None,
+    *,
+    tolerance: float | str = USUAL_TOLERANCE,
+    skip_text: bool = False,
+) -> LuckTable:
+    """Read a tabletop's log. Returns each player's luck, and whether any of it is more than luck.
+
+    path: the log of a virtual tabletop.
+    die: picks the dice of its size; by default the d20, unless it is seldom rolled.
+    tolerance: as for `judge`.
+    skip_text: whether to go on if many of the log's rolls cannot be read.
+
+    >>> import pathlib
+    >>> _ = pathlib.Path("chat.txt").write_text("@Red\\nResult: 2d20kh1 (3, 8)\\nTotal: 8")
+    >>> [(player.name, player.rolls, player.mean) for player in read_luck("chat.txt").players]
+    [('Red', 2, 5.5)]
+    """
+    reader, allowed = RollReader.of_file(checked_path(path)), parse_tolerance(tolerance)
+    choices = Choices(None if die is None else get_die(die), skip_text=skip_text)
+    with naming_the_file(path):
+        return reader.luck(choices, allowed)
+
+
+def as_choices(
     die: DieLike | None,
     column: str | Sequence[str] | None,
     layout: str | None,
@@ -96,4 +123,6 @@ def _choices(
     return Choices(known, columns, layout, sheet, skip_text, from_zero, skip_impossible, player)
 
 
+show(LuckTable, lambda luck: luck.headline)
+show(PlayerLuck, lambda one: f"{one.name} · mean {one.mean:.2f} · more than luck? {one.answer}")
 show(Imported, lambda imported: " ".join([imported.account, *imported.notes]))

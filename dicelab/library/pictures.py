@@ -9,6 +9,7 @@ from dicelab.core.comparison import most_shifted_value, values_to_follow
 from dicelab.core.errors import DiceError
 from dicelab.core.limits import as_list, checked
 from dicelab.core.rolling import Groups, RollSeries
+from dicelab.fairness.luck import LuckTable
 from dicelab.fairness.record import Record
 from dicelab.fairness.verdict import USUAL_TOLERANCE, parse_tolerance
 from dicelab.figures.page import SQUARE_PAGE, Page
@@ -30,6 +31,7 @@ __all__ = [
     "save_die_picture",
     "save_dot_plot",
     "save_histogram",
+    "save_luck_table",
     "save_net",
     "save_odds_chart",
     "save_report",
@@ -166,6 +168,24 @@ def save_report(
         path,
         replace(REPORT_PAGE, mono=mono),
     )
+
+
+@qt_running()
+def save_luck_table(luck: LuckTable, path: PathLike, page: Page | None = None) -> None:
+    """Draw a table of luck, for the group's chat.
+
+    luck: from `read_luck`.
+    path: ending in `.png`, `.svg` or `.pdf`.
+    page: its size, resolution, theme and title; by default it is as long as the table.
+
+    >>> import dicelab, pathlib
+    >>> _ = pathlib.Path("chat.txt").write_text("@Red\\nResult: 1d20 (3)\\nTotal: 3")
+    >>> save_luck_table(dicelab.read_luck("chat.txt"), "luck.png")
+    """
+    from dicelab.figures.luck import LuckPicture
+
+    picture = LuckPicture(checked("The table of luck", luck, LuckTable))
+    _save(picture, path, picture.page if page is None else page)
 
 
 @qt_running()

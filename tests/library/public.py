@@ -31,6 +31,7 @@ MADE_BY_HAND = [
     "Record",
     "Surface",
 ]
+CHAT = "\n".join(f"@Player {number}\nResult: 2d20 (3, 9) + 1d6 (2)\nTotal: 14" for number in range(60))
 FUNCTIONS = [name for name in PUBLIC if name not in CLASSES]
 
 
@@ -86,6 +87,9 @@ def good_arguments(name):
     }  # fmt: skip
     if name in ("read_rolls", "read_all_rolls"):
         dicelab.save_rolls(rolled, "in.csv")
+    if name in ("read_luck", "save_luck_table"):
+        Path("chat.txt").write_text(CHAT)
+        usual["luck"] = dicelab.read_luck("chat.txt")
     if name == "open_mesh":
         dicelab.save_mesh(d6, "in.stl")
     if name == "read_logo":
@@ -119,6 +123,7 @@ def good_arguments(name):
         "roll_groups": {"groups": 2},
         "save_dot_plot": {"groups": dicelab.roll_groups(d6, 2, 5)},
         "read_all_rolls": {"path": "in.csv", "die": d6},
+        "read_luck": {"path": "chat.txt"},
         "read_rolls": {"path": "in.csv", "die": d6},
         "save_mesh": {"path": "out.stl"},
         "save_sweep_chart": {"sweeps": dicelab.sweep_odds("n d6", "n", [1, 2])},
@@ -156,7 +161,9 @@ def large_results():
     odds, balance, wide = d.exact_odds("100d6"), d.tie_rules("30d6", "30d6", 50), d.DiceSet(["d120"] * 20)
     point = d.Point(1.0, 100, 30)
     tuning = d.Tuning(d.get_die("cuboid"), SURFACES["felt"], "z", 1, 1.0, 0.9, 1.1, (point,) * 30)
+    Path("chat.txt").write_text(CHAT)
     results = [
+        *(luck := d.read_luck("chat.txt"), luck.players[0]),
         *(die, die.labels[0], die.making, run, run.test, rolled, rolled.progress(), rolled.order()),
         *(rolled.order().checks[0], judged, judged.planned_look, d.table_effects(judged)[0]),
         *(d.read_rolls("large.csv", die), book, logged, logged.last_entry, book.listings()[0], book.rescue()),

@@ -8,22 +8,24 @@ from typing import Any
 
 import click
 
-from dicelab.cli.options import combined, json_option, mono_option, output_option
+from dicelab.cli.options import check_picture_path, combined, json_option, mono_option, output_option
 from dicelab.cli.output import print_json, print_table, warn
 from dicelab.core.die import Source
 from dicelab.core.errors import DiceError, quoted
-from dicelab.core.text import counted, percent, signed_percent
+from dicelab.core.text import counted, listed, percent, printable, signed_percent
+from dicelab.fairness.luck import LuckTable
 from dicelab.fairness.order import by_the_counts
 from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure
 from dicelab.fairness.record import Record, judged_together
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict, parse_tolerance
 from dicelab.importing.deliveries import deliver, fitted_to, planned, sign_of_another_die
-from dicelab.importing.sheets.choices import LAYOUTS, Imported
+from dicelab.importing.rolls import RollReader, naming_the_file
+from dicelab.importing.sheets.choices import LAYOUTS, Imported, SeveralDiceError
 from dicelab.library.dice import get_die
 from dicelab.library.fairness import judge_prediction, save_rolls, table_effects
-from dicelab.library.importing import read_all_rolls, read_rolls
+from dicelab.library.importing import as_choices, read_all_rolls, read_rolls
 from dicelab.library.logbook import Logbook
-from dicelab.library.pictures import save_report
+from dicelab.library.pictures import save_luck_table, save_report
 from dicelab.shapes.dice import die_in_name, rolls_as_it_lands
 from dicelab.store.files import check_writable, display_name, file_format
 from dicelab.store.logbook.entries import Log
@@ -62,7 +64,7 @@ reading_options = combined(
     ),
     click.option("--layout", type=click.Choice(list(LAYOUTS)), help="What the numbers are."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option("--skip-text", is_flag=True, help="Leave out lines of words among the rolls."),
+    click.option("--skip-text", is_flag=True, help="Leave out lines of words, or a log's unread rolls."),
     click.option("--skip-impossible", is_flag=True, help="Leave out a few rolls that the die cannot show."),
     click.option("--player", metavar="NAME", help="Whose rolls to read; by default everyone's."),
     click.option("--from-zero", is_flag=True, help="The die is numbered from 0."),
@@ -167,12 +169,32 @@ def _print_each_verdict(dice: Sequence[Imported], tolerance: float, as_json: boo
     click.echo("\n".join(["", *dict.fromkeys(note for one in dice for note in one.notes)]).rstrip())
 
 
+def _luck_fields(luck: LuckTable) -> dict[str, Any]:
+    plain = ("name", "rolls", "mean", "highest", "lowest", "expected", "is_more_than_luck", "answer")
+    players = [
+        {name: getattr(one, name) for name in plain} | {"tendency": one.judged.tendency}
+        for one in luck.players
+    ]
+    return {"sides": luck.sides, "headline": luck.headline, "unread": luck.unread, "players": players}
+
+
+def _print_luck(luck: LuckTable) -> None:
+    click.echo(f"{luck.headline}\n")
+    print_table(
+        [heading.lower() for heading in luck.headings],
+        ([*map(printable, row)] for row in luck.texts),
+        "<>>>><",
+    )
+    click.echo(f"{luck.caption}\n")
+
+
 @click.command("test")
 @click.argument("file")
 @reading_options
 @_each_die_options
 @_tolerance_option
 @_report_options
+@click.option("--plot", metavar="FILE", help="Draw a log's table of luck: .png, .svg or .pdf.")
 @json_option
 def test_command(
     file: str,
@@ -181,6 +203,7 @@ def test_command(
     by_player: bool,
     tolerance: float,
     report: str | None,
+    plot: str | None,
     mono: bool,
     as_json: bool,
     **choices: Any,
@@ -188,18 +211,44 @@ def test_command(
     """Judge real rolls: is the die fair, and does it matter?
 
     FILE is text, CSV or a workbook with rolls or a tally, or a log of Roll20, Foundry or Avrae.
+    A log begins with each player's luck.
 
     Example: dicelab test rolls.csv --die d20 --report d20.pdf
     """
     die = None if die_name is None else get_die(die_name)
+    if plot is not None:
+        check_picture_path(plot)
+        if each or by_player or choices["player"] is not None:
+            raise click.UsageError(
+                "A table of luck has everyone, so --plot cannot go with --all or --player."
+            )
     if each or by_player:
         if report:
             raise click.UsageError("A report is about one die, so --report cannot go with --all.")
         _print_each_verdict(read_all_rolls(file, die, by_player=by_player, **choices), tolerance, as_json)
         return
-    imported = read_rolls(file, die, **choices)
-    say_how_it_was_read(imported, to_stderr=as_json)
+    reader, chosen = RollReader.of_file(file), as_choices(die, **choices)
+    with naming_the_file(file):
+        try:
+            imported = reader.read(chosen)
+        except SeveralDiceError:
+            if reader.log is None or chosen.player is not None or report:
+                raise
+            imported = reader.read(replace(chosen, die=get_die(f"d{reader.log.main_size}")))
+            sizes = listed([f"d{size}" for size in reader.log.sizes()], most=12)
+            imported = replace(imported, notes=(*imported.notes, f"It has {sizes}: --die chooses one."))
+        has_players = reader.log and reader.log.players and chosen.player is None
+        luck = reader.luck(chosen, tolerance) if has_players or plot else None
     fields = reading_fields(imported)
+    if luck:
+        fields["luck"] = _luck_fields(luck)
+        if plot:
+            from dicelab.figures.luck import LuckPicture
+
+            save_luck_table(luck, plot, replace(LuckPicture(luck).page, mono=mono))
+        if not as_json:
+            _print_luck(luck)
+    say_how_it_was_read(imported, to_stderr=as_json)
     if die and (die.source is Source.PREDICTED or (rolls_as_it_lands(die) and not die.is_fair)):
         held = judge_prediction(imported.record.counts, die, tolerance)
         fields["prediction"] = {"verdict": held.verdict, "finding": held.finding}
