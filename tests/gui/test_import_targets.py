@@ -1,13 +1,21 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook, Record, get_die, roll
-from tests.gui.user import answering, click, control, naming_file, notices, pick, texts, wait_until
+from tests.gui.user import answering, click, control, notices, pick, press, texts, wait_until
 
 ROLLS = roll("d6", 40, seed=1).rolls.tolist()
 
 
 def import_file(window, path, answer):
-    with naming_file(path), answering(answer):
+    def name_file(dialog):
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        press(name, Qt.Key.Key_Return)
+
+    # One queue takes both dialogs, since two would race for the first.
+    with answering(name_file, answer):
         click(window, "Import")
 
 
