@@ -93,6 +93,8 @@ def test_a_single_value_will_do_for_a_list(qapp):
         ("fair_results", "rolls"): 1,
         ("place_chances", "weights"): 3,
         ("race_methods", "methods"): "quick",
+        ("read_all_rolls", "column"): "1",
+        ("read_rolls", "column"): "1",
         ("record", "rolls"): 6,
         ("save_odds_chart", "odds"): dicelab.exact_odds("3d6"),
         ("save_sweep_chart", "sweeps"): dicelab.sweep_odds("n d6", "n", [1, 2]),
