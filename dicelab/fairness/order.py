@@ -53,14 +53,14 @@ class OrderReport:
     @property
     def objection(self) -> str:
         """Return what is said in place of an answer about the die. Sorted rolls count as their tally."""
-        if not self.alarm or self.checks[0].name == _SORTED:
+        if not self.dependence:
             return ""
-        return f"These do not look like independent throws of one die: {self.alarm}."
+        return f"These do not look like independent throws of one die: {self.dependence}."
 
-
-def by_the_counts(answer: str) -> str:
-    """Return an answer as it is worded under an `objection`."""
-    return f"If they were, the answer would be: {answer}"
+    @property
+    def dependence(self) -> str:
+        """Return the `alarm`, unless the rolls are only sorted."""
+        return self.alarm if self.alarm and self.checks[0].name != _SORTED else ""
 
 
 def _two_sided(z: float) -> float:

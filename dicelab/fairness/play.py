@@ -10,15 +10,10 @@ import numpy as np
 
 from dicelab.core import limits
 from dicelab.core.statistics import Floats
-from dicelab.core.text import approximate, counted, percent
+from dicelab.core.text import approximate, percent
 from dicelab.fairness import evidence
-from dicelab.fairness.verdict import Judgement, rolls_to_play_bound, rounded_up
+from dicelab.fairness.verdict import Judgement
 
-# A +1 on a d20 is the least that games trouble to give.
-TOO_LITTLE_TO_MATTER = 0.05
-_STEPS = (0.2, 0.1, TOO_LITTLE_TO_MATTER, 0.025, 0.01, 0.005, 0.0025, 0.001)
-_NATURAL_THAT_MATTERS = 0.2
-_FEWEST_FORECAST = 10
 EFFECT_HEADINGS = ("", "This die", "95% interval", "Fair die")
 
 
@@ -54,13 +49,14 @@ def table_effects(judgement: Judgement, target: int | None = None) -> list[Effec
     shares, lowest, highest = judgement.shares, judgement.values[0], judgement.values[-1]
     target = _usual_target(judgement.values) if target is None else target
     target = limits.whole_number("The target", target, -limits.MAX_RESULT, limits.MAX_RESULT)
-    mean = float(counts @ values) / judgement.n
-    effects = [Effect("Mean", mean, *evidence.mean_interval(counts, values), float(shares @ values), False)]
+    low, high = judgement.mean_interval.tolist()
+    effects = [Effect("Mean", judgement.mean, low, high, judgement.fair_mean, False)]
     events = {f"{target} or more": values >= target} if lowest < target < highest else {}
     events |= {f"Natural {value}": values == value for value in (highest, lowest)}
     for name, included in events.items():
         hits, share = np.asarray(counts @ included), np.asarray(shares @ included)
-        low, high = evidence.chance_intervals(hits, np.asarray(counts.sum()), share).tolist()
+        ends = evidence.chance_intervals(hits, np.asarray(counts.sum()), share)
+        low, high = judgement.allowing_fair(ends, share).tolist()
         effects.append(Effect(name, float(hits) / judgement.n, low, high, float(share)))
     return effects
 
@@ -88,23 +84,9 @@ def flattened_axis(judgement: Judgement, opposites: Sequence[tuple[int, ...]]) -
     )
 
 
-def points(chance: float) -> str:
-    """Return a difference between chances in percentage points, rounded up."""
-    amount = math.ceil(100 * chance - 1e-9) if chance > 0.03 else rounded_up(100 * chance)
-    return f"{approximate(amount, 3)} point{'' if amount == 1 else 's'}"
-
-
-class NextStep(NamedTuple):
-    """A `bound` to come within. `rolls` is about how many more that takes, or None if it may never."""
-
-    bound: float
-    rolls: int | None
-    done: float
-
-
 @dataclass(frozen=True, eq=False)
 class InPlay:
-    """The answer to whether a judged die's bias matters in play."""
+    """The checks of a judged die: as rolled, as still possible, and on a fair die."""
 
     judged: Judgement
 
@@ -121,9 +103,10 @@ class InPlay:
     def seen(self) -> Floats:
         return evidence.or_more(self._counts) / self.judged.n if self.judged.n else self.fair
 
-    def intervals(self, among: int = 1) -> Floats:
+    def intervals(self) -> Floats:
         rolls = np.asarray(self._counts.sum())
-        return evidence.chance_intervals(evidence.or_more(self._counts), rolls, self.fair, among)
+        ends = evidence.chance_intervals(evidence.or_more(self._counts), rolls, self.fair)
+        return self.judged.allowing_fair(ends, self.fair)
 
     def name_of(self, check: int) -> str:
         mark = self.judged.marks[check + 1]
@@ -136,83 +119,17 @@ class InPlay:
         is_even = len(values) > 2 and values[-1] - values[0] == len(values) - 1 and np.ptp(shares) < 1e-12
         return 1 / len(values) if is_even else None
 
-    @cached_property
-    def check_shown_off(self) -> int | None:
-        """Return the check that is surely furthest off, allowing for how many there are."""
-        low, high = self.intervals(len(self.fair) * self.judged.among)
-        at_least = np.maximum(low - self.fair, self.fair - high)
-        return int(at_least.argmax()) if at_least.max() > 0 else None
-
-    @property
-    def is_harmless_bias(self) -> bool:
-        low, high = self.judged.excess_intervals[:, [0, -1]]
-        is_natural_off = max(low.max(), -high.min()) > _NATURAL_THAT_MATTERS
-        is_close = self.judged.play_bound <= TOO_LITTLE_TO_MATTER
-        return self.judged.shows_bias and is_close and not is_natural_off
-
-    @property
-    def _check_off(self) -> str:
-        """Return a clause about the check that is shown to be off, unless all are close enough anyway."""
-        if (check := self.check_shown_off) is None or self.judged.play_bound <= TOO_LITTLE_TO_MATTER:
-            return ""
-        seen, fair = percent(self.seen[check]), percent(self.fair[check])
-        return f"{self.name_of(check)} comes up {seen} of the time, not {fair}"
-
-    @property
-    def _as_bonus(self) -> str:
-        return f"less than a +{int(self.judged.play_bound / self.plus_one) + 1}" if self.plus_one else ""
-
-    @property
-    def answer(self) -> str:
-        bound, is_coin = self.judged.play_bound, len(self.fair) == 1
-        if not self.judged.n:
-            return "Roll the die, and enter what comes up."
-        if bound > _STEPS[0] and not self._check_off:
-            what = "a side" if is_coin else "a check"
-            return f"Too few rolls to tell: {what} could be off by {points(bound)}."
-        limit = f"{'Neither side' if is_coin else 'No check'} is off by more than {points(bound)}"
-        limit += f": {self._as_bonus}." if self._as_bonus else "."
-        if self.is_harmless_bias:
-            return f"Biased, but by too little to matter. {limit}"
-        return f"It shows in play: {self._check_off}. {limit}" if self._check_off else limit
-
-    @property
-    def short_answer(self) -> str:
-        """Return the answer cut short, for a row of a table."""
-        bound = self.judged.play_bound
-        if self._check_off:
-            return self._check_off
-        if bound > _STEPS[0]:
-            return "Too few rolls to tell"
-        return ", ".join(filter(None, [f"Within {points(bound)}", self._as_bonus]))
-
-    @cached_property
-    def next_step(self) -> NextStep | None:
-        judged = self.judged
-        if (bound := next((step for step in _STEPS if step < judged.play_bound), None)) is None:
-            return None
-        more = rolls_to_play_bound(self._counts, judged.likely_shares, judged.shares, bound)
-        return NextStep(bound, more, judged.n / (judged.n + more) if more else 0.0)
-
-    @property
-    def outlook(self) -> str:
-        enough = "That is close enough for play. " if self.judged.play_bound <= TOO_LITTLE_TO_MATTER else ""
-        if (step := self.next_step) is None:
-            return enough.strip()
-        if step.rolls is None:
-            return f"{enough}More rolls are unlikely to narrow the answer to {points(step.bound)}."
-        rolls = counted(max(step.rolls, _FEWEST_FORECAST), "more roll" if self.judged.n else "roll")
-        return f"{enough}About {rolls} should narrow the answer to {points(step.bound)}."
-
 
 def how_sure(judged: Judgement) -> str:
     """Return in words how far the likely shares can be trusted."""
-    if not judged.n:
+    if not judged.n or judged.objection:
         return ""
     seen = np.abs(np.array(judged.counts) / judged.n - judged.shares).sum()
     kept = min(np.abs(judged.likely_shares - judged.shares).sum() / seen, 1) if seen > 1e-12 else 0
     if kept > 0.95:
         chance = "Hardly any of the unevenness is likely to be chance"
+    elif judged.shows_bias and kept < 0.5:
+        chance = "Some of the unevenness is real. The rest is likely chance, and is left out"
     else:
         part = "Nearly all" if kept < 0.15 else f"About {percent(round(1 - kept, 2))}"
         chance = f"{part} of the unevenness is likely chance, and is left out"

@@ -128,7 +128,7 @@ class Record:
 
     def judged(self, tolerance: float = USUAL_TOLERANCE) -> Judgement:
         """Return the verdict, as `judge` gives it, but undecided if the throws do not look independent."""
-        return replace(judge(self.counts, tolerance, self.die), objection=self.order().objection)
+        return replace(judge(self.counts, tolerance, self.die), objection=self.order().dependence)
 
     def order(self) -> OrderReport:
         """Check the rolls for dependence and drift."""

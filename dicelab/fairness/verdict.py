@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from numbers import Real
 from statistics import NormalDist
 from typing import Literal, NamedTuple
@@ -33,7 +33,7 @@ _METHOD_NOTES = {"asymptotic": "", "exact": " (exact)", "monte-carlo": " (by sim
 # A verdict comes when the worst face first strays little enough, which is sooner than it typically does.
 _FIRST_PASSAGE = 0.8
 _HALVINGS = 9
-# A fair die comes within a bound b in about 4 / b² rolls. Five times that is as good as never.
+# A fair die comes within a bound b in about 4 / b² rolls, and hardly ever takes five times that.
 _LONGEST_FORECAST = 20
 # A bias that takes longer to catch is smaller than the error of a prediction.
 MOST_ROLLS_TO_CATCH = 100_000
@@ -133,28 +133,20 @@ def rolls_to_catch(die: Die) -> int | None:
     return _round_forecast(rolls)
 
 
-def rolls_to_play_bound(counts: Floats, likely: Floats, shares: Floats, wanted: float) -> int | None:
-    """Forecast the rolls that bring every check within `wanted`, or return None if they may never.
-
-    Each check goes on by the `likely` shares, with the noise to come.
-    """
-    rolls, fair = counts.sum(), evidence.or_more(shares)
-    lead, lean = evidence.or_more(counts) - rolls * fair, evidence.or_more(likely) - fair
-    # The more checks there are, the further the worst of them strays.
-    worst_of_all = 1.3 - 1.6 / len(shares)
-
-    def is_reached(more: float) -> bool:
-        total, drift = np.asarray(rolls + more), lead + more * lean
-        strayed = np.sqrt(drift**2 + worst_of_all**2 * more * fair * (1 - fair))
-        hits = (total * fair + np.copysign(strayed, drift)).clip(0, total)
-        return bool(np.abs(evidence.chance_intervals(hits, total, fair) - fair).max() <= wanted)
-
+@cache
+def rolls_to_play_bound(shares: tuple[float, ...], wanted: float) -> int:
+    """Return the rolls at which 9 in 10 fair dice with these shares have every check within `wanted`."""
+    fair = evidence.or_more(np.array(shares))
+    # This is how far the worst check strays, in standard errors: Kolmogorov's limit, less for few values.
+    worst_of_all = 2.45 - 1.1 / math.sqrt(len(shares))
     low, high = 0.0, math.log(_LONGEST_FORECAST / wanted**2)
-    if not is_reached(math.exp(high)):
-        return None
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
-        low, high = (low, middle) if is_reached(math.exp(middle)) else (middle, high)
+        rolls = np.asarray(math.exp(middle))
+        strayed = worst_of_all * np.sqrt(rolls * fair * (1 - fair))
+        hits = (rolls * fair + np.stack([-strayed, strayed])).clip(0, rolls)
+        is_reached = np.abs(evidence.chance_intervals(hits, rolls, fair) - fair).max() <= wanted
+        low, high = (low, middle) if is_reached else (middle, high)
     return _round_forecast(math.exp(high))
 
 
@@ -369,10 +361,6 @@ class Judgement:
             return f"{'As predicted' if self.is_of_prediction else 'Fair'} within {percent(self.tolerance)}"
         is_unlike = self.is_of_prediction and self.verdict is Verdict.BIASED
         return "Unlike the prediction" if is_unlike else self.verdict.capitalize()
-
-    @property
-    def title_in_a_list(self) -> str:
-        return f"Odd, but may be chance among {self.among:,} dice" if self.is_suspect else self.title
 
     def _faces_text(self, faces: list[int]) -> str:
         faces = [int(self.excess.argmax())] if len(self.counts) == 2 else faces

@@ -14,10 +14,10 @@ from dicelab.core.resources import VERSION
 from dicelab.core.statistics import Floats
 from dicelab.core.text import counted, percent, signed_percent
 from dicelab.fairness.evidence import THRESHOLD
-from dicelab.fairness.order import by_the_counts
+from dicelab.fairness.answer import Answer
 from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure, table_effects
 from dicelab.fairness.record import Progress, Record
-from dicelab.fairness.verdict import Judgement, Verdict
+from dicelab.fairness.verdict import Judgement
 from dicelab.figures.charts.chart import (
     FAIR,
     MOST_WITH_CAPS,
@@ -70,7 +70,7 @@ def face_chart(judged: Judgement, name: str) -> Chart:
         layer(expected, band, x, fair * (1 + judged.tolerance), fair * (1 - judged.tolerance)),
         layer(expected, level, *level_steps(x, fair)),
     ]
-    if culprits := judged.culprit_positions if judged.verdict is Verdict.BIASED else []:
+    if culprits := judged.culprit_positions:
         layers.append(
             layer("Shown to be off", Style(LayerForm.POINTS, "contrast", "d"), x[culprits], seen[culprits])
         )
@@ -87,7 +87,7 @@ def face_chart(judged: Judgement, name: str) -> Chart:
 
     return Chart(
         f"{name}: each value's share of the rolls",
-        judged.finding,
+        judged.finding if judged.is_of_prediction else Answer(judged).text,
         bar_axis("Value", judged.marks),
         Axis("Share of rolls", 0, top, Scale.SHARE),
         tuple(layers),
@@ -95,6 +95,25 @@ def face_chart(judged: Judgement, name: str) -> Chart:
         describe,
         worksheet=None if judged.is_of_prediction else lambda: _counts_alone(judged),
     )
+
+
+def rolled_chart(judged: Judgement, name: str) -> Chart:
+    """Chart how often each value came up, beside a fair die. Only values shown to be off are marked."""
+    chart = count_chart(
+        f"{name}: how often each value came up",
+        Answer(judged).text,
+        values=judged.values,
+        counts=judged.counts,
+        marks=judged.marks,
+        fair=judged.shares,
+        secret=True,
+        has_range=False,
+    )
+    layers = chart.layers
+    if culprits := judged.culprit_positions:
+        counts = np.array(judged.counts)[culprits]
+        layers += (layer("Shown to be off", Style(LayerForm.POINTS, "contrast", "d"), culprits, counts),)
+    return replace(chart, layers=layers, worksheet=lambda: _counts_alone(judged))
 
 
 def _counts_alone(judged: Judgement) -> Chart:
@@ -135,16 +154,18 @@ def _over_time(
         layer(line[0], Style(LayerForm.POINTS, "accent", "o"), rolls[-1:], line[1][-1:]),
         layer(level[0], Style(LayerForm.DOTTED, "contrast"), (0, right), [level[1]] * 2),
     )
-    return Chart(title, judged.finding, Axis("Rolls so far", 0, right), y, layers, rows)
+    return Chart(title, Answer(judged).text, Axis("Rolls so far", 0, right), y, layers, rows)
 
 
 def evidence_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
-    height, enough = progress.log_evidence / math.log(10), THRESHOLD / math.log(10)
+    height = progress.log_evidence / math.log(10)
+    enough = (THRESHOLD + math.log(judged.among)) / math.log(10)
     y = Axis(
-        "Times likelier if biased", min(height.min(), -1) - 0.2, max(1.08 * height.max(), 2.2), Scale.LOG
+        "Times likelier if biased", min(height.min(), -1) - 0.2, max(1.08 * height.max(), enough + 0.9), Scale.LOG
     )
     title = f"{name}: the evidence of bias"
-    return _over_time(title, judged, progress, y, ("Evidence", height), ("Enough to call it biased", enough))
+    level = "Enough, for independent throws" if judged.objection else "Enough to call it biased"
+    return _over_time(title, judged, progress, y, ("Evidence", height), (level, enough))
 
 
 def narrowing_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
@@ -201,7 +222,7 @@ def play_chart(play: InPlay, name: str) -> Chart:
 
     return Chart(
         f"{name}: every check against a fair die",
-        play.answer,
+        Answer(judged).text,
         bar_axis("Needing this or more", judged.marks[1:]),
         Axis("Extra successes in 100 rolls", -reach, reach, Scale.DECIMAL),
         tuple(layers),
@@ -248,9 +269,9 @@ class VerdictReport:
             take(_GAP)
             paragraph(text, bold=True)
 
-        order = record.order()
-        paragraph(order.objection or InPlay(judged).answer, palette.accent, 17, bold=True)
-        paragraph(by_the_counts(judged.finding) if order.objection else judged.finding)
+        order, answer = record.order(), Answer(judged)
+        paragraph(answer.text, palette.accent, 17, bold=True)
+        paragraph(" ".join(dict.fromkeys([answer.limit, answer.value_by_value])).strip())
         heading("Each value's share")
         face_chart(judged, self.title).paint(painter, take(254), palette)
         if len(judged.values) <= _MOST_COUNTS_LISTED:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from dicelab import Logbook, Record, roll
+from dicelab import Logbook, Record, get_die, roll
 from tests.importing.tabletop.samples import roll20_roll, roll20_term, saved_page
 
 EVEN = list(range(1, 21)) * 3
@@ -101,10 +101,22 @@ def test_the_list_and_the_report_allow_for_the_number_of_dice(run):
     printed = run("test chat.html --die d20 --player Green --report green.pdf --json").json
     assert "among 3 dice" in printed["finding"]
     with pypdfium2.PdfDocument("green.pdf") as document:
-        assert "Undecided after 9 rolls" in document[0].get_textpage().get_text_range()
+        assert "may be chance among 3 dice" in document[0].get_textpage().get_text_range()
 
 
 def test_rolls_that_were_each_written_twice_get_no_plain_answer(run):
     write_rolls("twice.csv", roll("d6", 300, seed=1).rolls.repeat(2))
-    assert run("test twice.csv").out.splitlines()[1].startswith("These do not look like independent throws")
+    assert run("test twice.csv").out.splitlines()[1].startswith("Not independent throws")
     assert "repeats the last too often" in run("test twice.csv --json").json["answer"]
+    run("log add Twice twice.csv")
+    assert "Not independent throws" in run("log list").out
+
+
+def test_a_die_that_rolls_low_is_told_so_everywhere(run):
+    write_rolls("low.csv", roll(get_die("d20").with_weights(range(26, 6, -1)), 300, seed=1).rolls)
+    printed = run("test low.csv --report low.pdf --json").json
+    assert (printed["verdict"], printed["tendency"], printed["headline"]) == ("biased", "low", "Rolls low")
+    with pypdfium2.PdfDocument("low.pdf") as document:
+        assert "Rolls low" in document[0].get_textpage().get_text_range()
+    run("log add Low low.csv")
+    assert "Rolls low" in run("log list").out

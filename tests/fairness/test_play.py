@@ -6,7 +6,7 @@ from scipy.stats import dirichlet_multinomial
 
 import dicelab
 from dicelab.fairness import evidence
-from dicelab.fairness.play import InPlay, how_sure
+from dicelab.fairness.play import how_sure
 from dicelab.fairness.record import judged_together
 from tests.fairness.watching import rolls_until, running_counts
 
@@ -34,31 +34,9 @@ def test_the_bound_is_the_furthest_end_of_any_checks_interval():
     assert judged.play_bound == pytest.approx(max(ends))
 
 
-def test_a_fair_d20_comes_within_ten_points_about_when_it_was_forecast():
+def test_a_fair_d20_comes_within_ten_points_in_400_rolls():
     bounds = evidence.play_bound(running_counts(FAIR, 700, 10, 150), FAIR)
     assert np.median(rolls_until(bounds <= 0.1, 10)) <= 400
-    step = InPlay(dicelab.judge([7, 7, 6, 7, 8, 7, 9, 8, 7, 8, 6, 7, 9, 6, 7, 8, 5, 6, 6, 6])).next_step
-    assert (step.bound, 140 + step.rolls) == (0.1, pytest.approx(380, rel=0.2))
-
-
-@pytest.mark.parametrize(
-    ("counts", "answer"),
-    [
-        ([80] * 20, "No check is off by more than 4 points: less than a +1."),
-        ([20] * 20, "No check is off by more than 7 points: less than a +2."),
-        ([1, 0, 2, 0, 0, 1], "Too few rolls to tell: a check could be off by"),
-        ([200, 200, 300, 100] + [200] * 16, "Biased, but by too little to matter. No check"),
-        ([500] * 19 + [750], "No check is off by more than 4 points"),
-        ([100] * 5 + [200], "It shows in play: 6 comes up 28.6% of the time, not 16.7%."),
-        ([500, 500], "Neither side is off by more than 5 points."),
-    ],
-)
-def test_answers(counts, answer):
-    assert InPlay(dicelab.judge(counts)).answer.startswith(answer)
-
-
-def test_no_forecast_is_made_that_a_loaded_die_cannot_meet():
-    assert "unlikely" in InPlay(dicelab.judge([1000] * 5 + [2000])).outlook
 
 
 def test_likely_shares_against_scipys_dirichlet_multinomial():

@@ -75,7 +75,7 @@ def with_log(launch):
 
 def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, home):
     window = launch(tab="Test")
-    assert finding(window).startswith("Biased after 500 rolls: 4 comes up")
+    assert answer_of(window).startswith("Favours the 4: in 500 rolls, 4 comes up")
     assert "Tally…" not in [one.text() for one in window.findChildren(QPushButton) if one.isVisible()]
     pick(control(window, "Logbook"), "Example: Wolf's white die")
     assert "Thrown by Rudolf Wolf." in texts(window)
@@ -161,10 +161,11 @@ def test_typing_a_tally_and_changing_the_tolerance(with_log, tabs):
 
     with answering(answer):
         click(window, "Tally")
-    assert finding(window).startswith("Fair within 10% after 10,000 rolls")
+    assert answer_of(window).startswith("Fine for play: 10,000 rolls")
     open_tab(window, "Faces")
+    assert finding(window).startswith("Fair within 10% after 10,000 rolls")
     type_into(control(window, "Tolerance"), "2")
-    assert finding(window).startswith("Undecided")
+    assert finding(window).startswith("Value by value, no value is off by more than")
 
 
 def account(qtbot, dialog):
@@ -312,7 +313,7 @@ def test_a_file_that_is_no_logbook_is_set_aside(launch, home):
     (home / "logbook.sqlite").write_text("not a database" * 99)
     window = launch(tab="Test")
     assert "is damaged" in notices(window)
-    assert finding(window).startswith("Biased")
+    assert answer_of(window).startswith("Favours the 4")
     assert "the new logbook is empty" in carry_the_rest(window)
     assert [path.read_text() for path in home.glob("logbook-damaged-*")] == ["not a database" * 99]
 
@@ -354,7 +355,7 @@ def test_the_table_of_dice_names_a_damaged_one(launch, damaged_blue):
     table, rows = table_of_dice(window)
     assert [row[:3] for row in rows] == [
         ["Blue", "", "Damaged: open it to mend that"],
-        ["Red", "1", "Too few rolls to tell"],
+        ["Red", "1", "Nothing suspicious so far"],
     ]
     click_at(table.viewport(), table.visualRect(table.model().index(0, 0)).center())
     assert "Carried into a new logbook" in carry_the_rest(window)
@@ -398,8 +399,8 @@ def test_killing_a_real_window_loses_no_roll_that_it_showed(pytestconfig):
 
 def test_the_classical_tests_and_the_objection_to_the_order(with_log, qtbot):
     window = with_log("d20", list(range(1, 21)) * 10)
-    qtbot.waitUntil(lambda: "do not look like independent throws" in control(window, "Finding").text())
-    assert {"Natural 20", "Natural 1", "5%"} <= set(texts(window))
+    qtbot.waitUntil(lambda: "Not independent throws" in control(window, "Finding").text())
+    assert {"Rolls of 20", "Rolls of 1", "Fair is about 10."} <= set(texts(window))
     open_tab(window, "Evidence")
     assert "suspicious" not in texts(window)
     click(window, "Classical tests")
@@ -427,13 +428,16 @@ def test_every_page_draws(with_log, qtbot, die, rolls):
 
 def test_it_leads_with_what_matters_in_play(with_log):
     window = with_log("d20", sorted(list(range(1, 21)) * 8))
-    assert answer_of(window) == "No check is off by more than 11 points: less than a +3."
-    assert finding(window) == ""
+    assert answer_of(window) == "Nothing suspicious so far: luck can explain what came up in 160 rolls."
+    assert finding(window).endswith("within 11 percentage points of fair, which is less than a +3.")
+    assert [row[1] for row in control(window, "The rolls").view.figure.table()[1:]] == [8] * 20
+    assert control(window, "Rolls needed").text().endswith("Done: 160 of 2,800.")
+    assert control(window, "Progress to the all-clear").value() == 6
+    box = control(window, "Show the chance of reaching each number")
+    press(box, Key.Key_Space)
+    assert control(window, "Reaching each number").view.figure.table()[0][0] == "value or more"
     open_tab(window, "Faces")
-    assert finding(window).startswith("Undecided after 160 rolls")
-    open_tab(window, "In play")
-    assert control(window, "Next step").text().endswith("more rolls should narrow the answer to 10 points.")
-    assert 50 < control(window, "Progress to the next step").value() < 100
+    assert finding(window).startswith("Value by value")
 
 
 def test_a_name_tells_the_kind_of_a_new_die_and_the_header_follows_it(launch):
@@ -457,7 +461,7 @@ def test_a_class_in_one_table_and_one_dot_plot(launch):
     window = launch(tab="Test")
     table, rows = table_of_dice(window)
     assert [row[0] for row in rows] == ["Table 1", "Table 2", "Table 3", "Table 10", "Worn"]
-    assert rows[-1][1:] == ["2,300", "20 comes up 17.4% of the time, not 5%", "Biased"]
+    assert rows[-1][1:] == ["2,300", "Favours the 20", "In 2,300 rolls, 20 comes up 250% too often"]
     assert answer_of(window) == "Of 5 dice, 1 is shown to be biased."
     click_at(table.viewport(), table.visualRect(table.model().index(2, 0)).center())
     assert control(window, "Logbook").currentText() == "Table 3"
@@ -469,7 +473,7 @@ def test_a_class_in_one_table_and_one_dot_plot(launch):
         "Table 10": 8,
     }
     press(table, Key.Key_Return)
-    assert answer_of(window).startswith("Too few rolls to tell")
+    assert answer_of(window).startswith("Nothing suspicious so far")
 
 
 def test_saving_the_report_and_the_rolls(with_log, tmp_path):

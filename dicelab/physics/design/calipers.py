@@ -11,7 +11,7 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.statistics import Z_95, chi_square
 from dicelab.core.text import approximate, counted, listed, percent
-from dicelab.fairness.play import InPlay
+from dicelab.fairness.answer import Answer
 from dicelab.fairness.verdict import judge
 from dicelab.physics.design.sketch import Sketch
 from dicelab.physics.throwing import ThrowSeries
@@ -151,7 +151,8 @@ class MeasuredOdds:
         """Return what the odds mean for a check of “so much or more”, allowing for luck in the throws."""
         if self.die.sides == 1:
             return ""
-        return InPlay(judge(self.series.value_counts, die=self.die)).answer
+        answer = Answer(judge(self.series.value_counts, die=self.die))
+        return f"{answer.headline}. {answer.limit}".strip()
 
     @property
     def caveat(self) -> str:

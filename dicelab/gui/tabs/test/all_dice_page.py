@@ -11,10 +11,9 @@ from PySide6.QtCore import QAbstractTableModel, QSignalBlocker, QSize, Qt, Signa
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTableView
 
-from dicelab.core.text import counted, displayed, sorting_key
-from dicelab.fairness.play import TOO_LITTLE_TO_MATTER, InPlay
+from dicelab.core.text import displayed, sorting_key
+from dicelab.fairness.answer import Answer, summary
 from dicelab.fairness.record import ClassOfDice, Record, class_of, judged_together
-from dicelab.fairness.verdict import Verdict
 from dicelab.figures.rolls import class_plot
 from dicelab.gui.jobs import LatestJob
 from dicelab.gui.tabs.test.open_logbook import Key, OpenLogbook, examples
@@ -28,7 +27,7 @@ from dicelab.gui.workbench import Workbench
 from dicelab.store.logbook.book import Listing, Logbook
 from dicelab.store.logbook.database import DamagedError
 
-_HEADINGS = ("Die", "Rolls", "In play", "Face by face")
+_HEADINGS = ("Die", "Rolls", "Answer", "Why")
 
 _Role = Qt.ItemDataRole
 _THUMBNAIL_SIZE = 28
@@ -60,14 +59,6 @@ class _AllDice(NamedTuple):
     known: dict[Listing, Record]
 
 
-def _finding(dice: int, biased: int, close: int) -> str:
-    shown = f"{biased:,} {'is' if biased == 1 else 'are'}" if biased else "none is"
-    enough = (
-        f" Biased or not, {close:,} {'is' if close == 1 else 'are'} close enough for play." if close else ""
-    )
-    return f"Of {counted(dice, 'die', 'dice')}, {shown} shown to be biased.{enough}"
-
-
 def _judging_all(
     listings: Sequence[Listing], known: dict[Listing, Record], tolerance: float
 ) -> Iterator[_AllDice | None]:
@@ -81,21 +72,20 @@ def _judging_all(
     if not listings:
         records = {name: record for name, (record, _) in examples().items()}
     rows, judged = [], judged_together(list(records.values()), tolerance)
-    for (key, record), one in zip(records.items(), judged, strict=True):
-        name = record.die.name
-        cells = (name, f"{one.n:,}", InPlay(one).short_answer, one.title_in_a_list if one.n else "")
-        rows.append(_Row(key, record, cells, (sorting_key(name), one.n, one.play_bound, one.log_evidence)))
+    answers = list(map(Answer, judged))
+    for (key, record), answer in zip(records.items(), answers, strict=True):
+        name, one = record.die.name, answer.judged
+        cells = (name, f"{one.n:,}", *answer.cells)
+        rows.append(_Row(key, record, cells, (sorting_key(name), one.n, answer.outcome.value, one.log_evidence)))
         yield None
     for listing in listings:
         if listing not in read:
             cells = (listing.name, "", "Damaged: open it to mend that", "")
-            rows.append(_Row(listing.id, None, cells, (sorting_key(listing.name), 0, 1, 0)))
-    biased = sum(one.verdict is Verdict.BIASED for one in judged)
-    close = sum(one.play_bound <= TOO_LITTLE_TO_MATTER for one in judged)
+            rows.append(_Row(listing.id, None, cells, (sorting_key(listing.name), 0, 0, 0)))
     aside = "Among many dice some look odd by chance, and this allows for that." if judged[1:] else ""
     if not listings:
         aside = "These are published examples. Your own dice will take their place."
-    yield _AllDice(rows, _finding(len(rows), biased, close), aside, read)
+    yield _AllDice(rows, summary(answers), aside, read)
 
 
 class _Rows(QAbstractTableModel):
@@ -174,7 +164,7 @@ class AllDicePage(TabPage):
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setResizeContentsPrecision(0)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(len(_HEADINGS) - 1, QHeaderView.ResizeMode.Stretch)
         header.sortIndicatorChanged.connect(self._show_rows)
         table.selectionModel().selectionChanged.connect(self._pick)
         table.activated.connect(self.opened)

@@ -1,13 +1,14 @@
 """The parts of the Test tab share the logbook, the die in hand, and the tolerance."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from PySide6.QtCore import QObject, Signal
 
-from dicelab.fairness.play import InPlay
+from dicelab.fairness.answer import Answer
 from dicelab.fairness.record import Record
-from dicelab.fairness.verdict import USUAL_TOLERANCE
+from dicelab.fairness.verdict import USUAL_TOLERANCE, judge
 from dicelab.shapes.bias import real_dice
 from dicelab.store.logbook.book import Listing, Logbook
 from dicelab.store.logbook.database import DamagedError
@@ -43,8 +44,8 @@ class OpenLogbook(QObject):
         self.undone: list[LogbookEntry] = []
         self._example = _FIRST_EXAMPLE
         self.tolerance = USUAL_TOLERANCE
-        self.judged = self.record.judged()
-        self.play = InPlay(self.judged)
+        self._objections: dict[Key, str] = {}
+        self._judge()
 
     @property
     def key(self) -> Key:
@@ -54,10 +55,20 @@ class OpenLogbook(QObject):
     def record(self) -> Record:
         return self.log.record if self.log else examples()[self._example][0]
 
+    def _judge(self) -> None:
+        # Checking a long log's order is slow, so the last result stands until `take_objection` renews it.
+        by_counts = judge(self.record.counts, self.tolerance, self.record.die)
+        self.judged = replace(by_counts, objection=self._objections.get(self.key, ""))
+        self.answer = Answer(self.judged)
+
     def _announce(self) -> None:
-        self.judged = self.record.judged(self.tolerance)
-        self.play = InPlay(self.judged)
+        self._judge()
         self.changed.emit()
+
+    def take_objection(self, objection: str) -> None:
+        if objection != self.judged.objection:
+            self._objections[self.key] = objection
+            self._announce()
 
     def set_tolerance(self, tolerance: float) -> None:
         self.tolerance = tolerance

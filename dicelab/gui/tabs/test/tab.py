@@ -18,10 +18,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.core.text import counted
-from dicelab.fairness.order import OrderReport, by_the_counts
+from dicelab.fairness.order import OrderReport
 from dicelab.fairness.play import how_sure
 from dicelab.fairness.record import typed_value
-from dicelab.fairness.verdict import Verdict
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.all_dice_page import AllDicePage
 from dicelab.gui.tabs.test.die_picker import DamagePanel, DiePicker, TallyDialog
@@ -130,7 +129,7 @@ class VerdictTab(Tab):
         super().__init__(workbench)
         self.setAcceptDrops(True)
         logbook = self.logbook = OpenLogbook(self)
-        self._notice, self._objection = Notice(), ""
+        self._notice = Notice()
         self._picker, self._pad = (
             DiePicker(workbench, logbook, self._notice),
             _RollPad(workbench, logbook, self._notice),
@@ -215,17 +214,10 @@ class VerdictTab(Tab):
         pages, logbook = self._pages, self.logbook
         self.finding.ask(pages.question)
         self.aside.ask(pages.observed or f"It was rolled {counted(logbook.record.n, 'time')}.")
-        if self._objection and pages.front is not self._all_dice:
-            self.finding.say(self._objection)
-            self.aside.setText(by_the_counts(pages.finding or logbook.play.answer))
-            return
-        self.finding.say(pages.finding or logbook.play.answer)
-        judged = logbook.judged
-        # In play has its own forecast of rolls, which the far larger one for single faces seems to deny.
-        is_moot = isinstance(pages.front, PlayPage) and judged.verdict is Verdict.UNDECIDED
-        self.aside.setText(
-            pages.aside if pages.finding else judged.finding if judged.n and not is_moot else ""
-        )
+        answer = logbook.answer
+        self.finding.say(pages.finding or answer.text)
+        detail = answer.limit if isinstance(pages.front, PlayPage) else answer.value_by_value
+        self.aside.setText(pages.aside if pages.finding else detail)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self.workbench.tested.emit(self.logbook.record.die)
@@ -249,8 +241,7 @@ class VerdictTab(Tab):
 
     def _show_order(self, report: OrderReport) -> None:
         self._evidence.show_order(report)
-        self._objection = report.objection
-        self._say()
+        self.logbook.take_objection(report.dependence)
 
     def _catch_up(self) -> None:
         """Take in changes to the logbook, but not under a dialog, whose die must stay the same."""

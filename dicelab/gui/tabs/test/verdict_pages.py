@@ -1,5 +1,7 @@
 """The pages behind a verdict show each value's share, what it means in play, and how the evidence grew."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QGridLayout, QProgressBar
 
@@ -7,12 +9,13 @@ from dicelab.core import limits
 from dicelab.core.die import Source
 from dicelab.core.statistics import p_text
 from dicelab.fairness.order import SUSPICIOUS, OrderReport
-from dicelab.fairness.play import Effect, how_sure, table_effects
+from dicelab.fairness.answer import Highlight
+from dicelab.fairness.play import InPlay, how_sure
 from dicelab.fairness.record import Progress
 from dicelab.fairness.verdict import judge_prediction
 from dicelab.figures.flat_die import axis_note, bias_picture
 from dicelab.figures.questions import IS_IT_FAIR
-from dicelab.figures.verdicts import evidence_chart, face_chart, narrowing_chart, play_chart
+from dicelab.figures.verdicts import evidence_chart, face_chart, narrowing_chart, play_chart, rolled_chart
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
 from dicelab.gui.widgets.answers import AnswerLabel, Covered
@@ -27,7 +30,6 @@ from dicelab.gui.widgets.basics import (
     column,
     described,
     disclosure,
-    keep_room,
     label,
     number_box,
     panel,
@@ -40,7 +42,7 @@ from dicelab.gui.workbench import Workbench
 
 _PROGRESS_STEPS = 100
 _FIGURES_WIDTH = 200
-_TERMS = "A check is a roll that needs some number or more. A point is 1 roll in 100."
+_TERMS = "For games: how much more or less often than a fair die this one reaches each number"
 
 _HOW_IT_WORKS = (
     "The die is shown to be biased if the left curve rises over its line, and close to fair if the right one "
@@ -88,7 +90,7 @@ class FacesPage(TabPage):
         has_prediction &= not is_hidden
         self._predicted.setVisible(has_prediction)
         if has_prediction and self._predicted.isChecked():
-            held = judge_prediction(record.counts, die, self._logbook.tolerance)
+            held = replace(judge_prediction(record.counts, die, judged.tolerance), objection=judged.objection)
             self.say(held.finding, f"These rolls are held against the odds predicted for {die.name}.")
         else:
             held = judged
@@ -96,27 +98,24 @@ class FacesPage(TabPage):
         self._chart.show_figure(face_chart(held, record.die.name))
         picture = bias_picture(record, judged)
         self._view.show_figure(picture)
-        self._view.setAccessibleDescription("" if is_hidden else judged.finding)
+        self._view.setAccessibleDescription("" if is_hidden else self._logbook.answer.text)
         legend = " ".join(filter(None, [how_sure(judged), picture.legend]))
         for note, text in ((self._legend, legend), (self._axis, axis_note(record, judged))):
             note.setText(text)
             note.setVisible(bool(text) and not is_hidden)
 
 
-class _EffectFigure(QFrame):
+class _HighlightFigure(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._name, self._measured = label(style="heading"), label(style="figure")
         self._words = label(style="muted", wrap=True)
         self.setLayout(column(self._name, self._measured, self._words, spacing=0))
 
-    def show_effect(self, effect: Effect) -> None:
-        name, measured, interval, fair = effect.texts()
-        if effect.differs:
-            measured += ": too high" if effect.measured > effect.fair else ": too low"
-        self._name.setText(name)
-        self._measured.setText(measured)
-        self._words.setText(f"Fair is {fair}.\nIt could be {interval}.")
+    def show_highlight(self, highlight: Highlight) -> None:
+        self._name.setText(highlight.name)
+        self._measured.setText(": ".join(filter(None, [highlight.seen, highlight.flag])))
+        self._words.setText(f"Fair is about {highlight.fair}.")
 
 
 class PlayPage(TabPage):
@@ -125,38 +124,43 @@ class PlayPage(TabPage):
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed)
         self._logbook, self._chart = logbook, ChartView(workbench)
-        self._figures = [_EffectFigure() for _ in range(3)]
+        self._figures = [_HighlightFigure() for _ in range(3)]
         self._beside = Covered(
             workbench, panel(column(*self._figures, STRETCH, spacing=2 * WIDE, margin=WIDE), "card")
         )
         self._outlook = described(
-            AnswerLabel(workbench, "Are more rolls needed, to be sure?"), "Next step", ""
+            AnswerLabel(workbench, "Are more rolls needed, to be sure?"), "Rolls needed", ""
         )
         self._progress = described(
-            QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the next step", ""
+            QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the all-clear", ""
         )
         self._progress.setObjectName("track")
-        self._terms = keep_room(label(_TERMS, "muted", wrap=True))
-        self._checks = FigureCard("Every check", self._chart, below=(self._terms,))
-        pictures = row((self._checks, 1), self._beside, spacing=WIDE)
+        self._by_target = checkbox("Show the chance of reaching each number", _TERMS, lambda _on: self.refresh())
+        self._rolls = FigureCard("The rolls", self._chart, below=(self._by_target,))
+        pictures = row((self._rolls, 1), self._beside, spacing=WIDE)
         self.setLayout(column((pictures, 1), card(self._outlook, self._progress), spacing=WIDE))
         workbench.look_changed.connect(self.refresh)
 
     def show_now(self) -> None:
-        judged, play = self._logbook.judged, self._logbook.play
+        judged, answer, name = self._logbook.judged, self._logbook.answer, self._logbook.record.die.name
         is_hidden = self.workbench.hides_answer
-        chart = play_chart(play, self._logbook.record.die.name)
-        self._checks.show_as("The rolls" if is_hidden else "Every check", chart)
-        self._terms.setVisible(not is_hidden)
-        effects = table_effects(judged)
-        for figure, effect in zip(self._figures, effects[-2:] + effects[:1], strict=False):
-            figure.show_effect(effect)
-        self._beside.setVisible(bool(effects))
+        has_targets = judged.has_scale and not is_hidden
+        self._by_target.setVisible(has_targets)
+        if has_targets and self._by_target.isChecked():
+            self._rolls.show_as("Reaching each number", play_chart(InPlay(judged), name))
+        else:
+            self._rolls.show_as("The rolls", rolled_chart(judged, name))
+        highlights = answer.highlights
+        for at, figure in enumerate(self._figures):
+            figure.setVisible(at < len(highlights))
+        for figure, highlight in zip(self._figures, highlights, strict=False):
+            figure.show_highlight(highlight)
+        self._beside.setVisible(bool(highlights))
         self._beside.setFixedWidth(round(_FIGURES_WIDTH * self.workbench.control_scale))
-        self._outlook.setText(play.outlook)
-        step = None if is_hidden else play.next_step
-        self._progress.setVisible(step is not None and step.rolls is not None)
-        self._progress.setValue(round(_PROGRESS_STEPS * step.done) if step else 0)
+        self._outlook.setText(answer.outlook)
+        progress = None if is_hidden else answer.progress
+        self._progress.setVisible(progress is not None)
+        self._progress.setValue(round(_PROGRESS_STEPS * (progress or 0)))
 
 
 class EvidencePage(TabPage):

@@ -1,0 +1,218 @@
+"""The plain answer about a die. `decide` alone says what it is, and all else only words it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelab.core.text import approximate, counted, listed
+from dicelab.fairness.verdict import Judgement, Verdict, rolls_to_play_bound, rounded_up
+
+# A +1 on a d20 is the least that games trouble to give.
+TOO_LITTLE_TO_MATTER = 0.05
+_WIDEST_WORTH_SAYING = 0.2
+_EXCESS_THAT_MATTERS = 0.2
+_MOST_IN_HEADLINE = 2
+_ALMOST_DONE = 0.99
+_START_AGAIN = "For an answer, correct the rolls or start a new die."
+
+
+class Outcome(Enum):
+    NO_ROLLS = auto()
+    NOT_INDEPENDENT = auto()
+    NOTHING_SUSPICIOUS = auto()
+    ODD_AMONG_MANY = auto()
+    FINE = auto()
+    HARMLESS = auto()
+    TILTED = auto()
+    FACES_OFF = auto()
+    UNEVEN = auto()
+
+
+def _is_close_enough(judged: Judgement) -> bool:
+    """Return whether all checks are near fair, and no value that games single out is shown far off."""
+    low, high = judged.excess_intervals[:, [0, -1] if judged.has_scale else slice(None)]
+    is_far_off = max(low.max(), -high.min()) > _EXCESS_THAT_MATTERS
+    return judged.play_bound <= TOO_LITTLE_TO_MATTER and not is_far_off
+
+
+def decide(judged: Judgement) -> Outcome:
+    if not judged.n:
+        return Outcome.NO_ROLLS
+    if judged.objection:
+        return Outcome.NOT_INDEPENDENT
+    # How far off the die is does not depend on how many others there are.
+    if _is_close_enough(replace(judged, among=1) if judged.is_suspect else judged):
+        return Outcome.HARMLESS if judged.shows_bias else Outcome.FINE
+    if not judged.shows_bias:
+        return Outcome.ODD_AMONG_MANY if judged.is_suspect else Outcome.NOTHING_SUSPICIOUS
+    if judged.tendency:
+        return Outcome.TILTED
+    return Outcome.FACES_OFF if judged.culprits else Outcome.UNEVEN
+
+
+def _points(chance: float) -> str:
+    """Return a difference between chances in percentage points, rounded up."""
+    amount = math.ceil(100 * chance - 1e-9) if chance > 0.03 else rounded_up(100 * chance)
+    return f"{approximate(amount, 3)} percentage point{'' if amount == 1 else 's'}"
+
+
+class Highlight(NamedTuple):
+    """A number that was `seen`, beside what is `fair`. It has a `flag` only if it is shown to be off."""
+
+    name: str
+    seen: str
+    fair: str
+    flag: str
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The words for what `decide` says of a judged die."""
+
+    judged: Judgement
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return decide(self.judged)
+
+    @property
+    def is_all_clear(self) -> bool:
+        return self.outcome in (Outcome.FINE, Outcome.HARMLESS)
+
+    @property
+    def _faces_headline(self) -> str:
+        judged, faces = self.judged, self.judged.culprit_positions
+        is_favour = len(judged.values) == 2 or judged.excess[faces[0]] > 0
+        named = sorted(face for face in faces[:_MOST_IN_HEADLINE] if (judged.excess[face] > 0) == is_favour)
+        marks = (judged.marks[face] for face in named)
+        names = listed([f"the {mark}" if mark.isdigit() else mark for mark in marks])
+        return f"{'Favours' if is_favour else 'Shuns'} {names}"
+
+    @property
+    def headline(self) -> str:
+        if self.outcome is Outcome.FACES_OFF:
+            return self._faces_headline
+        return {
+            Outcome.NO_ROLLS: "No rolls yet",
+            Outcome.NOT_INDEPENDENT: "Not independent throws",
+            Outcome.NOTHING_SUSPICIOUS: "Nothing suspicious so far",
+            Outcome.ODD_AMONG_MANY: f"Odd, but may be chance among {self.judged.among:,} dice",
+            Outcome.FINE: "Fine for play",
+            Outcome.HARMLESS: "Biased, but too little to matter",
+            Outcome.TILTED: f"Rolls {self.judged.tendency}",
+            Outcome.UNEVEN: "Rolls unevenly",
+        }[self.outcome]
+
+    @property
+    def reason(self) -> str:
+        """Return the clause that follows the headline."""
+        judged, rolls = self.judged, counted(self.judged.n, "roll")
+        match self.outcome:
+            case Outcome.NO_ROLLS:
+                return "roll the die, and enter what comes up"
+            case Outcome.NOT_INDEPENDENT:
+                return judged.objection
+            case Outcome.NOTHING_SUSPICIOUS:
+                return f"luck can explain what came up in {rolls}"
+            case Outcome.ODD_AMONG_MANY:
+                return f"by itself, it would get “{Answer(replace(judged, among=1)).headline}”"
+            case Outcome.FINE:
+                return f"{rolls} show that its chances are close to fair"
+        return f"in {rolls}, {judged.bias_text}"
+
+    @property
+    def text(self) -> str:
+        return f"{self.headline}: {self.reason}."
+
+    @property
+    def limit(self) -> str:
+        """Return how far off the die can be in play, once that is narrow enough to be worth saying."""
+        judged = self.judged
+        if self.outcome is Outcome.NOT_INDEPENDENT:
+            return "So the counts say nothing sure about the die. Were rolls copied, or dice mixed?"
+        if judged.play_bound > _WIDEST_WORTH_SAYING:
+            return ""
+        if not judged.has_scale:
+            bound = float(np.abs(judged.intervals - judged.shares).max())
+            return f"The chance of each side is within {_points(bound)} of fair."
+        is_d20 = judged.values == tuple(range(1, 21))
+        bonus = f", which is less than a +{int(20 * judged.play_bound) + 1}" if is_d20 else ""
+        within = f"within {_points(judged.play_bound)} of fair"
+        return f"The chance of rolling at least any given number is {within}{bonus}."
+
+    @property
+    def value_by_value(self) -> str:
+        """Return the verdict at the tolerance, or only its bound if it would read as another answer."""
+        judged = self.judged
+        if self.outcome in (Outcome.NO_ROLLS, Outcome.NOT_INDEPENDENT):
+            return self.limit
+        if judged.verdict is Verdict.BIASED:
+            return f"Biased after {counted(judged.n, 'roll')}. At most 1 fair die in 20 is ever called so."
+        if judged.verdict is Verdict.FAIR and self.is_all_clear:
+            return judged.finding
+        return f"Value by value, {judged.ruled_out}."
+
+    @property
+    def highlights(self) -> list[Highlight]:
+        """Return the average, and the counts of the highest value and of the lowest."""
+        judged, found = self.judged, []
+        if judged.has_scale:
+            flag = f"too {judged.tendency}" if judged.tendency else ""
+            found.append(Highlight("Average roll", *judged.mean_texts, flag))
+        for face in (len(judged.values) - 1, 0):
+            flag = f"too {'many' if judged.excess[face] > 0 else 'few'}" * (face in judged.culprit_positions)
+            fair = judged.n * judged.shares[face]
+            expected = f"{round(fair):,}" if fair >= 10 else approximate(fair, 2)
+            found.append(
+                Highlight(f"Rolls of {judged.marks[face]}", f"{judged.counts[face]:,}", expected, flag)
+            )
+        return found if judged.n else []
+
+    @cached_property
+    def goal(self) -> int:
+        """Return the rolls at which 9 in 10 fair dice of this kind have the all-clear."""
+        return rolls_to_play_bound(tuple(self.judged.shares.tolist()), TOO_LITTLE_TO_MATTER)
+
+    @property
+    def progress(self) -> float | None:
+        """Return how much of the way to the all-clear is done, or None if the die is not on that way."""
+        if self.is_all_clear:
+            return 1.0
+        if self.judged.shows_bias or self.judged.objection:
+            return None
+        return min(self.judged.n / self.goal, _ALMOST_DONE)
+
+    @property
+    def outlook(self) -> str:
+        rolls = self.judged.n
+        if self.is_all_clear:
+            return "That is the all-clear. No more rolls are needed."
+        if self.progress is None:
+            return "That is enough rolls to show a bias." if self.judged.shows_bias else _START_AGAIN
+        promise = f"An all-clear takes up to {self.goal:,} rolls for 9 in 10 fair dice"
+        if rolls >= self.goal:
+            return f"{promise}. This one needs longer, by bad luck or a slight bias."
+        done = f" Done: {rolls:,} of {self.goal:,}." if rolls else ""
+        return f"{promise}, and a bad die shows much sooner.{done}"
+
+    @property
+    def cells(self) -> tuple[str, str]:
+        """Return the headline and its reason, for a row of a table."""
+        return self.headline, self.reason[0].upper() + self.reason[1:] if self.judged.n else ""
+
+
+def summary(answers: Sequence[Answer]) -> str:
+    """Return a sentence on several dice, which counts their headlines."""
+
+    def are(number: int) -> str:
+        return f"{number:,} {'is' if number == 1 else 'are'}" if number else "none is"
+
+    biased = sum(one.judged.shows_bias for one in answers)
+    sentence = f"Of {counted(len(answers), 'die', 'dice')}, {are(biased)} shown to be biased."
+    clear = sum(one.is_all_clear for one in answers)
+    return f"{sentence} Biased or not, {are(clear)} close enough for play." if clear else sentence

@@ -1,0 +1,150 @@
+"""The plain answer, all that must agree with it, and the promise of an all-clear."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicelab import Record, judge, table_effects
+from dicelab.fairness import evidence
+from dicelab.fairness.answer import Answer, summary
+from dicelab.fairness.play import InPlay, how_sure
+from dicelab.fairness.verdict import Judgement
+from dicelab.figures.verdicts import face_chart, play_chart, rolled_chart
+from tests.fairness.watching import rolls_until, running_counts, shows_bias, tilted
+
+LOW = np.round(200 * tilted(20, 8.7)).astype(int).tolist()
+
+
+@pytest.mark.parametrize(
+    ("counts", "text"),
+    [
+        ([0] * 6, "No rolls yet: roll the die"),
+        ([1, 0, 2, 0, 0, 1], "Nothing suspicious so far: luck can explain what came up in 4 rolls."),
+        ([80] * 20, "Fine for play: 1,600 rolls"),
+        ([200, 200, 300, 100] + [200] * 16, "Biased, but too little to matter"),
+        (LOW, "Rolls low: in"),
+        (LOW[::-1], "Rolls high: in"),
+        ([500] * 19 + [750], "Favours the 20:"),
+        ([100] * 5 + [200], "Favours the 6: in 700 rolls, 6 comes up 71% too often."),
+        ([200] + [100] * 18 + [200], "Favours the 1 and the 20:"),
+        ([100, 100, 100, 30, 100, 100], "Shuns the 4:"),
+        ([16, 4] * 30, "Rolls unevenly:"),
+        ([30, 70], "Favours the 2:"),
+    ],
+)
+def test_answers(counts, text):
+    assert Answer(judge(counts)).text.startswith(text)
+
+
+def test_low_and_high_are_said_only_where_they_are_true():
+    falling = judge([300, 260, 220, 180, 150, 120])
+    assert falling.tendency == "low"
+    assert falling.likely_shares @ falling.values < 3.1
+    words = replace(falling, marks=("Ant", "Bee", "Cat", "Dog", "Eel", "Fox"))
+    assert (words.tendency, Answer(words).headline) == (None, "Shuns Fox")
+    assert [one.name for one in Answer(words).highlights] == ["Rolls of Fox", "Rolls of Ant"]
+    jackpot = replace(judge([400, 300, 200, 100, 50, 230]), values=(1, 2, 3, 4, 5, 1000))
+    assert (jackpot.shows_bias, jackpot.mean > jackpot.fair_mean, jackpot.tendency) == (True, True, None)
+    assert judge([30, 70]).tendency is None
+
+
+def test_a_tilt_is_caught_soon():
+    for mean, rolls in ((9, 180), (9.5, 380)):
+        counts = running_counts(tilted(20, mean), rolls + 20, 20, 300)
+        assert np.median(rolls_until(shows_bias(counts), 20)) <= rolls
+
+
+def test_throws_that_are_not_independent_get_no_verdict():
+    for values in ([1, 2, 3, 4, 5, 6] * 3000, [1, 1, 1, 2, 3, 4, 5, 6] * 100):
+        judged = Record("d6", values).judged()
+        assert (judged.verdict, judged.culprits) == ("undecided", [])
+        assert Answer(judged).headline == "Not independent throws"
+
+
+@pytest.mark.parametrize("faces", [[1, 1], [1] * 6, [1] * 20, [1] * 100, [1, 2, 2, 1], [5, 1]])
+def test_nine_in_ten_fair_dice_have_the_all_clear_when_promised(faces):
+    shares = np.array(faces) / sum(faces)
+    empty = Judgement(tuple(range(len(faces))), (0,) * len(faces), shares, 0.1)
+    goal, generator = Answer(empty).goal, np.random.default_rng(0)
+
+    def cleared(rolls):
+        counts = generator.multinomial(rolls, shares, 1000).astype(float)
+        return (evidence.play_bound(counts, shares) <= 0.05).mean()
+
+    assert cleared(goal) >= 0.9 > cleared(goal * 3 // 4)
+    some = generator.multinomial(goal, shares, 40).tolist()
+    assert sum(Answer(replace(empty, counts=tuple(one))).is_all_clear for one in some) >= 33
+
+
+def test_the_goal_stays_and_progress_only_grows():
+    answers = [Answer(judge([each] * 6)) for each in (0, 1, 16, 17, 100, 1000)]
+    assert {f"up to {answers[0].goal:,} rolls" in one.outlook for one in answers[:-1]} == {True}
+    assert [one.progress for one in answers] == [one.judged.n / one.goal for one in answers[:-1]] + [1]
+
+
+@st.composite
+def judgements(draw):
+    sides, generator = draw(st.sampled_from([2, 3, 6, 20])), np.random.default_rng(draw(st.integers(0, 9999)))
+    shares = generator.integers(1, draw(st.integers(2, 3)), sides)
+    shares = shares / shares.sum()
+    lean = draw(st.sampled_from([0, 0, 0.1, -0.3, 1])) * np.linspace(-1, 1, sides)
+    lean += draw(st.sampled_from([0, 0, 0.05, 0.4])) * generator.normal(size=sides)
+    lean[generator.integers(sides)] += draw(st.sampled_from([0, 0, 0.2, -0.7, 2]))
+    chances = shares * np.exp(lean)
+    rolls = draw(st.sampled_from([0, 1, 12, 60, 200, 800, 3000, 10**5, 10**9]))
+    return Judgement(
+        tuple(value ** draw(st.shared(st.sampled_from([1, 1, 3]))) for value in range(1, sides + 1)),
+        tuple(generator.multinomial(rolls, chances / chances.sum()).tolist()),
+        shares,
+        draw(st.sampled_from([0.01, 0.1, 0.5])),
+        marks=draw(st.sampled_from([(), (), tuple("ABCDEFGHIJKLMNOPQRST"[:sides])])),
+        among=draw(st.sampled_from([1, 1, 40])),
+        objection=draw(st.sampled_from(["", "", "", "a roll depends on the one before"])) if rolls else "",
+    )
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(judgements())
+def test_nothing_contradicts_the_headline(judged):
+    answer = Answer(judged)
+    headline = answer.headline
+    accuses = headline.startswith(("Biased", "Rolls", "Favours", "Shuns"))
+    clears = headline.startswith(("Fine", "Biased, but"))
+    charts = [rolled_chart(judged, ""), face_chart(judged, ""), play_chart(InPlay(judged), "")]
+    assert {chart.caption for chart in charts} == {answer.text}
+    assert (answer.cells[0], "1 is shown to be biased" in summary([answer])) == (headline, accuses)
+    assert (answer.progress == 1) == ("close enough" in summary([answer])) == clears
+    assert ("No more rolls" in answer.outlook) == clears
+    assert not clears or judged.play_bound <= 0.05
+    assert "Undecided" not in answer.value_by_value
+    assert clears or not answer.value_by_value.startswith("Fair")
+    flags = {one.name: one.flag for one in answer.highlights if one.flag}
+    if accuses:
+        assert judged.verdict != "undecided"
+        assert "Nearly all" not in how_sure(judged)
+        assert "all-clear takes" not in answer.outlook
+    else:
+        assert (judged.verdict != "biased", judged.tendency, flags) == (True, None, {})
+        assert not re.search("too often|too seldom|real bias|Biased", answer.value_by_value)
+        assert not any(effect.differs for effect in table_effects(judged))
+        assert not any("Shown to be off" in chart.series for chart in charts)
+        for (low, high), fair in ((judged.intervals, judged.shares), (InPlay(judged).intervals(), InPlay(judged).fair)):
+            assert ((low <= fair) & (fair <= high)).all()
+    if judged.tendency:
+        mean = table_effects(judged)[0]
+        assert (mean.differs, mean.measured < mean.fair) == (True, judged.tendency == "low")
+        assert flags["Average roll"] == f"too {judged.tendency}"
+        assert clears or headline == f"Rolls {judged.tendency}"
+    else:
+        assert "Average roll" not in flags
+        assert headline not in ("Rolls low", "Rolls high")
+    verb, *words = headline.split()
+    for face, mark in enumerate(judged.marks):
+        if verb in ("Favours", "Shuns") and mark in words:
+            assert (judged.excess[face] > 0) == (verb == "Favours")
+            assert judged.values[face] in judged.culprits
+            assert f" {mark} " in answer.reason
