@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from dicelab.core.text import abridged, counted, listed, printable
+from dicelab.fairness.answer import Answer
 from dicelab.fairness.record import Record
-from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict
+from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement
 
 _LONGEST_NAME, _MOST_NAMED = 40, 3
 
@@ -58,7 +59,7 @@ class PlayerLuck:
             return "Cannot tell: odd order"
         if not judged.shows_bias:
             return "Odd, but may be luck" if judged.is_suspect else "No sign of it"
-        if judged.verdict is Verdict.FAIR:
+        if Answer(judged).is_all_clear:
             return "Yes, but too little to matter"
         if judged.tendency:
             return f"Yes: rolls {judged.tendency}"
@@ -112,7 +113,7 @@ class LuckTable:
         if first.judged.objection:
             verdict = "The order of those rolls is too odd to judge them."
         elif first.judged.tendency == "low":
-            slight = ", but too little to matter" if first.judged.verdict is Verdict.FAIR else ""
+            slight = ", but too little to matter" if Answer(first.judged).is_all_clear else ""
             verdict = f"That is more than luck{slight}."
         elif first.is_more_than_luck:
             verdict = f"The rolls of {_named(first)} are more than luck ({first.answer[5:]})."

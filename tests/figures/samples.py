@@ -72,7 +72,7 @@ from dicelab.figures.unbias import (
     output_histogram,
     price_chart,
 )
-from dicelab.figures.verdicts import VerdictReport, evidence_chart, face_chart, narrowing_chart, play_chart
+from dicelab.figures.verdicts import VerdictReport, evidence_chart, face_chart, narrowing_chart, play_chart, rolled_chart
 from dicelab.library.design import as_target, design
 from dicelab.library.physics import measured_die
 from dicelab.odds.worksheet.shares import Shares, Swept, View
@@ -204,6 +204,7 @@ SAMPLES = {
     "weighted die, also laid flat": lambda: WeightedDie(LOADED),
     "kit": lambda: KitPicture(rpg_kit()),
     "teams": lambda: TeamBoard(Dealing(size=3).dealt([f"Player {n}" for n in range(1, 17)])),
+    "rolled counts": lambda: rolled_chart(RECORD.judged(), "Blue"),
     "every check": lambda: play_chart(InPlay(RECORD.judged()), "Blue"),
     "a class": lambda: class_plot(class_of(RECORD, [RECORD] * 4), None),
     "report": lambda: VerdictReport(RECORD, 0.1),

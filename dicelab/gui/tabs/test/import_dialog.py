@@ -12,7 +12,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.text import counted, displayed
 from dicelab.fairness.luck import LuckTable
-from dicelab.fairness.play import InPlay
+from dicelab.fairness.answer import Answer
 from dicelab.figures.luck import ROW_HEIGHT, LuckPicture
 from dicelab.gui.tabs.test.die_picker import name_box
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
@@ -38,7 +38,7 @@ from dicelab.importing.sheets.choices import ALL_COLUMNS, Choices, Imported, Sev
 from dicelab.store.logbook.book import Logbook
 from dicelab.store.logbook.entries import Log
 
-_HEADINGS = ("Die", "Rolls", "In play", "Face by face", "New")
+_HEADINGS = ("Die", "Rolls", "Answer", "New")
 _MOST_ROWS = 400
 _LOG_SIZE = (1100, 640)
 _VIEWS = {"Luck": "Who rolled worst and best", "Dice to add": "The answer for each die, and what is new"}
@@ -92,7 +92,7 @@ def _one_or_several(
     for name, one, new, repeat in deliveries:
         judged = replace(one.record.judged(tolerance), among=max(one.among, len(dice)))
         gain = f"{new:,}" if repeat is None else "Some" if repeat.rest is None else f"{repeat.rest.n:,}"
-        rows.append((name, f"{judged.n:,}", InPlay(judged).short_answer, judged.title_in_a_list, gain))
+        rows.append((name, f"{judged.n:,}", Answer(judged).headline, gain))
     return _Several(deliveries, rows, reader.luck(choices, tolerance) if reader.log else None)
 
 
