@@ -13,8 +13,8 @@ from PySide6.QtGui import QPainter
 from dicelab.core.resources import VERSION
 from dicelab.core.statistics import Floats
 from dicelab.core.text import counted, percent, signed_percent
-from dicelab.fairness.evidence import THRESHOLD
 from dicelab.fairness.answer import Answer
+from dicelab.fairness.evidence import THRESHOLD
 from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure, table_effects
 from dicelab.fairness.record import Progress, Record
 from dicelab.fairness.verdict import Judgement
@@ -161,7 +161,10 @@ def evidence_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
     height = progress.log_evidence / math.log(10)
     enough = (THRESHOLD + math.log(judged.among)) / math.log(10)
     y = Axis(
-        "Times likelier if biased", min(height.min(), -1) - 0.2, max(1.08 * height.max(), enough + 0.9), Scale.LOG
+        "Times likelier if biased",
+        min(height.min(), -1) - 0.2,
+        max(1.08 * height.max(), enough + 0.9),
+        Scale.LOG,
     )
     title = f"{name}: the evidence of bias"
     level = "Enough, for independent throws" if judged.objection else "Enough to call it biased"

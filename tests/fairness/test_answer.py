@@ -132,7 +132,10 @@ def test_nothing_contradicts_the_headline(judged):
         assert not re.search("too often|too seldom|real bias|Biased", answer.value_by_value)
         assert not any(effect.differs for effect in table_effects(judged))
         assert not any("Shown to be off" in chart.series for chart in charts)
-        for (low, high), fair in ((judged.intervals, judged.shares), (InPlay(judged).intervals(), InPlay(judged).fair)):
+        for (low, high), fair in (
+            (judged.intervals, judged.shares),
+            (InPlay(judged).intervals(), InPlay(judged).fair),
+        ):
             assert ((low <= fair) & (fair <= high)).all()
     if judged.tendency:
         mean = table_effects(judged)[0]

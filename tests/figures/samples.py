@@ -72,7 +72,14 @@ from dicelab.figures.unbias import (
     output_histogram,
     price_chart,
 )
-from dicelab.figures.verdicts import VerdictReport, evidence_chart, face_chart, narrowing_chart, play_chart, rolled_chart
+from dicelab.figures.verdicts import (
+    VerdictReport,
+    evidence_chart,
+    face_chart,
+    narrowing_chart,
+    play_chart,
+    rolled_chart,
+)
 from dicelab.library.design import as_target, design
 from dicelab.library.physics import measured_die
 from dicelab.odds.worksheet.shares import Shares, Swept, View

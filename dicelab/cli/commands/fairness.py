@@ -13,9 +13,9 @@ from dicelab.cli.output import print_json, print_table, warn
 from dicelab.core.die import Source
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import counted, listed, percent, printable, signed_percent
+from dicelab.fairness.answer import Answer
 from dicelab.fairness.luck import LuckTable
-from dicelab.fairness.order import by_the_counts
-from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure
+from dicelab.fairness.play import EFFECT_HEADINGS, how_sure
 from dicelab.fairness.record import Record, judged_together
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict, parse_tolerance
 from dicelab.importing.deliveries import deliver, fitted_to, planned, sign_of_another_die
@@ -86,16 +86,18 @@ def say_how_it_was_read(imported: Imported, to_stderr: bool) -> None:
 
 
 def _verdict_fields(record: Record, judged: Judgement) -> dict[str, Any]:
-    order = record.order()
-    plain = "n values counts chi2 p_value verdict tolerance bound play_bound finding culprits"
+    order, answer = record.order(), Answer(judged)
+    plain = "n values counts chi2 p_value verdict tolerance bound play_bound finding culprits tendency"
+    is_open = judged.verdict is Verdict.UNDECIDED and not judged.objection
     return {name: getattr(judged, name) for name in plain.split()} | {
         "among": judged.among,
-        "answer": order.objection or InPlay(judged).answer,
+        "headline": answer.headline,
+        "answer": answer.text,
         "likely_shares": judged.likely_shares.tolist(),
         "p_method": judged.planned_look.method,
         "log10_evidence": judged.log_evidence / math.log(10),
         "intervals": judged.intervals.T.tolist(),
-        "rolls_to_clear": judged.rolls_to_clear if judged.verdict is Verdict.UNDECIDED else None,
+        "rolls_to_clear": judged.rolls_to_clear if is_open else None,
         "order": list(map(asdict, order.checks)),
         "effects": [effect._asdict() for effect in table_effects(judged)],
     }
@@ -104,10 +106,10 @@ def _verdict_fields(record: Record, judged: Judgement) -> dict[str, Any]:
 def _print_answers(names: Iterable[str], judged: Iterable[Judgement]) -> None:
     """Print a row for each die."""
     rows = (
-        (name, f"d{len(one.values)}", one.n, InPlay(one).short_answer, one.title_in_a_list)
+        (name, f"d{len(one.values)}", one.n, *Answer(one).cells)
         for name, one in zip(names, judged, strict=True)
     )
-    print_table(("name", "die", "rolls", "in play", "verdict"), rows, "<<><<")
+    print_table(("name", "die", "rolls", "answer", "why"), rows, "<<><<")
 
 
 def _show_verdict(
@@ -125,9 +127,9 @@ def _show_verdict(
     if as_json:
         print_json(fields | _verdict_fields(record, judged))
         return
-    play, effects, order = InPlay(judged), table_effects(judged), record.order()
-    answer = f"{play.answer} {play.outlook}\n{judged.finding}\n"
-    click.echo(f"{order.objection}\n{by_the_counts(answer)}" if order.objection else answer)
+    answer, effects, order = Answer(judged), table_effects(judged), record.order()
+    lines = dict.fromkeys([answer.text, answer.limit, answer.value_by_value, answer.outlook])
+    click.echo("\n".join(filter(None, lines)) + "\n")
     columns = (judged.counts, judged.excess, *judged.excess_intervals, judged.likely_shares)
     print_table(
         ("value", "count", "against its share", "95% interval", "likely share"),
@@ -251,6 +253,7 @@ def test_command(
     say_how_it_was_read(imported, to_stderr=as_json)
     if die and (die.source is Source.PREDICTED or (rolls_as_it_lands(die) and not die.is_fair)):
         held = judge_prediction(imported.record.counts, die, tolerance)
+        held = replace(held, objection=imported.record.order().dependence)
         fields["prediction"] = {"verdict": held.verdict, "finding": held.finding}
         click.echo(f"Against its predicted odds. {held.finding}", err=as_json)
     _show_verdict(imported.record, tolerance, report, mono, as_json, imported.among, **fields)

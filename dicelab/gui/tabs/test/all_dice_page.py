@@ -76,7 +76,9 @@ def _judging_all(
     for (key, record), answer in zip(records.items(), answers, strict=True):
         name, one = record.die.name, answer.judged
         cells = (name, f"{one.n:,}", *answer.cells)
-        rows.append(_Row(key, record, cells, (sorting_key(name), one.n, answer.outcome.value, one.log_evidence)))
+        rows.append(
+            _Row(key, record, cells, (sorting_key(name), one.n, answer.outcome.value, one.log_evidence))
+        )
         yield None
     for listing in listings:
         if listing not in read:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.text import counted, displayed
-from dicelab.fairness.luck import LuckTable
 from dicelab.fairness.answer import Answer
+from dicelab.fairness.luck import LuckTable
 from dicelab.figures.luck import ROW_HEIGHT, LuckPicture
 from dicelab.gui.tabs.test.die_picker import name_box
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QGridLayout, QProgressBar
 from dicelab.core import limits
 from dicelab.core.die import Source
 from dicelab.core.statistics import p_text
-from dicelab.fairness.order import SUSPICIOUS, OrderReport
 from dicelab.fairness.answer import Highlight
+from dicelab.fairness.order import SUSPICIOUS, OrderReport
 from dicelab.fairness.play import InPlay, how_sure
 from dicelab.fairness.record import Progress
 from dicelab.fairness.verdict import judge_prediction
@@ -135,7 +135,9 @@ class PlayPage(TabPage):
             QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the all-clear", ""
         )
         self._progress.setObjectName("track")
-        self._by_target = checkbox("Show the chance of reaching each number", _TERMS, lambda _on: self.refresh())
+        self._by_target = checkbox(
+            "Show the chance of reaching each number", _TERMS, lambda _on: self.refresh()
+        )
         self._rolls = FigureCard("The rolls", self._chart, below=(self._by_target,))
         pictures = row((self._rolls, 1), self._beside, spacing=WIDE)
         self.setLayout(column((pictures, 1), card(self._outlook, self._progress), spacing=WIDE))
