@@ -245,7 +245,7 @@ class Judgement:
         if not (self.shows_bias and self.has_scale):
             return None
         tilt = evidence.of_a_tilt(self._counts, self.shares)
-        if tilt <= max(evidence.of_one_face(self._counts, self.shares), 0):
+        if tilt <= max(float(evidence.of_one_face(self._counts, self.shares)), 0):
             return None
         leans_low = evidence.tilted_shares(self._counts, self.shares)[0] > self.shares[0]
         if leans_low:
