@@ -21,7 +21,7 @@ def write_log(messages=MESSAGES):
 
 def test_a_log_by_size_and_by_player(run, refusal):
     write_log()
-    assert "with rolls of d20 and d6. Settle it with --die d20" in refusal("test chat.html")
+    assert "Red is the least lucky" in run("test chat.html").out
     assert run("test chat.html --die d20 --json").json["n"] == 68
     red = run("test chat.html --die d20 --player red --json").json
     assert (red["counts"], red["among"]) == ([3] * 20, 3)

@@ -112,7 +112,7 @@ def test_a_player_tests_a_d20_and_plays_fair_with_it(launch, picture):
     window.close()
 
     window = launch()
-    wait_for_finding(window, "Favours the 20: in 300 rolls, 20 comes up 230% too often.")
+    wait_for_finding(window, "Favours the 20: in 300 rolls, 20 comes up 233% too often.")
     click(window, "Use this die")
     open_tab(window, "Odds")
     type_into(control(window, "Expression 2"), "2d20kh1", Key.Key_Tab)

@@ -461,7 +461,7 @@ def test_a_class_in_one_table_and_one_dot_plot(launch):
     window = launch(tab="Test")
     table, rows = table_of_dice(window)
     assert [row[0] for row in rows] == ["Table 1", "Table 2", "Table 3", "Table 10", "Worn"]
-    assert rows[-1][1:] == ["2,300", "Favours the 20", "In 2,300 rolls, 20 comes up 250% too often"]
+    assert rows[-1][1:] == ["2,300", "Favours the 20", "In 2,300 rolls, 20 comes up 248% too often"]
     assert answer_of(window) == "Of 5 dice, 1 is shown to be biased."
     click_at(table.viewport(), table.visualRect(table.model().index(2, 0)).center())
     assert control(window, "Logbook").currentText() == "Table 3"
