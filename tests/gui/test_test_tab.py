@@ -487,6 +487,6 @@ def test_saving_the_report_and_the_rolls(with_log, tmp_path):
 
 def test_the_faces_that_the_verdict_names_are_outlined_on_the_flat_die(launch):
     window = launch(tab="Test")
-    assert "4 comes up 58% too often and 7 is" in finding(window)
+    assert "4 comes up 58% too often and 7 is" in answer_of(window)
     open_tab(window, "Faces")
     assert control(window, "The die laid flat").figure.outlined == {4, 7}

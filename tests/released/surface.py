@@ -5,7 +5,6 @@ import inspect
 import io
 import json
 import os
-import random
 import re
 import sys
 import tempfile
@@ -166,8 +165,7 @@ def joint_outputs():
 
 def json_fields(folder):
     with contextlib.chdir(folder):
-        shuffled = random.Random(1).sample(range(400), 400)
-        Path("rolls.txt").write_text("\n".join(str(n * n // 7 % 6 + 1) for n in shuffled))
+        Path("rolls.txt").write_text("\n".join(sorted(str(n * n // 7 % 6 + 1) for n in range(400))))
         rows = (f"{n * n // 7 % 6 + 1},{n * n // 11 % 6 + 1}" for n in range(60))
         Path("class.csv").write_text("\n".join(["Red,Green", *rows]))
         outputs = {line: output_of(line.split(), "home") for line in COMMAND_LINES} | dict(joint_outputs())
