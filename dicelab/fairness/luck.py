@@ -10,6 +10,8 @@ from dicelab.fairness.record import Record
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement
 
 _LONGEST_NAME, _MOST_NAMED = 40, 3
+# In a real log, the worst luck would often go to a character who rolled once.
+_FEWEST_RANKED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +54,17 @@ class PlayerLuck:
         return self.judged.shows_bias
 
     @property
+    def is_ranked(self) -> bool:
+        return self.rolls >= _FEWEST_RANKED or self.is_more_than_luck
+
+    @property
     def answer(self) -> str:
         """Return a few words on whether it is more than luck."""
         judged = self.judged
         if judged.objection:
             return "Cannot tell: odd order"
+        if not self.is_ranked:
+            return "Too few rolls"
         if not judged.shows_bias:
             return "Odd, but may be luck" if judged.is_suspect else "No sign of it"
         if Answer(judged).is_all_clear:
@@ -74,7 +82,7 @@ def _named(player: PlayerLuck) -> str:
 
 @dataclass(frozen=True, eq=False)
 class LuckTable:
-    """The `players` who rolled a die of so many `sides`, the unluckiest first.
+    """The `players` who rolled a die of so many `sides`, the unluckiest first, and those with few rolls last.
 
     If all dice are fair, anyone's rolls are called more than luck at most 5% of the time. `unread` dice of
     the log may have been of this size too, and `notes` say what was left out.
@@ -99,12 +107,15 @@ class LuckTable:
         mean = f"a mean of {first.mean:.2f} in {counted(first.rolls, 'roll')}"
         if not others:
             return f"{_named(first)} rolled {mean}"
-        if tied := [player for player in others if math.isclose(player.luck, first.luck, abs_tol=1e-9)]:
+        rivals = [player for player in others if player.is_ranked == first.is_ranked]
+        opening = f"Of those with {_FEWEST_RANKED} rolls or more, " if len(rivals) < len(others) else ""
+        if tied := [player for player in rivals if math.isclose(player.luck, first.luck, abs_tol=1e-9)]:
             who = listed([_named(player) for player in (first, *tied)], most=_MOST_NAMED)
-            return f"{who} tie as the {'unluckiest' if first.luck < 0 else 'least lucky'}"
+            return f"{opening}{who} tie as the {'unluckiest' if first.luck < 0 else 'least lucky'}"
         if first.luck >= 0:
-            return f"Nobody rolled below average. {_named(first)} is the least lucky, with {mean}"
-        return f"{_named(first)} is the unluckiest, with {mean}"
+            nobody = f"{opening}nobody" if opening else "Nobody"
+            return f"{nobody} rolled below average. {_named(first)} is the least lucky, with {mean}"
+        return f"{opening}{_named(first)} is the unluckiest, with {mean}"
 
     @property
     def headline(self) -> str:
@@ -160,5 +171,5 @@ class LuckTable:
 def luck_table(records: Mapping[str, Record], among: int, tolerance: float = USUAL_TOLERANCE) -> LuckTable:
     """Return the table for each player's rolls of one ordinary die, which are some `among` so many dice."""
     players = [PlayerLuck(name, replace(one.judged(tolerance), among=among)) for name, one in records.items()]
-    players.sort(key=lambda player: (player.judged.tendency != "low", player.luck))
+    players.sort(key=lambda player: (player.judged.tendency != "low", not player.is_ranked, player.luck))
     return LuckTable(len(players[0].judged.values), tuple(players))

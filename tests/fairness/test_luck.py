@@ -27,12 +27,13 @@ def table_of(rolls, sides=20):
 
 def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     red = [1, 1, 20, 4, 6, 3, 9, 2, 8, 6]
-    table = table_of({"Green": [2], "Red": red, "Blue": [20, 15]})
+    table = table_of({"Green": [1, 2, 1], "Red": red, "Blue": [20, 15]})
     assert table.texts[0] == ("Red", "10", "6.00", "1 (0.5)", "2 (0.5)", "No sign of it")
     assert table.players[0].luck == pytest.approx((6 - 10.5) / stats.randint(1, 21).std() * 10**0.5)
     assert [player.name for player in table.players] == ["Red", "Green", "Blue"]
     assert table.headline == (
-        "Red is the unluckiest, with a mean of 6.00 in 10 rolls. Among so many, that may be just luck."
+        "Of those with 10 rolls or more, Red is the unluckiest, with a mean of 6.00 in 10 rolls. "
+        "Among so many, that may be just luck."
     )
 
 
