@@ -33,7 +33,7 @@ PICTURED = [
     ),
     *("Sample", "ThrowSeries", "TrialSeries", "Tuning"),
 ]
-TABLED = ["Balance", "DiceSet", "DrawEntry", "Facts", "RaceSeries", "Seating", "Seeding"]
+TABLED = ["Balance", "DiceSet", "DrawEntry", "Facts", "RaceSeries", "LuckTable", "Seating", "Seeding"]
 
 
 @pytest.mark.parametrize("name", [name for name, cls in CLASSES.items() if is_value(cls)])
