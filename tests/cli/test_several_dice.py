@@ -33,6 +33,16 @@ def test_a_log_by_size_and_by_player(run, refusal):
     assert "only of d20 and d6" in refusal("test chat.html --die d8")
 
 
+def test_the_table_of_luck_comes_as_json_and_as_a_picture(run):
+    write_log()
+    players = run("test chat.html --plot luck.png --json").json["luck"]["players"]
+    assert players[0]["name"] == "Red"
+    for player in players:
+        own = run(f"test chat.html --die d20 --player {player['name']} --json").json
+        assert player["rolls"] == own["n"]
+    assert Path("luck.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_a_longer_log_adds_only_its_new_rolls(run):
     write_log(MESSAGES[:2])
     assert [one["added"] for one in run("log add Game chat.html --all --json").json["dice"]] == [60, 3]
