@@ -1,3 +1,7 @@
+from pathlib import Path
+
+import pytest
+
 from dicelab import Logbook
 from tests.gui.test_import_targets import import_file
 from tests.gui.test_test_tab import drop
@@ -27,3 +31,18 @@ def test_a_dropped_world_is_read(launch, tmp_path):
 def test_a_file_of_a_world_can_be_chosen(launch, tmp_path):
     import_file(launch(tab="Test"), world_in(tmp_path) / "world.json", add_reds)
     assert [log.record.values.tolist() for log in Logbook().logs()] == [[4, 9]]
+
+
+@pytest.mark.parametrize("part", ["world.json", "data/messages/CURRENT"])
+def test_the_next_file_dialog_does_not_open_in_the_world(launch, tmp_path, part):
+    window = launch(tab="Test")
+    import_file(window, world_in(tmp_path) / part, add_reds)
+    opened = []
+
+    def look(dialog):
+        opened.append(Path(dialog.directory().path()))
+        dialog.reject()
+
+    with answering(look):
+        click(window, "Import")
+    assert opened == [tmp_path]

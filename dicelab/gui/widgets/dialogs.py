@@ -30,6 +30,7 @@ from dicelab.store.files import file_stem
 
 _COMMON_DICE = ("d2", "d4", "d6", "d8", "d10", "d12", "d20", "d100")
 _PERCENTILE = "Percentile d10"
+_SIGNS_OF_A_WORLD = ("world.json", "data/messages/CURRENT", "data/messages.db", "CURRENT")
 
 
 def tell(parent: QWidget, message: str, details: str = "") -> QMessageBox:
@@ -43,10 +44,19 @@ def tell(parent: QWidget, message: str, details: str = "") -> QMessageBox:
     return box
 
 
+def _outside_any_world(folder: Path) -> Path:
+    """Return the folder, or the one above the Foundry world that it is in, since a world is only read."""
+    real = Path(os.path.realpath(folder))
+    for above in (*reversed(real.parents), real):
+        if any(os.access(above / sign, os.F_OK) for sign in _SIGNS_OF_A_WORLD):
+            return above.parent
+    return folder
+
+
 def _chosen_file(dialog: QFileDialog, workbench: Workbench) -> Path | None:
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     if path:
-        workbench.folder = str(path.parent)
+        workbench.folder = str(_outside_any_world(path.parent))
     return path
 
 
