@@ -71,16 +71,15 @@ def _dirichlet(counts: Floats, shares: Floats, strengths: Floats) -> Floats:
     return np.asarray(each_face - _log_rising(strengths, np.asarray(counts.sum(axis=-1))))
 
 
-def likely_shares(counts: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """Return each face's posterior mean and spread. The counts decide how far they are believed."""
+def likely_shares(counts: Floats, shares: Floats) -> Floats:
+    """Return each face's posterior mean. The counts decide how far they are believed."""
     strengths = _SHARE_PRIORS[:, 0] * len(shares)
     support = _dirichlet(counts, shares, strengths)
     weights = _SHARE_PRIORS[:, 1] * np.exp(support - _mix(support, _SHARE_PRIORS[:, 1]))
     weights /= weights.sum()
     totals = counts.sum() + strengths
     means = (counts[:, None] + shares[:, None] * strengths) / totals
-    mean = means @ weights
-    return mean, np.sqrt((means * (1 - means) / (totals + 1) + (means - mean[:, None]) ** 2) @ weights)
+    return np.asarray(means @ weights)
 
 
 def _log_tilts(shares: Floats) -> Floats:

@@ -124,6 +124,11 @@ def how_sure(judged: Judgement) -> str:
     """Return in words how far the likely shares can be trusted."""
     if not judged.n or judged.objection:
         return ""
+    if judged.tendency:
+        return (
+            f"The likely shares are estimates from the whole die's lean to {judged.tendency} values as well "
+            "as each count, so a value's share can be far from how often it came up."
+        )
     seen = np.abs(np.array(judged.counts) / judged.n - judged.shares).sum()
     kept = min(np.abs(judged.likely_shares - judged.shares).sum() / seen, 1) if seen > 1e-12 else 0
     if kept > 0.95:
@@ -133,5 +138,4 @@ def how_sure(judged: Judgement) -> str:
     else:
         part = "Nearly all" if kept < 0.15 else f"About {percent(round(1 - kept, 2))}"
         chance = f"{part} of the unevenness is likely chance, and is left out"
-    margin = approximate(200 * judged.likely_spreads.mean(), 1)
-    return f"{chance}. Each likely share is good to about ± {margin} in 100."
+    return f"{chance}. The likely shares are estimates."

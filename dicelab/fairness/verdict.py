@@ -272,19 +272,10 @@ class Judgement:
         return float(evidence.play_bound(self._counts, self.shares))
 
     @cached_property
-    def _likely(self) -> tuple[Floats, Floats]:
-        centre = evidence.tilted_shares(self._counts, self.shares) if self.tendency else self.shares
-        return evidence.likely_shares(self._counts, centre)
-
-    @property
     def likely_shares(self) -> Floats:
         """Return the best guess at each value's probability: its share, less what is likely chance."""
-        return self._likely[0]
-
-    @property
-    def likely_spreads(self) -> Floats:
-        """Return the standard deviation of each of `likely_shares`."""
-        return self._likely[1]
+        centre = evidence.tilted_shares(self._counts, self.shares) if self.tendency else self.shares
+        return evidence.likely_shares(self._counts, centre)
 
     @property
     def shows_bias(self) -> bool:

@@ -66,3 +66,11 @@ def test_among_many_dice_it_takes_more_to_call_one_biased():
     judged = judged_together([odd] + [dicelab.Record("d6", tally=[100] * 6)] * 39)[0]
     assert (judged.verdict, judged.culprits) == ("undecided", [])
     assert "among 40 dice that can be chance" in judged.finding
+
+
+@pytest.mark.parametrize(("step", "lean"), [(1, "low"), (-1, "high")])
+def test_shares_that_follow_the_lean_against_a_count_say_so(step, lean):
+    counts = [21, 11, 16, 4, 21, 10, 9, 10, 13, 12, 12, 11, 9, 4, 5, 7, 8, 4, 4, 9][::step]
+    judged = dicelab.judge(counts)
+    assert judged.likely_shares[::step][3] > 0.05 > judged.counts[::step][3] / judged.n
+    assert f"the whole die's lean to {lean} values" in how_sure(judged)
