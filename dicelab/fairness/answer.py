@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelab.core.text import approximate, counted, listed
+from dicelab.core.text import abridged, approximate, counted, listed, printable
 from dicelab.fairness.verdict import Judgement, Verdict, rolls_to_play_bound, rounded_up
 
 # A +1 on a d20 is the least that games trouble to give.
@@ -17,6 +17,7 @@ TOO_LITTLE_TO_MATTER = 0.05
 _WIDEST_WORTH_SAYING = 0.2
 _EXCESS_THAT_MATTERS = 0.2
 _MOST_IN_HEADLINE = 2
+_LONGEST_NAME, _MOST_NAMED = 30, 3
 _ALMOST_DONE = 0.99
 _START_AGAIN = "For an answer, correct the rolls or start a new die."
 
@@ -206,13 +207,15 @@ class Answer:
         return self.headline, self.reason[0].upper() + self.reason[1:] if self.judged.n else ""
 
 
-def summary(answers: Sequence[Answer]) -> str:
-    """Return a sentence on several dice, which counts their headlines."""
+def summary(answers: Sequence[Answer], names: Sequence[str]) -> str:
+    """Return a sentence on several dice, which counts their headlines and names a few biased ones."""
 
     def are(number: int) -> str:
         return f"{number:,} {'is' if number == 1 else 'are'}" if number else "none is"
 
-    biased = sum(one.judged.shows_bias for one in answers)
-    sentence = f"Of {counted(len(answers), 'die', 'dice')}, {are(biased)} shown to be biased."
+    biased = [name for name, one in zip(names, answers, strict=True) if one.judged.shows_bias]
+    few = [printable(abridged(name, _LONGEST_NAME)) for name in biased if len(biased) <= _MOST_NAMED]
+    which = f": {listed(few)}" if few else ""
+    sentence = f"Of {counted(len(answers), 'die', 'dice')}, {are(len(biased))} shown to be biased{which}."
     clear = sum(one.is_all_clear for one in answers)
     return f"{sentence} Biased or not, {are(clear)} close enough for play." if clear else sentence

@@ -116,8 +116,9 @@ def test_nothing_contradicts_the_headline(judged):
     clears = headline.startswith(("Fine", "Biased, but"))
     charts = [rolled_chart(judged, ""), face_chart(judged, ""), play_chart(InPlay(judged), "")]
     assert {chart.caption for chart in charts} == {answer.text}
-    assert (answer.cells[0], "1 is shown to be biased" in summary([answer])) == (headline, accuses)
-    assert (answer.progress == 1) == ("close enough" in summary([answer])) == clears
+    sentence = summary([answer], ["Red"])
+    assert (answer.cells[0], "1 is shown to be biased: Red." in sentence) == (headline, accuses)
+    assert (answer.progress == 1) == ("close enough" in sentence) == clears
     assert ("No more rolls" in answer.outlook) == clears
     assert not clears or judged.play_bound <= 0.05
     assert "Undecided" not in answer.value_by_value

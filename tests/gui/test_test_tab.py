@@ -85,7 +85,7 @@ def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, 
         pytest.approx(3932 / 20_000, abs=1e-3),
         20_000,
     )
-    assert "Each likely share is good to about" in notices(window)
+    assert "The likely shares are estimates" in notices(window)
     assert not (home / "logbook.sqlite").exists()
 
 
@@ -462,7 +462,7 @@ def test_a_class_in_one_table_and_one_dot_plot(launch):
     table, rows = table_of_dice(window)
     assert [row[0] for row in rows] == ["Table 1", "Table 2", "Table 3", "Table 10", "Worn"]
     assert rows[-1][1:] == ["2,300", "Favours the 20", "In 2,300 rolls, 20 comes up 248% too often"]
-    assert answer_of(window) == "Of 5 dice, 1 is shown to be biased."
+    assert answer_of(window) == "Of 5 dice, 1 is shown to be biased: Worn."
     click_at(table.viewport(), table.visualRect(table.model().index(2, 0)).center())
     assert control(window, "Logbook").currentText() == "Table 3"
     plotted = control(window, "4 d6, with 60 rolls each").view.figure.table()

@@ -87,7 +87,7 @@ def _judging_all(
     aside = "Among many dice some look odd by chance, and this allows for that." if judged[1:] else ""
     if not listings:
         aside = "These are published examples. Your own dice will take their place."
-    yield _AllDice(rows, summary(answers), aside, read)
+    yield _AllDice(rows, summary(answers, [one.die.name for one in records.values()]), aside, read)
 
 
 class _Rows(QAbstractTableModel):
