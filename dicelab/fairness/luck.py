@@ -129,7 +129,7 @@ class LuckTable:
         elif first.is_more_than_luck:
             verdict = f"The rolls of {_named(first)} are more than luck ({first.answer[5:]})."
         else:
-            verdict = f"{'Among so many, that' if others else 'That'} may be just luck."
+            verdict = "That may be just luck."
         if biased := [_named(player) for player in others if player.is_more_than_luck]:
             too = " too" if first.is_more_than_luck else ""
             verdict += f" The rolls of {listed(biased, most=_MOST_NAMED)} are more than luck{too}."

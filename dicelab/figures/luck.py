@@ -31,6 +31,13 @@ _LEAST_NAME_WIDTH, _LEAST_BAR_WIDTH = 90, 50
 _WIDTH, _DPI, _HEADING_HEIGHT, _LEAST_HEIGHT = 1520, 192, 130, 320
 # Bars are drawn to this scale at least, so that ordinary luck looks ordinary.
 _USUAL_REACH = 4.0
+# About 19 in 20 players with fair dice are within so many standard errors.
+_USUAL_LUCK = 2.0
+_KEYS = (
+    "← Unlucky · Grey is usual for fair dice · Lucky →",
+    "← Unlucky · Grey is usual · Lucky →",
+    "Grey: usual luck",
+)
 _MEAN_COLUMN, _ANSWER_COLUMN = 2, 5
 
 
@@ -116,7 +123,7 @@ class LuckPicture:
 
         write_row(0, self.luck.headings, palette.muted, SMALL)
         if bars.width() > 0:
-            write(painter, cell(bars, 0), "Luck", palette.muted, font(SMALL), CENTRE)
+            _paint_key(painter, cell(bars, 0), palette)
         for line, index in enumerate(shown, start=1):
             whole = cell(box, line)
             painter.setPen(pen(palette.line if line == 1 else palette.grid))
@@ -131,8 +138,16 @@ class LuckPicture:
                 _paint_bar(painter, cell(bars, line), players[index], reach, palette)
 
 
+def _paint_key(painter: QPainter, box: QRectF, palette: Palette) -> None:
+    fitting = (key for key in _KEYS if text_width(key, font(SMALL)) <= box.width())
+    write(painter, box, next(fitting, "Luck"), palette.muted, font(SMALL), CENTRE)
+
+
 def _paint_bar(painter: QPainter, box: QRectF, player: PlayerLuck, reach: float, palette: Palette) -> None:
     middle, length = box.center().x(), player.luck / reach * box.width() / 2
+    usual = _USUAL_LUCK / reach * box.width() / 2
+    fill_with(painter, palette.grid)
+    painter.drawRect(QRectF(middle - usual, box.top(), 2 * usual, box.height()))
     fill_with(painter, palette.contrast if length < 0 else palette.accent)
     painter.drawRect(QRectF(middle, box.top() + box.height() / 4, length, box.height() / 2).normalized())
     painter.setPen(pen(palette.muted, dashed=True))

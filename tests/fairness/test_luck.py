@@ -33,7 +33,7 @@ def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     assert [player.name for player in table.players] == ["Red", "Green", "Blue"]
     assert table.headline == (
         "Of those with 10 rolls or more, Red is the unluckiest, with a mean of 6.00 in 10 rolls. "
-        "Among so many, that may be just luck."
+        "That may be just luck."
     )
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook
 from tests.fairness.test_luck import log_of, tilted
@@ -54,3 +55,22 @@ def test_a_log_that_is_largely_unread_asks_first(launch, qtbot, tmp_path):
         click(dialog, "Cancel")
 
     dropping(launch(), tmp_path / "chat.html", page, answer)
+
+
+def test_the_exported_table_has_a_short_file_name(launch, qtbot, tmp_path):
+    def check_name(dialog):
+        assert dialog.findChild(QLineEdit, "fileNameEdit").text() == "luck-with-the-d20.png"
+        dialog.reject()
+
+    def save(dialog):
+        with answering(check_name):
+            click(dialog, "Save")
+        dialog.reject()
+
+    def answer(dialog):
+        account(qtbot, dialog)
+        with answering(save):
+            click(dialog, "Export Luck with the d20")
+        click(dialog, "Cancel")
+
+    dropping(launch(), tmp_path / "chat.html", log_of({"Red": [3, 9], "Green": [12]}), answer)

@@ -16,6 +16,7 @@ from dicelab.figures.charts.chart import Chart
 from dicelab.figures.die.tray import Tray
 from dicelab.figures.drawing import Figure
 from dicelab.figures.export import save_figure, to_image
+from dicelab.figures.luck import LuckPicture
 from dicelab.figures.page import SLIDE_PAGE, WORKSHEET_PAGE, Page
 from dicelab.figures.questions import without_answer
 from dicelab.gui.jobs import Job
@@ -384,6 +385,8 @@ class ExportDialog(QDialog):
         ending = self._format.currentData()
         figure = self._unworded
         name = figure.table_title if isinstance(figure, Tray) and ending == "csv" else self._title.text()
+        if isinstance(figure, LuckPicture) and name == figure.title:
+            name = f"Luck with the d{figure.luck.sides}"
         path = ask_where_to_save(self, self._workbench, "Export", name, {ending: FORMATS[ending], **FORMATS})
         if path is None:
             return
