@@ -131,13 +131,24 @@ class Answer:
         return f"{self.headline}: {self.reason}."
 
     @property
+    def _worst_check_so_far(self) -> str:
+        """Return the number that a tilted die has reached most unlike a fair one."""
+        judged = self.judged
+        seen, fair = (
+            np.cumsum(shares[::-1])[::-1] for shares in (np.divide(judged.counts, judged.n), judged.shares)
+        )
+        at = int(np.argmax(fair - seen if judged.tendency == "low" else seen - fair))
+        reached = f"{judged.marks[at]} or more in {seen[at]:.0%} of its rolls"
+        return f"So far it has shown {reached}, where a fair die gives {fair[at]:.0%}."
+
+    @property
     def limit(self) -> str:
         """Return how far off the die can be in play, once that is narrow enough to be worth saying."""
         judged = self.judged
         if self.outcome is Outcome.NOT_INDEPENDENT:
             return "So the counts say nothing sure about the die. Were rolls copied, or dice mixed?"
         if judged.play_bound > _WIDEST_WORTH_SAYING:
-            return ""
+            return self._worst_check_so_far if self.outcome is Outcome.TILTED else ""
         if not judged.has_scale:
             bound = float(np.abs(judged.intervals - judged.shares).max())
             return f"The chance of each side is within {_points(bound)} of fair."

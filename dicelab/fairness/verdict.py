@@ -373,7 +373,7 @@ class Judgement:
         most = rounded_up(self.bound + 1)
         if most * self.shares.max() >= 0.9:
             return "hardly anything is ruled out yet"
-        return f"no value comes up over {approximate(most, 2)} times its share"
+        return f"no value's true chance is over {approximate(most, 2)} times its share"
 
     @property
     def bias_text(self) -> str:

@@ -175,7 +175,7 @@ def narrowing_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
     y = Axis(
         "Off its share by",
         0,
-        max(min(5 * progress.bound[-1], 1.0), 1.3 * progress.bound[-1], 1.3 * judged.tolerance),
+        max(min(5 * progress.bound[-1], 1.0), 2.5 * progress.bound[-1], 1.3 * judged.tolerance),
         Scale.SHARE,
     )
     line, level = (

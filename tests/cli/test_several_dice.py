@@ -122,6 +122,11 @@ def test_rolls_that_were_each_written_twice_get_no_plain_answer(run):
     assert "Not independent throws" in run("log list").out
 
 
+def test_a_tilt_is_put_in_terms_of_play_before_any_bound_is_narrow(run):
+    Path("low.csv").write_text("face,count\n" + "".join(f"{n},{9 if n <= 10 else 3}\n" for n in range(1, 21)))
+    assert "shown 11 or more in 25% of its rolls, where a fair die gives 50%" in run("test low.csv").out
+
+
 def test_a_die_that_rolls_low_is_told_so_everywhere(run):
     write_rolls("low.csv", roll(get_die("d20").with_weights(range(26, 6, -1)), 300, seed=1).rolls)
     printed = run("test low.csv --report low.pdf --json").json
