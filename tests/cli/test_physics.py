@@ -1,8 +1,13 @@
+import random
 from pathlib import Path
 
 import pytest
 
 from dicelab import get_die, reshaped, throw
+
+
+def shuffled(rolls):
+    return " ".join(random.Random(1).sample(rolls, len(rolls)))
 
 
 def test_throw(run):
@@ -12,7 +17,7 @@ def test_throw(run):
         (4, [0, 0, -1]),
         (5, [0, 0, 1]),
     ]
-    Path("rolls.txt").write_text("1 2 3 " * 50)
+    Path("rolls.txt").write_text(shuffled("123" * 50))
     assert run("test rolls.txt --die d5.json --json").json["prediction"]["verdict"] == "biased"
     assert len(run("throw coin -n 20 --json").json["faces"]) == 3
     assert "Gibbs" in run("throw d6 -n 100 --load 0,0,0.1 --engraved --bounce 0.1").out
@@ -24,7 +29,7 @@ def test_commands_go_by_the_odds_of_the_shape(run):
     printed = run(f"roll {pencil} -n 500").out
     assert ("predicted probability" in printed, "by hand" in printed) == (True, False)
     assert "mean 3," in run(f"odds die --die {pencil}").out
-    Path("rolls.txt").write_text("1 3 5 2 4 4 2 5 3 1 " * 30)
+    Path("rolls.txt").write_text(shuffled("12345" * 60))
     judged = run(f"test rolls.txt --die {pencil} --json").json
     assert (judged["verdict"], judged["prediction"]["verdict"] == "biased") == ("biased", False)
 
