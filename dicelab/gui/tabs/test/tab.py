@@ -148,8 +148,9 @@ class VerdictTab(Tab):
             ),
             button("Paste…", "Read rolls from the clipboard (Ctrl+V)", self._paste),
         )
+        # The rows stand on the bottom edge, so the one that comes and goes is on top.
         rows = column(
-            *(row(*((control, 1) for control in pair)) for pair in (sources, self._own)), spacing=TIGHT + 2
+            *(row(*((control, 1) for control in pair)) for pair in (self._own, sources)), spacing=TIGHT + 2
         )
         entering = card((self._pad, 1), (self._invitation, 1), rows)
 
