@@ -233,13 +233,21 @@ class RollReader:
 
     def holds_several(self) -> bool:
         """Return whether the file is a tabletop's log, or plainly has more than one die."""
+        return isinstance(self._refusal(Choices()), SeveralDiceError) or self.log is not None
+
+    def rules_out(self, die: Die) -> bool:
+        """Return whether the file is refused as rolls of this die, for a cause that lies in the die."""
+        refusal = self._refusal(Choices(die))
+        if refusal is None or isinstance(refusal, UnclearError):
+            return False
+        return str(refusal) != str(self._refusal(Choices()))
+
+    def _refusal(self, choices: Choices) -> DiceError | None:
         try:
-            self.read(Choices())
-        except SeveralDiceError:
-            return True
-        except DiceError:
-            pass
-        return self.log is not None
+            self.read(choices)
+        except DiceError as error:
+            return error
+        return None
 
     def _lots_of_sheet(self, sheet: str, choices: Choices) -> list[Found]:
         with about(sheet):

@@ -1,9 +1,10 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook, Record, get_die, roll
 from tests.gui.user import answering, click, control, notices, pick, press, texts, wait_until
+from tests.importing.tabletop.worlds import message, write_world
 
 ROLLS = roll("d6", 40, seed=1).rolls.tolist()
 
@@ -86,3 +87,47 @@ def test_the_rolls_of_a_smaller_die_do_not_just_join_the_die_in_hand(launch, tmp
 
     import_file(window, tmp_path / "red.txt", keep_apart)
     assert [(log.record.die.sides, log.record.n) for log in Logbook().logs()] == [(20, 2), (6, 40)]
+
+
+def add(dialog):
+    wait_until(control(dialog, "Add").isEnabled)
+    click(dialog, "Add")
+
+
+def test_a_file_does_not_join_the_die_of_a_chat(launch, tmp_path):
+    window = launch(tab="Test")
+    import_file(window, write_world(tmp_path / "w", log=[message(0, 4), message(1, 20)]) / "world.json", add)
+    (tmp_path / "mine.txt").write_text("\n".join(map(str, roll("d20", 200, seed=1).rolls)))
+    import_file(window, tmp_path / "mine.txt", add)
+    assert {log.name: log.record.n for log in Logbook().logs()} == {"Foundry d20": 2, "mine": 200}
+
+
+def test_rolls_that_do_not_fit_the_die_in_hand_open_on_a_new_die(launch, tmp_path):
+    Logbook().add_by_name("Blue", Record("d4", [1, 4]))
+    (tmp_path / "red.txt").write_text("\n".join(map(str, ROLLS)))
+    import_file(launch(tab="Test"), tmp_path / "red.txt", add)
+    assert {log.name: log.record.n for log in Logbook().logs()} == {"Blue": 2, "red": 40}
+
+
+def test_rare_slips_keep_the_die_in_hand_and_one_click_leaves_them_out(launch, tmp_path):
+    Logbook().add_by_name("Blue", Record("d6", [1, 4]))
+    rolls = " ".join(map(str, roll("d6", 300, seed=2).rolls))
+    (tmp_path / "more.txt").write_text(f"{rolls} 0 0")
+
+    def leave_out(dialog):
+        wait_until(lambda: "which a d6 cannot show" in notices(dialog))
+        assert notices(dialog).count("holds “0”") == 1
+        click(dialog, "Leave out 2 impossible rolls")
+        add(dialog)
+
+    import_file(launch(tab="Test"), tmp_path / "more.txt", leave_out)
+    assert Logbook().read("Blue").record.n == 302
+
+
+def test_the_import_button_stays_in_place_after_the_first_import(launch, tmp_path):
+    window = launch(tab="Test")
+    before = control(window, "Import").mapTo(window, QPoint())
+    (tmp_path / "red.txt").write_text("\n".join(map(str, ROLLS)))
+    import_file(window, tmp_path / "red.txt", add)
+    wait_until(control(window, "Tally").isVisible)
+    assert control(window, "Import").mapTo(window, QPoint()) == before

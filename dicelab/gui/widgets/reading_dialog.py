@@ -172,6 +172,8 @@ class ReadingDialog(FormDialog):
             self._die.setEditText(value)
         elif choice == "skip_text":
             self._skip.click()
+        elif choice == "skip_impossible":
+            self._impossible.click()
         else:
             box = self._layout if choice == "layout" else self._column
             _offer(box, {value: value})

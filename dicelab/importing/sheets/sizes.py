@@ -134,9 +134,10 @@ def _which_die(cells: Cells, weights: Ints | None, doubtful: Ints) -> UnclearErr
     return UnclearError(cause, option, readings)
 
 
-def _entries_in_words(cells: Cells, most: int = 8) -> str:
-    """Return words such as `line 3 holds “0” and line 9 holds “21”`."""
-    named = [f"{cells.place(at).lower()} holds {quoted(cells.text(at))}" for at in range(len(cells))[:most]]
+def _entries_in_words(cells: Cells, most: int = 8, skipped: int = 0) -> str:
+    """Return words such as `line 3 holds “0” and line 9 holds “21”`, in which nothing is said twice."""
+    said = [f"{cells.place(at).lower()} holds {quoted(cells.text(at))}" for at in range(len(cells))[:most]]
+    named = list(dict.fromkeys(said))[skipped:]
     return listed([*named, f"{len(cells) - most:,} more"] if len(cells) > most else named, most=most + 1)
 
 
@@ -171,11 +172,14 @@ def _guess_die(cells: Cells, weights: Ints | None, stated: int | None, notes: li
     return standard_die(f"d{sides}")
 
 
-def _impossible(cells: Cells, die: Die) -> FileError:
-    more = f" Also, {_entries_in_words(cells[1:])}." if len(cells) > 1 else ""
-    return FileError(
-        f"{cells.place(0)} holds {quoted(cells.text(0))}, which a d{die.sides} cannot show.{more}"
-    )
+def _impossible(cells: Cells, die: Die, is_rare: bool) -> FileError:
+    cause = f"{cells.place(0)} holds {quoted(cells.text(0))}, which a d{die.sides} cannot show."
+    if others := _entries_in_words(cells, most=9, skipped=1):
+        cause += f" Also, {others}."
+    if not is_rare:
+        return FileError(cause)
+    readings = {f"Leave out {counted(len(cells), 'impossible roll')}": ("skip_impossible", "")}
+    return UnclearError(cause, "--skip-impossible, or mend the file", readings)
 
 
 def _is_from_zero(numbers: Ints, die: Die) -> bool:
@@ -206,7 +210,7 @@ def _fit_faces(cells: Cells, weights: Ints | None, die: Die, choices: Choices, n
         wrong = cells[~is_possible[inverse]]
         is_rare = weights is None and len(wrong) < _MOST_IMPOSSIBLE_SHARE * len(cells)
         if not (choices.skip_impossible and is_rare):
-            raise _impossible(wrong, die)
+            raise _impossible(wrong, die, is_rare)
         notes.append(f"Left out {counted(len(wrong), 'impossible roll')}: {_entries_in_words(wrong)}.")
         inverse, counts = inverse[is_possible[inverse]], counts * is_possible
     below = np.searchsorted(values, meant[counts > 0].max()) + 1 if counts.any() else die.sides

@@ -51,6 +51,11 @@ class _Several(NamedTuple):
     luck: LuckTable | None
 
 
+class _Kind(NamedTuple):
+    holds_several: bool
+    suits_die_in_hand: bool
+
+
 class _LuckPanel(QWidget):
     """The panel shows a log's table of luck under its headline."""
 
@@ -77,6 +82,14 @@ class _LuckPanel(QWidget):
         if isinstance(shown := self._view.shown, LuckPicture):
             rows = (shown.luck.headings, *shown.texts)
             self._view.setAccessibleDescription("\n".join(", ".join(cells) for cells in rows))
+
+
+def _kind_of(reader: RollReader, in_hand: Log | None) -> _Kind:
+    holds_several = reader.holds_several()
+    # Only a chat's rolls have keys, and a file's rolls are not those of a tabletop's die.
+    if holds_several or in_hand is None or any(entry.roll_keys for entry in in_hand.counted):
+        return _Kind(holds_several, False)
+    return _Kind(False, not reader.rules_out(in_hand.record.die))
 
 
 def _one_or_several(
@@ -159,20 +172,20 @@ class ImportDialog(ReadingDialog):
 
     def work(self, choices: Choices) -> Callable[[], object]:
         if not self._is_known:
-            return self._reader.holds_several
+            return partial(_kind_of, self._reader, self._log)
         if log := self._known_log:
             return lambda: delivery_to(log, self._reader.read(choices), self._source)
         prefix, tolerance = self._name.text(), self._logbook.tolerance
         return partial(_one_or_several, self._reader, choices, prefix, self._source, tolerance)
 
-    def _take_kind(self, holds_several: bool) -> None:
+    def _take_kind(self, kind: _Kind) -> None:
         """Choose where the rolls go. Several dice, or a chat's, are seldom meant for the die in hand."""
         self._is_known = True
-        if holds_several:
+        if not kind.suits_die_in_hand:
             self._target.setCurrentIndex(self._target.count() - 1)
-            if self._reader.columns and self._column.findData(ALL_COLUMNS) < 0:
-                # Ahead of the names, of which a class has more than the list shows.
-                self._column.addItem("All, pooled", ALL_COLUMNS)
+        if kind.holds_several and self._reader.columns and self._column.findData(ALL_COLUMNS) < 0:
+            # Ahead of the names, of which a class has more than the list shows.
+            self._column.addItem("All, pooled", ALL_COLUMNS)
         if log := self._reader.log:
             # A longer copy may have another file's name, and must still find the same dice.
             self._name.setText(next((name for name in _PROGRAMS if name in log.program), "Chat"))
@@ -181,7 +194,7 @@ class ImportDialog(ReadingDialog):
 
     def take(self, found: Any) -> None:
         self._several = found if isinstance(found, _Several) else None
-        if isinstance(found, bool):
+        if isinstance(found, _Kind):
             self._take_kind(found)
             return
         if self._several:
