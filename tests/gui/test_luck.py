@@ -1,11 +1,12 @@
 import numpy as np
+import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook
 from tests.fairness.test_luck import log_of, tilted
 from tests.gui.test_test_tab import account, drop
-from tests.gui.user import answering, click, control, notices, open_tab
+from tests.gui.user import answering, click, control, notices, open_tab, pick
 from tests.importing.tabletop.samples import archive, drawn, said
 
 
@@ -74,3 +75,29 @@ def test_the_exported_table_has_a_short_file_name(launch, qtbot, tmp_path):
         click(dialog, "Cancel")
 
     dropping(launch(), tmp_path / "chat.html", log_of({"Red": [3, 9], "Green": [12]}), answer)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "dice"),
+    [
+        ({}, {}, {"Roll20 d20, Red": 3, "Roll20 d20, Green": 1}),
+        ({"Player": "Everyone"}, {}, {"Roll20 d20": 4}),
+        ({}, {"Add to": "Roll20 d20, Red"}, {"Roll20 d20, Red": 4, "Roll20 d20, Green": 1}),
+    ],
+)
+def test_a_group_is_added_apart_and_a_longer_log_follows(launch, qtbot, tmp_path, first, then, dice):
+    window = launch()
+    thrown = (("Red", 3), ("Green", 12), ("Red", 9), ("Red", 5))
+    rolls = [said(drawn("d20", ["d20", value]), by=who) for who, value in thrown]
+    for length, picks in ((3, first), (4, then)):
+
+        def answer(dialog, picks=picks):
+            account(qtbot, dialog)
+            assert control(dialog, "Table of luck").isVisible()
+            for name, text in picks.items():
+                pick(control(dialog, name), text)
+                account(qtbot, dialog)
+            click(dialog, "Add")
+
+        dropping(window, tmp_path / "chat.html", archive(*rolls[:length]), answer)
+    assert {log.name: log.record.n for log in Logbook().logs()} == dice

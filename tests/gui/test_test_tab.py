@@ -204,6 +204,8 @@ def test_a_chat_log_comes_in_as_several_dice_and_again_as_only_its_new_rolls(
         path.write_text(saved_page({f"-M{at}": message for at, message in enumerate(messages[:length])}))
 
         def answer(dialog, new=new):
+            assert "of 3 dice" in account(qtbot, dialog)
+            pick(control(dialog, "Player"), "Everyone")
             assert account(qtbot, dialog).endswith("rolls of 2 dice from a saved Roll20 page.")
             pick(control(dialog, "Player"), "Each player apart")
             assert "of 3 dice" in account(qtbot, dialog)

@@ -35,11 +35,13 @@ from dicelab.gui.workbench import Workbench
 from dicelab.importing.deliveries import Delivery, deliver, delivery_to, planned, sign_of_another_die
 from dicelab.importing.rolls import RollReader
 from dicelab.importing.sheets.choices import ALL_COLUMNS, Choices, Imported, SeveralDiceError
+from dicelab.importing.tabletop.log import TabletopLog
 from dicelab.store.logbook.book import Logbook
 from dicelab.store.logbook.entries import Log
 
 _HEADINGS = ("Die", "Rolls", "Answer", "New")
-_MOST_ROWS = 400
+_MOST_ROWS, _LARGEST_GROUP = 400, 12
+_APART = "Each player apart"
 _LOG_SIZE = (1100, 640)
 _VIEWS = {"Luck": "Who rolled worst and best", "Dice to add": "The answer for each die, and what is new"}
 _PROGRAMS = ("Roll20", "Foundry", "Avrae")
@@ -92,6 +94,15 @@ def _kind_of(reader: RollReader, in_hand: Log | None) -> _Kind:
     return _Kind(False, not reader.rules_out(in_hand.record.die))
 
 
+def _goes_by_player(log: TabletopLog, prefix: str) -> bool:
+    """Return whether the log is a group's, names who made every roll, and was not added pooled before."""
+    return (
+        1 < len(log.players) <= _LARGEST_GROUP
+        and log.rolls() == sum(log.record(size, name).n for name in log.players for size in log.sizes(name))
+        and not any(Logbook().find(f"{prefix} d{size}") for size in log.sizes())
+    )
+
+
 def _one_or_several(
     reader: RollReader, choices: Choices, prefix: str, source: str, tolerance: float
 ) -> Imported | _Several:
@@ -125,7 +136,7 @@ class ImportDialog(ReadingDialog):
         self.added: list[Log] = []
         self._target = shrinkable(described(QComboBox(), "Add to", "The die in hand, or new ones"))
         self._target.addItems([*([displayed(logbook.log.name)] if logbook.log else []), "A new die"])
-        self._target.activated.connect(self.read)
+        self._target.activated.connect(self._take_target)
         self._name = name_box(path.stem[: limits.MAX_NAME_LENGTH] if path else "")
         self._name.textEdited.connect(self._take_name)
         for position, control in enumerate((self._target, self._name)):
@@ -156,6 +167,11 @@ class ImportDialog(ReadingDialog):
     @property
     def _known_log(self) -> Log | None:
         return self._log if self._target.currentIndex() == 0 else None
+
+    def _take_target(self) -> None:
+        if self._known_log and self._player.currentText() == _APART:
+            self._player.setCurrentIndex(0)
+        self.read()
 
     def _take_name(self, name: str) -> None:
         if self._several:
@@ -190,6 +206,8 @@ class ImportDialog(ReadingDialog):
             # A longer copy may have another file's name, and must still find the same dice.
             self._name.setText(next((name for name in _PROGRAMS if name in log.program), "Chat"))
             self.resize(*_LOG_SIZE)
+            if _goes_by_player(log, self._name.text()):
+                self._player.setCurrentText(_APART)
         self.read()
 
     def take(self, found: Any) -> None:
