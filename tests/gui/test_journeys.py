@@ -227,7 +227,7 @@ def test_a_maker_tunes_prints_and_tests_a_d7(launch, picture, tmp_path):
 
     with answering(add):
         click(window, "Paste")
-    wait_for_finding(window, "less than a +1")
+    wait_for_finding(window, "Fine for play")
     open_tab(window, "Faces")
     choose_die(window, "prism:length=8")
     wait_for_jobs(window)
