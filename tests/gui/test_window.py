@@ -164,7 +164,8 @@ def test_a_job_drops_stale_results_and_reports_refusals(launch, qtbot):
 
 
 def is_clipped(widget):
-    if isinstance(widget, QLabel) and widget.wordWrap():
+    wraps = widget.wordWrap() if isinstance(widget, QLabel) else widget.hasHeightForWidth()
+    if wraps:
         return widget.heightForWidth(widget.width()) > widget.height()
     return widget.sizeHint().width() > widget.width() or widget.sizeHint().height() > widget.height()
 
