@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicelab.core.text import abridged, approximate, counted, listed, printable
+from dicelab.fairness.play import InPlay
 from dicelab.fairness.verdict import Judgement, Verdict, rolls_to_play_bound, rounded_up
 
 # A +1 on a d20 is the least that games trouble to give.
@@ -133,12 +134,10 @@ class Answer:
     @property
     def _worst_check_so_far(self) -> str:
         """Return the number that a tilted die has reached most unlike a fair one."""
-        judged = self.judged
-        seen, fair = (
-            np.cumsum(shares[::-1])[::-1] for shares in (np.divide(judged.counts, judged.n), judged.shares)
-        )
+        judged, play = self.judged, InPlay(self.judged)
+        seen, fair = play.seen, play.fair
         at = int(np.argmax(fair - seen if judged.tendency == "low" else seen - fair))
-        reached = f"{judged.marks[at]} or more in {seen[at]:.0%} of its rolls"
+        reached = f"{judged.marks[at + 1]} or more in {seen[at]:.0%} of its rolls"
         return f"So far it has shown {reached}, where a fair die gives {fair[at]:.0%}."
 
     @property
