@@ -26,6 +26,11 @@ class Outcomes(NamedTuple):
     marks: tuple[str, ...]
     places: tuple[NDArray[np.int64], NDArray[np.int64]]
 
+    @property
+    def is_shared(self) -> NDArray[np.bool_]:
+        """Return, for each value of the first die, whether the second can give it too."""
+        return np.isin(*self.places)
+
     def spread_out(self, side: int, amounts: ArrayLike) -> Floats:
         """Return one die's amounts for every outcome, with 0 for those that it cannot give."""
         spread = np.zeros(len(self.values))
@@ -88,7 +93,7 @@ def most_shifted_value(series: RollSeries) -> int:
     values, chances, others = np.array(series.values), series.probabilities, series.fair_probabilities
     if series.versus:
         outcomes = outcomes_of(series, series.versus)
-        if (is_shared := np.isin(*outcomes.places)).any():
+        if (is_shared := outcomes.is_shared).any():
             others = outcomes.spread_out(1, series.versus.probabilities)[outcomes.places[0]]
             values, chances, others = values[is_shared], chances[is_shared], others[is_shared]
     shift = np.round(chances - others, 12)
@@ -103,9 +108,9 @@ def standing_out(series: RollSeries, held: int) -> int:
     """
     counts, others = np.array(series.counts, float), series.n * series.fair_probabilities
     variance = others * (1 - series.fair_probabilities)
-    if series.versus and np.isin(*(outcomes := outcomes_of(series, series.versus)).places).any():
+    if series.versus and (outcomes := outcomes_of(series, series.versus)).is_shared.any():
         beside = outcomes.spread_out(1, series.versus.counts)[outcomes.places[0]]
-        others = np.where(np.isin(*outcomes.places), beside, counts)
+        others = np.where(outcomes.is_shared, beside, counts)
         variance = counts + others
     # The added 1 keeps a single rare sum from standing out. Of a coin's two sides, the commoner wins.
     away = np.abs(counts - others + 1e-6) / np.sqrt(variance + 1)
@@ -144,7 +149,7 @@ def followed_in(series: RollSeries, value: int | None) -> list[Followed]:
     if series.versus is None:
         return [Followed(series, value, series.marks[series.values.index(value)])]
     outcomes = outcomes_of(series, series.versus)
-    place, overlap = outcomes.values.index(value), np.isin(*outcomes.places).any()
+    place, overlap = outcomes.values.index(value), outcomes.is_shared.any()
     followed = []
     for one, places in zip(series.each, outcomes.places, strict=True):
         if place in places:
