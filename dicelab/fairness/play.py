@@ -51,13 +51,17 @@ def table_effects(judgement: Judgement, target: int | None = None) -> list[Effec
     target = limits.whole_number("The target", target, -limits.MAX_RESULT, limits.MAX_RESULT)
     low, high = judgement.mean_interval.tolist()
     effects = [Effect("Mean", judgement.mean, low, high, judgement.fair_mean, False)]
-    events = {f"{target} or more": values >= target} if lowest < target < highest else {}
-    events |= {f"Natural {value}": values == value for value in (highest, lowest)}
-    for name, included in events.items():
-        hits, share = np.asarray(counts @ included), np.asarray(shares @ included)
+    if lowest < target < highest:
+        hits, share = (np.asarray(amounts @ (values >= target)) for amounts in (counts, shares))
         ends = evidence.chance_intervals(hits, np.asarray(counts.sum()), share)
         low, high = judgement.allowing_fair(ends, share).tolist()
-        effects.append(Effect(name, float(hits) / judgement.n, low, high, float(share)))
+        effects.append(Effect(f"{target} or more", float(hits) / judgement.n, low, high, float(share)))
+    # Players speak of a natural roll only on a d20.
+    word = "Natural" if judgement.values == tuple(range(1, 21)) else "Exactly"
+    for face in (-1, 0):
+        seen = judgement.counts[face] / judgement.n
+        low, high = judgement.intervals[:, face].tolist()
+        effects.append(Effect(f"{word} {judgement.marks[face]}", seen, low, high, float(shares[face])))
     return effects
 
 
@@ -118,24 +122,3 @@ class InPlay:
         values, shares = self.judged.values, self.judged.shares
         is_even = len(values) > 2 and values[-1] - values[0] == len(values) - 1 and np.ptp(shares) < 1e-12
         return 1 / len(values) if is_even else None
-
-
-def how_sure(judged: Judgement) -> str:
-    """Return in words how far the likely shares can be trusted."""
-    if not judged.n or judged.objection:
-        return ""
-    if judged.tendency:
-        return (
-            f"The likely shares are estimates from the whole die's lean to {judged.tendency} values as well "
-            "as each count, so a value's share can be far from how often it came up."
-        )
-    seen = np.abs(np.array(judged.counts) / judged.n - judged.shares).sum()
-    kept = min(np.abs(judged.likely_shares - judged.shares).sum() / seen, 1) if seen > 1e-12 else 0
-    if kept > 0.95:
-        chance = "Hardly any of the unevenness is likely to be chance"
-    elif judged.shows_bias and kept < 0.5:
-        chance = "Some of the unevenness is real. The rest is likely chance, and is left out"
-    else:
-        part = "Nearly all" if kept < 0.15 else f"About {percent(round(1 - kept, 2))}"
-        chance = f"{part} of the unevenness is likely chance, and is left out"
-    return f"{chance}. The likely shares are estimates."

@@ -24,7 +24,6 @@ from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, check_one_count
 _CHECKPOINTS = 160
 _COUNTED_AT_ONCE = 1 << 20
 _FEWEST_DICE = 3
-_MOST_UNEVEN = 0.2
 
 
 def _count(rolls: Indices, sides: int) -> NDArray[np.int64]:
@@ -157,7 +156,7 @@ def judged_together(records: Sequence[Record], tolerance: float = USUAL_TOLERANC
 
 
 class ClassOfDice(NamedTuple):
-    """Like dice as `groups`, whose rows go with `names`. `remark` tells of dice scaled or left out."""
+    """Like dice as `groups`, whose rows go with `names`. `remark` tells of dice left out."""
 
     groups: Groups
     names: tuple[str, ...]
@@ -186,17 +185,13 @@ def whole_class(die: Die, records: Sequence[Record]) -> ClassOfDice | None:
 
 
 def class_of(like: Record, records: Sequence[Record]) -> ClassOfDice | None:
-    """Group the records that have the values of `like`, if enough of them have about as many rolls."""
+    """Group the records that have the values of `like`, if enough of them have the same number of rolls."""
     alike = _records_like(like.die, records)
-    size = statistics.median_low([one.n for one in alike] or [0])
-    members = [one for one in alike if abs(one.n - size) <= _MOST_UNEVEN * size]
+    size = max(statistics.multimode(one.n for one in alike), default=0)
+    members = [one for one in alike if one.n == size]
     if len(members) < _FEWEST_DICE:
         return None
-    counts = np.array([np.round(np.array(one.counts) * (size / one.n)) for one in members], dtype=np.int64)
-    remarks = []
-    if scaled := sum(one.n != size for one in members):
-        remarks.append(f"The counts of {counted(scaled, 'die', 'dice')} are scaled to {size:,} rolls.")
-    if others := len(alike) - len(members):
-        remarks.append(f"Left out, for far more or fewer rolls: {counted(others, 'die', 'dice')}.")
-    names = tuple(one.die.name for one in members)
-    return ClassOfDice(_as_groups(like.die, counts, size), names, " ".join(remarks))
+    others = len(alike) - len(members)
+    remark = f"Left out, for more or fewer rolls: {counted(others, 'die', 'dice')}." if others else ""
+    groups = _as_groups(like.die, np.array([one.counts for one in members]), size)
+    return ClassOfDice(groups, tuple(one.die.name for one in members), remark)

@@ -202,9 +202,13 @@ class Judgement:
 
     @cached_property
     def intervals(self) -> Floats:
-        """Return the lowest and the highest probability not ruled out for each value, (2, k)."""
+        """Return the lowest and the highest probability not ruled out for each value, (2, k).
+
+        Only the interval of a value that is shown to be off may leave out its fair share.
+        """
         ends = evidence.chance_intervals(self._counts, np.asarray(float(self.n)), self.shares)
-        return self.allowing_fair(ends, self.shares)
+        widened = np.stack([np.minimum(ends[0], self.shares), np.maximum(ends[1], self.shares)])
+        return np.where(np.isin(self.values, self.culprits), ends, widened)
 
     def allowing_fair(self, ends: Floats, fair: Floats | float) -> Floats:
         """Return intervals, (2, ...), widened to hold what is `fair` unless the die is shown to be biased.

@@ -1,14 +1,14 @@
 """A die's weights, or its real rolls, painted on all its faces at once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, Source
 from dicelab.core.text import approximate, short_percent
 from dicelab.fairness.play import flattened_axis
 from dicelab.fairness.record import Record
@@ -50,13 +50,12 @@ class _Plan:
 class FlatDie:
     """The die unfolded, or its faces in rows where the marks would then be too small to read.
 
-    `outlined` holds the values that are shown to be off. `least_scale` is the least difference in weight
-    that gets the full colour.
+    `outlined` holds the values that are shown to be off. Without `colours`, every face is plain.
     """
 
     die: Die
     show_weights: bool = True
-    least_scale: float = 0.0
+    colours: WeightColours | None = None
     outlined: frozenset[int] = frozenset()
 
     @property
@@ -118,18 +117,16 @@ class FlatDie:
         return max(plans, key=lambda plan: plan.sizes.min())
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
-        self.paint_faces(painter, box.adjusted(0, 0, 0, -KEY_HEIGHT if self.show_weights else 0), palette)
-        if self.show_weights:
-            WeightColours.of(self.die, self.least_scale).paint_key(painter, box, palette)
+        self.paint_faces(painter, box.adjusted(0, 0, 0, -KEY_HEIGHT if self.colours else 0), palette)
+        if self.colours:
+            self.colours.paint_key(painter, box, palette)
 
     def paint_faces(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         box = box.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
         if box.isEmpty():
             return
         plan, labels = self._plan(box), self.die.labels
-        colours = np.full((len(labels), 3), NEUTRAL)
-        if self.show_weights:
-            colours = WeightColours.of(self.die, self.least_scale).of_labels().astype(int)
+        colours = self.colours.of_labels().astype(int) if self.colours else np.full((len(labels), 3), NEUTRAL)
 
         def placed(points: Points) -> QPolygonF:
             return polygon(points * (plan.scale, -plan.scale)).translated(box.center())
@@ -196,17 +193,17 @@ class WeightedDie:
             solid.setHeight(0.5 * box.height())
             flat.setTop(solid.bottom())
         DiePicture(self.die, see_through=self.see_through, show_weights=True).paint(painter, solid, palette)
-        FlatDie(self.die).paint_faces(painter, flat, palette)
+        FlatDie(self.die, colours=WeightColours.of(self.die)).paint_faces(painter, flat, palette)
 
 
 def bias_picture(record: Record, judged: Judgement) -> FlatDie:
-    """Return the likely shares, laid flat so that no face is hidden. A handful of rolls is left unpainted."""
-    return FlatDie(
-        record.measured_die,
-        show_weights=judged.pearson.is_reliable or judged.shows_bias,
-        least_scale=max(judged.tolerance, _LEAST_SCALE),
-        outlined=frozenset(judged.culprits),
-    )
+    """Return the die laid flat, with each value's share of the rolls. Only a shown bias gets colours."""
+    if not record.n:
+        return FlatDie(record.die.made_fair(), show_weights=False)
+    die = replace(record.die.with_weights(record.counts), source=Source.MEASURED, measured_rolls=record.n)
+    excess = judged.excess[np.searchsorted(die.values, [label.value for label in die.labels])]
+    colours = WeightColours(excess, ("less often", "fair", "more often"), max(judged.tolerance, _LEAST_SCALE))
+    return FlatDie(die, colours=colours if judged.shows_bias else None, outlined=frozenset(judged.culprits))
 
 
 def axis_note(record: Record, judged: Judgement) -> str:

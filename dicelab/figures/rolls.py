@@ -300,10 +300,13 @@ def dot_plot(groups: Groups, value: int | None, picked: int | None = None, expec
 
 
 def class_plot(rolled: ClassOfDice, value: int | None, picked: str = "") -> Chart:
-    """Return the dot plot of real dice, each under its name."""
+    """Return the dot plot of real dice, each under its name.
+
+    It has no usual range, since some fair dice of a class fall outside that, against their verdicts.
+    """
     groups, names = rolled.groups, rolled.names
     chart = dot_plot(groups, value, names.index(picked) if picked in names else None)
-    dots, *others = chart.layers
+    dots, *others = (one for one in chart.layers if one.label != FAIR_RANGE)
     texts = tuple(f"{name}: {text.partition(': ')[2]}" for name, text in zip(names, dots.texts, strict=True))
 
     def rows() -> Table:

@@ -15,9 +15,9 @@ from dicelab.core.statistics import Floats
 from dicelab.core.text import counted, percent, signed_percent
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.evidence import THRESHOLD
-from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, how_sure, table_effects
+from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, table_effects
 from dicelab.fairness.record import Progress, Record
-from dicelab.fairness.verdict import Judgement
+from dicelab.fairness.verdict import Judgement, Verdict
 from dicelab.figures.charts.chart import (
     FAIR,
     MOST_WITH_CAPS,
@@ -61,15 +61,17 @@ def face_chart(judged: Judgement, name: str) -> Chart:
     top = min(1.04, 1.06 * max(highest, fair.max() * (1 + judged.tolerance)))
     is_telling = len(x) <= MOST_WITH_CAPS and judged.bound < 2
     whisker = Style(LayerForm.LINE, "text") if is_telling else Style(LayerForm.THREADS, "text")
-    band = Style(LayerForm.BAND, "faint")
-    expected = f"{'Predicted' if judged.is_of_prediction else 'Fair'} ± {percent(judged.tolerance)}"
+    expected = "Predicted" if judged.is_of_prediction else FAIR
     level = Style(LayerForm.THREADS if judged.is_of_prediction else LayerForm.DASHES, "muted")
     layers = [
         layer("Rolled", Style(LayerForm.BARS, "accent", is_pale=True), x, seen),
         layer("95% interval", whisker, *whiskers(x, low, high if judged.n else low)),
-        layer(expected, band, x, fair * (1 + judged.tolerance), fair * (1 - judged.tolerance)),
         layer(expected, level, *level_steps(x, fair)),
     ]
+    # Until the die is shown to be within the tolerance, chance alone takes bars outside it.
+    if judged.verdict is Verdict.FAIR:
+        edges = fair * (1 + judged.tolerance), fair * (1 - judged.tolerance)
+        layers.append(layer(f"Within {percent(judged.tolerance)}", Style(LayerForm.BAND, "faint"), x, *edges))
     if culprits := judged.culprit_positions:
         layers.append(
             layer("Shown to be off", Style(LayerForm.POINTS, "contrast", "d"), x[culprits], seen[culprits])
@@ -283,14 +285,14 @@ class VerdictReport:
                 for value, count in zip(judged.marks, judged.counts, strict=True)
             )
             paragraph(f"Counts. {counts}.", palette.muted, SMALL)
-        heading("The likely shares, and the evidence as it grew")
+        heading("The rolls on the die, and the evidence as it grew")
         pair = take(250)
         painted = bias_picture(record, judged)
         painted.paint(painter, pair.adjusted(0, 0, -pair.width() / 2 - _GAP, 0), palette)
         evidence_chart(judged, record.progress(), self.title).paint(
             painter, pair.adjusted(pair.width() / 2, 0, 0, 0), palette
         )
-        paragraph(f"{how_sure(judged)} {painted.legend}", palette.muted, SMALL)
+        paragraph(painted.legend, palette.muted, SMALL)
         paragraph(axis_note(record, judged))
         if effects := table_effects(judged):
             heading("At the table")

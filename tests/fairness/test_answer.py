@@ -8,11 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicelab import Record, judge, table_effects
+from dicelab import Record, get_die, judge, table_effects
 from dicelab.fairness import evidence
 from dicelab.fairness.answer import Answer, summary
-from dicelab.fairness.play import InPlay, how_sure
+from dicelab.fairness.play import InPlay
+from dicelab.fairness.record import class_of
 from dicelab.fairness.verdict import Judgement
+from dicelab.figures.charts.layers import LayerForm
+from dicelab.figures.die.model import NEUTRAL
+from dicelab.figures.flat_die import bias_picture
+from dicelab.figures.rolls import class_plot
 from dicelab.figures.verdicts import face_chart, play_chart, rolled_chart
 from tests.fairness.watching import rolls_until, running_counts, shows_bias, tilted
 
@@ -126,7 +131,6 @@ def test_nothing_contradicts_the_headline(judged):
     flags = {one.name: one.flag for one in answer.highlights if one.flag}
     if accuses:
         assert judged.verdict != "undecided"
-        assert "Nearly all" not in how_sure(judged)
         assert "all-clear takes" not in answer.outlook
     else:
         assert (judged.verdict != "biased", judged.tendency, flags) == (True, None, {})
@@ -152,3 +156,59 @@ def test_nothing_contradicts_the_headline(judged):
             assert (judged.excess[face] > 0) == (verb == "Favours")
             assert judged.values[face] in judged.culprits
             assert f" {mark} " in answer.reason
+
+
+def bands(chart):
+    return [one for one in chart.layers if one.style.form in (LayerForm.BAND, LayerForm.AREA)]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(judgements())
+def test_no_mark_of_a_figure_contradicts_the_headline_or_the_counts(judged):
+    accuses = Answer(judged).headline.startswith(("Biased", "Rolls", "Favours", "Shuns"))
+    surplus = np.array(judged.counts) - judged.n * judged.shares
+    record = Record(get_die(f"d{len(surplus)}"), tally=judged.counts)
+    picture = bias_picture(record, replace(judged, values=record.die.values))
+    assert (picture.colours is not None) == accuses
+    if accuses:
+        seen = np.array(picture.die.probabilities, dtype=float)
+        assert seen * judged.n == pytest.approx(judged.counts)
+        for label, (red, _, blue) in zip(record.die.labels, picture.colours.of_labels(), strict=True):
+            warmth = (red - blue) - (NEUTRAL[0] - NEUTRAL[2])
+            assert np.sign(round(warmth, 9)) == np.sign(round(surplus[label.value - 1], 9))
+
+    flagged = {value - 1 for value in picture.outlined}
+    assert accuses or not flagged
+    for chart in (rolled_chart(judged, ""), face_chart(judged, "")):
+        assert {x for one in chart.layers if one.label == "Shown to be off" for x in one.x} == flagged
+        bars = chart.layers[0]
+        for band in bands(chart):
+            assert ((band.base <= bars.y) & (bars.y <= band.y)).all()
+    low, high = judged.intervals
+    assert set(np.flatnonzero((judged.shares < low) | (high < judged.shares))) <= flagged
+    for face, effect in zip((0, len(surplus) - 1), table_effects(judged)[::-1], strict=False):
+        assert face in flagged or not effect.differs
+
+
+def test_a_rare_low_value_of_a_die_that_rolls_low_is_painted_as_rare():
+    record = Record("d20", tally=[21, 11, 16, 4, 21, 10, 9, 10, 13, 12, 12, 11, 9, 4, 5, 7, 8, 4, 4, 9])
+    picture = bias_picture(record, record.judged())
+    red, _, blue = picture.colours.of_labels()[[label.value for label in record.die.labels].index(4)]
+    assert (record.judged().tendency, float(picture.die.probability_of(4)), blue > red) == ("low", 0.02, True)
+
+
+def test_a_class_is_plotted_as_it_was_counted_and_without_a_second_verdict():
+    tallies = ([10] * 6, [5, 9, 9, 9, 9, 19], [12, 8] * 3, [9] * 6)
+    records = [Record(get_die("d6").named(f"Die {at}"), tally=one) for at, one in enumerate(tallies)]
+    chart = class_plot(class_of(records[0], records), 6)
+    assert chart.layers[0].texts == ("Die 0: 10", "Die 1: 19", "Die 2: 8")
+    assert (chart.caption, bands(chart)) == ("Left out, for more or fewer rolls: 1 die.", [])
+
+
+@pytest.mark.parametrize(
+    ("die", "names"),
+    [("d20", "Natural 20, Natural 1"), ("d6", "Exactly 6, Exactly 1"), ("d2", "Exactly 2, Exactly 1")],
+)
+def test_only_a_d20_has_natural_rolls(die, names):
+    effects = table_effects(Record(die, [1]).judged())
+    assert {effect.name for effect in effects[-2:]} == set(names.split(", "))

@@ -6,7 +6,6 @@ from scipy.stats import dirichlet_multinomial
 
 import dicelab
 from dicelab.fairness import evidence
-from dicelab.fairness.play import how_sure
 from dicelab.fairness.record import judged_together
 from tests.fairness.watching import rolls_until, running_counts
 
@@ -54,7 +53,6 @@ def test_a_measured_die_leaves_the_noise_out_and_keeps_a_real_bias():
         die = dicelab.Record("d20", tally=chooser.multinomial(200, FAIR)).measured_die
         alarms += dicelab.judge(dicelab.roll(die, 1000, seed=seed).counts).shows_bias
     assert alarms <= 2
-    assert "Nearly all of the unevenness is likely chance" in how_sure(dicelab.judge([9, 11, 13, 7, 10, 10]))
     loaded = dicelab.Record("d6", tally=[1000] * 5 + [3000]).measured_die
     assert (float(loaded.probabilities[5]), loaded.measured_rolls) == (pytest.approx(3 / 8, abs=0.002), 8000)
     assert min(dicelab.Record("d2", tally=[10**12, 0]).measured_die.probabilities) > 0
@@ -66,11 +64,3 @@ def test_among_many_dice_it_takes_more_to_call_one_biased():
     judged = judged_together([odd] + [dicelab.Record("d6", tally=[100] * 6)] * 39)[0]
     assert (judged.verdict, judged.culprits) == ("undecided", [])
     assert "among 40 dice that can be chance" in judged.finding
-
-
-@pytest.mark.parametrize(("step", "lean"), [(1, "low"), (-1, "high")])
-def test_shares_that_follow_the_lean_against_a_count_say_so(step, lean):
-    counts = [21, 11, 16, 4, 21, 10, 9, 10, 13, 12, 12, 11, 9, 4, 5, 7, 8, 4, 4, 9][::step]
-    judged = dicelab.judge(counts)
-    assert judged.likely_shares[::step][3] > 0.05 > judged.counts[::step][3] / judged.n
-    assert f"the whole die's lean to {lean} values" in how_sure(judged)

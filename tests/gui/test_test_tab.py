@@ -85,7 +85,7 @@ def test_it_opens_on_a_credited_example_that_can_become_the_current_die(launch, 
         pytest.approx(3932 / 20_000, abs=1e-3),
         20_000,
     )
-    assert "The likely shares are estimates" in notices(window)
+    assert "weights estimated from its rolls" in notices(window)
     assert not (home / "logbook.sqlite").exists()
 
 

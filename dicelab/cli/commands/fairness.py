@@ -12,10 +12,10 @@ from dicelab.cli.options import check_picture_path, combined, json_option, mono_
 from dicelab.cli.output import print_json, print_table, warn
 from dicelab.core.die import Source
 from dicelab.core.errors import DiceError, quoted
-from dicelab.core.text import counted, listed, percent, printable, signed_percent
+from dicelab.core.text import counted, listed, printable, signed_percent
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.luck import LuckTable
-from dicelab.fairness.play import EFFECT_HEADINGS, how_sure
+from dicelab.fairness.play import EFFECT_HEADINGS
 from dicelab.fairness.record import Record, judged_together
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict, parse_tolerance
 from dicelab.importing.deliveries import deliver, fitted_to, planned, sign_of_another_die
@@ -130,23 +130,15 @@ def _show_verdict(
     answer, effects, order = Answer(judged), table_effects(judged), record.order()
     lines = dict.fromkeys([answer.text, answer.limit, answer.value_by_value, answer.outlook])
     click.echo("\n".join(filter(None, lines)) + "\n")
-    columns = (judged.counts, judged.excess, *judged.excess_intervals, judged.likely_shares)
+    columns = (judged.counts, judged.excess, *judged.excess_intervals)
     print_table(
-        ("value", "count", "against its share", "95% interval", "likely share"),
+        ("value", "count", "against its share", "95% interval"),
         (
-            (
-                mark,
-                count,
-                signed_percent(off),
-                f"{signed_percent(low)} to {signed_percent(high)}",
-                percent(likely),
-            )
-            for mark, count, off, low, high, likely in zip(judged.marks, *columns, strict=True)
+            (mark, count, signed_percent(off), f"{signed_percent(low)} to {signed_percent(high)}")
+            for mark, count, off, low, high in zip(judged.marks, *columns, strict=True)
         ),
-        ">>>>>",
+        ">>>>",
     )
-    if judged.n:
-        click.echo(how_sure(judged))
     if effects:
         click.echo()
         print_table(

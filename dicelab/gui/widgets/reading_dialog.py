@@ -269,9 +269,9 @@ class ReadingDialog(FormDialog):
         self.imported, record = imported, imported.record
         first = " ".join(str(record.die.values[face]) for face in record.positions[:_ROLLS_SHOWN])
         self._start.setText(first and f"In order: {abridged(first, 2 * _ROLLS_SHOWN)}")
-        fair = [float(share) for share in record.die.fair_probabilities]
+        values, fair = record.die.values, record.die.fair_probabilities
         self._chart.show_figure(
-            count_chart("", "", values=record.die.values, counts=record.counts, fair=fair, secret=True)
+            count_chart("", "", values=values, counts=record.counts, fair=fair, secret=True, has_range=False)
         )
         self._chart.show()
         self.confirm.setEnabled(True)

@@ -19,7 +19,6 @@ from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.core.text import counted
 from dicelab.fairness.order import OrderReport
-from dicelab.fairness.play import how_sure
 from dicelab.fairness.record import typed_value
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.all_dice_page import AllDicePage
@@ -267,8 +266,7 @@ class VerdictTab(Tab):
         with self._notice.catching():
             die = self.logbook.record.measured_die
             self.workbench.choose_die(die)
-            certainty = "" if self.workbench.hides_answer else f" {how_sure(self.logbook.judged)}"
-            self._notice.say(f"{die.name} is now the current die.{certainty}")
+            self._notice.say(f"{die.name} is now the current die, with weights estimated from its rolls.")
 
     def _save_report(self) -> None:
         record = self.logbook.record

@@ -10,7 +10,7 @@ from dicelab.core.die import Source
 from dicelab.core.statistics import p_text
 from dicelab.fairness.answer import Highlight
 from dicelab.fairness.order import SUSPICIOUS, OrderReport
-from dicelab.fairness.play import InPlay, how_sure
+from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import Progress
 from dicelab.fairness.verdict import judge_prediction
 from dicelab.figures.flat_die import axis_note, bias_picture
@@ -45,8 +45,8 @@ _FIGURES_WIDTH = 200
 _TERMS = "For games: how much more or less often than a fair die this one reaches each number"
 
 _HOW_IT_WORKS = (
-    "The die is shown to be biased if the left curve rises over its line, and close to fair if the right one "
-    "falls under its line. However often you look, each gives a false signal in at most 5% of tests."
+    "The die is shown to be biased if the left curve ends over its line, and close to fair if the right one "
+    "ends under its line. However often you look, each gives a false signal in at most 5% of tests."
 )
 _ONE_LOOK = (
     "These hold for one planned look only: watched after each of 1,000 rolls, χ² condemns about 40% of fair "
@@ -79,7 +79,7 @@ class FacesPage(TabPage):
         )
         options = row(label("Fair within"), tolerance, STRETCH, self._predicted)
         shares = FigureCard("Each value's share", self._chart, below=(options,))
-        painted = FigureCard("Likely shares", self._view, below=(self._legend, self._axis))
+        painted = FigureCard("The rolls on the die", self._view, below=(self._legend, self._axis))
         self.setLayout(row((shares, 3), (painted, 2), spacing=WIDE))
 
     def show_now(self) -> None:
@@ -99,8 +99,7 @@ class FacesPage(TabPage):
         picture = bias_picture(record, judged)
         self._view.show_figure(picture)
         self._view.setAccessibleDescription("" if is_hidden else self._logbook.answer.text)
-        legend = " ".join(filter(None, [how_sure(judged), picture.legend]))
-        for note, text in ((self._legend, legend), (self._axis, axis_note(record, judged))):
+        for note, text in ((self._legend, picture.legend), (self._axis, axis_note(record, judged))):
             note.setText(text)
             note.setVisible(bool(text) and not is_hidden)
 
