@@ -12,11 +12,11 @@ from dicelab.fairness.record import Record
 from dicelab.importing.sheets.choices import Imported
 from dicelab.importing.sheets.sizes import common_size, looks_like_totals
 from dicelab.store.logbook.book import Logbook
-from dicelab.store.logbook.entries import Log, is_from_zero
+from dicelab.store.logbook.entries import Log, in_own_numbers, is_from_zero, numbered_from_zero
 from dicelab.store.logbook.repeats import Repeat, find_repeat
 
 _CHANCE_OF_STAYING_LOW = 1e-6
-_NOTES_THAT_COUNT_FROM_1 = ("A 0 counts as", "No roll is above", "It has no count for")
+_NOTES_THAT_COUNT_FROM_1 = ("A 0 counts as", "No roll is above", "It has no count for", "The die is numbered")
 
 
 class Delivery(NamedTuple):
@@ -31,18 +31,18 @@ class Delivery(NamedTuple):
     repeat: Repeat | None = None
 
 
-def fitted_to(log: Log, imported: Imported) -> Imported:
-    """Return the rolls as that die of the logbook is numbered, with a note if that matters."""
-    record, notes = log.fitted(imported.record), list(imported.notes)
-    name, sides = quoted(log.name), record.die.sides
-    if record is not imported.record:
+def fitted_to(log: Log | None, imported: Imported) -> Imported:
+    """Return the rolls as that die of the logbook, or a new one, is numbered, with a note if that matters."""
+    record, notes = log.fitted(imported.record) if log else imported.record, list(imported.notes)
+    name, top = quoted(log.name) if log else "The die", record.die.sides - 1
+    if is_from_zero(record):
         notes = [note for note in notes if not note.startswith(_NOTES_THAT_COUNT_FROM_1)]
-        notes.append(f"{name} is numbered from 0, so 0 to {sides - 1} count as 1 to {sides}.")
-    elif is_from_zero(record) and log.record.n and not (log.is_from_zero or log.record.counts[-1]):
-        notes.append(
-            f"The earlier rolls of {name} have no {sides}. If they were numbered from 0 too, remove them "
-            "and import them again."
-        )
+        notes.append(f"{name} is numbered from 0 to {top}.")
+        if log and log.record.n and not (log.is_from_zero or log.record.counts[-1]):
+            notes.append(
+                f"The earlier rolls of {name} have no {top + 1}. If they were numbered from 0 too, remove "
+                "them and import them again."
+            )
     return replace(imported, record=record, notes=tuple(notes))
 
 
@@ -57,13 +57,13 @@ def sign_of_another_die(log: Log, record: Record) -> str:
     """Return a sentence on why a file that was read as rolls of this die seems not to be, or nothing."""
     sides, counts = record.die.sides, np.array(record.counts)
     seen = np.flatnonzero(counts) + 1
-    if record.die.values != tuple(range(1, sides + 1)) or len(seen) < 2:
+    if numbered_from_zero(record.die).values != tuple(range(sides)) or len(seen) < 2:
         return ""
     doubt, top = f"These may not be rolls of {quoted(log.name)}, which is a d{sides}", int(seen[-1])
     if seen[0] > 1 and looks_like_totals(seen, counts[seen - 1]):
         return f"{doubt}: they gather in the middle, like totals of several dice."
     if common_size(top) < sides and (top / sides) ** record.n < _CHANCE_OF_STAYING_LOW:
-        return f"{doubt}: none of the {record.n:,} is above {top}."
+        return f"{doubt}: none of the {record.n:,} is above {in_own_numbers(record).die.values[top - 1]}."
     return ""
 
 
@@ -74,7 +74,9 @@ def planned(book: Logbook, prefix: str, dice: Sequence[Imported], source: str) -
         own = "".join(filter(str.isprintable, one.name))[: limits.MAX_NAME_LENGTH - 20]
         name = f"{prefix.strip()[: limits.MAX_NAME_LENGTH - len(own) - 1]} {own}".strip()
         known = book.find(name)
-        deliveries.append(delivery_to(known, one, source) if known else Delivery(name, one, one.record.n))
+        deliveries.append(
+            delivery_to(known, one, source) if known else Delivery(name, fitted_to(None, one), one.record.n)
+        )
     return deliveries
 
 

@@ -28,7 +28,7 @@ from dicelab.library.logbook import Logbook
 from dicelab.library.pictures import save_luck_table, save_report
 from dicelab.shapes.dice import die_in_name, rolls_as_it_lands
 from dicelab.store.files import check_writable, display_name, file_format
-from dicelab.store.logbook.entries import Log
+from dicelab.store.logbook.entries import Log, numbered_from_zero
 
 _tolerance_option = click.option(
     "--tolerance",
@@ -304,12 +304,12 @@ def add(
         _print_added(logs, [one.imported for one in deliveries], as_json)
         return
     known = book.find(name)
-    if known and die and die.values != known.record.die.values:
+    if known and die and known.record.die.values not in (die.values, numbered_from_zero(die).values):
         raise DiceError(
             f"{quoted(known.name)} is a d{known.record.die.sides} with other values. Choose another name."
         )
     imported = read_rolls(file, known.record.die if known else die or die_in_name(name), **choices)
-    imported = fitted_to(known, imported) if known else imported
+    imported = fitted_to(known, imported)
     if known and not die and (sign := sign_of_another_die(known, imported.record)):
         raise DiceError(
             f"{sign} If they are, add --die d{known.record.die.sides}. If not, choose another name."

@@ -278,7 +278,8 @@ class Logbook:
         row = sealed(EntryRow(die_id=log.id, number=die.entry_count + 1, **entry._asdict()))
         insert_entries(connection, [row])
         write_die(connection, die.with_entry(row))
-        if is_stale or entry.kind != Act.ROLLS:
+        is_renumbered = entry.position == 0 and not log.is_from_zero
+        if is_stale or is_renumbered or entry.kind != Act.ROLLS:
             return self._read(connection, log.id)
         return log.with_rolls(entry)
 
@@ -292,7 +293,6 @@ class Logbook:
         again: bool = False,
         only_new: bool = False,
     ) -> Log:
-        log.check_takes(record)
         if not record.n:
             raise DiceError("There are no rolls to add.")
         source = source.encode(errors="replace").decode()
@@ -300,7 +300,7 @@ class Logbook:
         # Another window may have added the same rolls meanwhile.
         log = self._read(connection, log.id) if is_stale else log
         record = log.fitted(record)
-        lowest = 0 if is_from_zero(record) else None
+        lowest = 0 if is_from_zero(record) or log.is_from_zero else None
         if not again and (repeat := find_repeat(log, record, source, keys)):
             record = repeat.only_the_rest(only_new)
         memory = None
@@ -389,8 +389,9 @@ class Logbook:
                 rewrite_entries(connection, [new])
                 die = die._replace(entry_sum=die.entry_sum - old.checksum + new.checksum)
             write_die(connection, die)
-            # Taking back the last roll is common, and need not read a long log again.
-            if old and undone and not is_stale and entry.kind == Act.ROLLS and entry == log.last_entry:
+            # Taking back the last roll is common, and needs no new reading unless it may renumber the die.
+            is_last_roll = entry.kind == Act.ROLLS and entry == log.last_entry
+            if old and undone and is_last_roll and not (is_stale or log.is_from_zero):
                 return log.without_rolls(entry)
             log = self._read(connection, log.id)
             if old and log.repeats_rolls(old.target if old.kind == Act.REMOVAL else old.id):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, Label
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.sampling import Indices
 from dicelab.core.text import counted
@@ -44,6 +44,25 @@ def is_from_zero(record: Record) -> bool:
     return isinstance(record, WrittenRolls) and record.is_from_zero
 
 
+def numbered_from_zero(die: Die) -> Die:
+    """Return a die that counts from 1 with each value one lower. Any other die stays as it is."""
+    if die.values != tuple(range(1, die.sides + 1)):
+        return die
+    labels = tuple(
+        Label(one.value - 1, str(one.value - 1))
+        if die.mark_of(one.value).isdigit()
+        else replace(one, value=one.value - 1)
+        for one in die.labels
+    )
+    return replace(die, labels=labels, load=die.load and replace(die.load, value=die.load.value - 1))
+
+
+def in_own_numbers(record: Record) -> Record:
+    """Return the rolls with the numbers that their file gave them, as a die of the logbook shows them."""
+    die = numbered_from_zero(record.die) if is_from_zero(record) else record.die
+    return Record(die, tally=record.tally, positions=record.positions)
+
+
 class Act(StrEnum):
     ROLLS = "rolls"
     """`data` has a byte for each roll: its position among the die's values."""
@@ -63,7 +82,7 @@ class LogbookEntry(NamedTuple):
     data: bytes
     target: int | None
     position: int | None
-    """For rolls or a tally, it is 0 if their file numbered the die from 0."""
+    """For rolls or a tally, it is 0 if the die is numbered from 0."""
     source: str
     made: str
     roll_keys: bytes | None = None
@@ -136,6 +155,8 @@ class Log:
             if entry.kind == Act.TALLY:
                 tally += np.frombuffer(entry.data, TALLY_TYPE)
         rolls = rolls[rolls != STRUCK_OUT]
+        if any(entry.position == 0 for entry in log.counted):
+            die = numbered_from_zero(die)
         record = Record(die, positions=rolls, tally=tuple(tally.tolist()) if tally.any() else ())
         return cls(die_id, revision, log.entries, record)
 
@@ -181,22 +202,25 @@ class Log:
 
     def check_takes(self, record: Record) -> None:
         """Raise a `DiceError` if these are the rolls of a die with other values."""
-        if record.die.values != self.record.die.values:
+        theirs, own = record.die, self.record.die
+        if is_from_zero(record):
+            theirs, own = numbered_from_zero(theirs), numbered_from_zero(own)
+        if theirs.values != own.values:
             raise DiceError(
                 f"{quoted(self.name)} is a d{self.record.die.sides} with other values than these rolls have."
             )
 
     @property
     def is_from_zero(self) -> bool:
-        """Return whether a batch that still counts has shown that the die is numbered from 0."""
-        return any(entry.position == 0 for entry in self.counted)
+        return self.record.die.values == tuple(range(self.record.die.sides))
 
     def fitted(self, record: Record) -> Record:
         """Return a file's rolls as this die is numbered, since one without a 0 seems to count from 1."""
-        self.check_takes(record)
-        if not isinstance(record, WrittenRolls) or record.is_from_zero or not self.is_from_zero:
-            return record
         sides = record.die.sides
+        is_like = self.is_from_zero and sides == self.record.die.sides
+        if not (is_like and isinstance(record, WrittenRolls)) or record.is_from_zero:
+            self.check_takes(record)
+            return record
         if record.shows_top:
             raise DiceError(
                 f"{quoted(self.name)} is numbered from 0 to {sides - 1}, and these rolls have a {sides}. "

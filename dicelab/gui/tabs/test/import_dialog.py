@@ -32,12 +32,19 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.reading_dialog import ReadingDialog
 from dicelab.gui.workbench import Workbench
-from dicelab.importing.deliveries import Delivery, deliver, delivery_to, planned, sign_of_another_die
+from dicelab.importing.deliveries import (
+    Delivery,
+    deliver,
+    delivery_to,
+    fitted_to,
+    planned,
+    sign_of_another_die,
+)
 from dicelab.importing.rolls import RollReader
 from dicelab.importing.sheets.choices import ALL_COLUMNS, Choices, Imported, SeveralDiceError
 from dicelab.importing.tabletop.log import TabletopLog
 from dicelab.store.logbook.book import Logbook
-from dicelab.store.logbook.entries import Log
+from dicelab.store.logbook.entries import Log, in_own_numbers
 
 _HEADINGS = ("Die", "Rolls", "Answer", "New")
 _MOST_ROWS, _LARGEST_GROUP = 400, 12
@@ -114,7 +121,7 @@ def _one_or_several(
     dice, rows = reader.read_all(choices), []
     deliveries = planned(Logbook(), prefix, dice, source)
     for name, one, new, repeat in deliveries:
-        judged = replace(one.record.judged(tolerance), among=max(one.among, len(dice)))
+        judged = replace(in_own_numbers(one.record).judged(tolerance), among=max(one.among, len(dice)))
         gain = f"{new:,}" if repeat is None else "Some" if repeat.rest is None else f"{repeat.rest.n:,}"
         rows.append((name, f"{judged.n:,}", Answer(judged).headline, gain))
     return _Several(deliveries, rows, reader.luck(choices, tolerance) if reader.log else None)
@@ -220,7 +227,7 @@ class ImportDialog(ReadingDialog):
         elif isinstance(found, Delivery):
             self._show_delivery(found)
         else:
-            super().take(found)
+            self._show_one(fitted_to(None, found))
         if (log := self._known_log) is None:
             self._target.setItemText(
                 self._target.count() - 1, "Dice of their own" if self._several else "A new die"
@@ -233,8 +240,12 @@ class ImportDialog(ReadingDialog):
             )
             self._notes.setText(f"{mixing}\n{self._notes.text()}".strip())
 
+    def _show_one(self, imported: Imported) -> None:
+        super().take(replace(imported, record=in_own_numbers(imported.record)))
+        self.imported = imported
+
     def _show_delivery(self, delivery: Delivery) -> None:
-        super().take(delivery.imported)
+        self._show_one(delivery.imported)
         record, log = delivery.imported.record, self._known_log
         if delivery.repeat:
             self._ask_about_repeats([delivery])
