@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook, Record, get_die, roll
+from dicelab.gui.widgets.chart_view import ChartView
 from tests.gui.user import answering, click, control, notices, pick, press, texts, wait_until
 from tests.importing.tabletop.worlds import message, write_world
 
@@ -131,3 +132,16 @@ def test_the_import_button_stays_in_place_after_the_first_import(launch, tmp_pat
     import_file(window, tmp_path / "red.txt", add)
     wait_until(control(window, "Tally").isVisible)
     assert control(window, "Import").mapTo(window, QPoint()) == before
+
+
+def test_the_preview_has_no_band_for_an_unsuspicious_count_to_leave(launch, tmp_path):
+    counts = [8, 8, 8, 9, 9, 18]
+    assert not Record("d6", tally=counts).judged().shows_bias
+    (tmp_path / "red.csv").write_text("face,count\n" + "".join(f"{f},{n}\n" for f, n in enumerate(counts, 1)))
+
+    def look(dialog):
+        wait_until(lambda: control(dialog, "Add").isEnabled())
+        assert [one.label for one in dialog.findChild(ChartView).figure.layers] == ["Observed", "Fair"]
+        click(dialog, "Add")
+
+    import_file(launch(tab="Test"), tmp_path / "red.csv", look)
