@@ -1,11 +1,14 @@
 """Who in a group rolled worst and best, and whether any of it is more than luck."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from dicelab.core.text import abridged, counted, listed, printable
-from dicelab.fairness.answer import Answer
+from dicelab.fairness.answer import Answer, summary
 from dicelab.fairness.record import Record
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement
 
@@ -40,14 +43,19 @@ class PlayerLuck:
 
     @property
     def expected(self) -> float:
-        """Return how often chance gives the highest value, and as often the lowest."""
-        return self.rolls / len(self.judged.values)
+        """Return how often chance gives the highest value, and on an ordinary die as often the lowest."""
+        return self.rolls * float(self.judged.shares[-1])
 
     @property
+    def has_mean(self) -> bool:
+        return self.rolls > 0 and (self.judged.has_scale or all(map(str.isdigit, self.judged.marks)))
+
+    @cached_property
     def luck(self) -> float:
         """Return by how many standard errors the mean is above a fair die's. One bad roll is little."""
-        spread = math.sqrt((len(self.judged.values) ** 2 - 1) / 12)
-        return (self.mean - self.judged.fair_mean) * math.sqrt(self.rolls) / spread
+        judged = self.judged
+        variance = judged.shares @ (np.array(judged.values) - judged.fair_mean) ** 2
+        return (self.mean - judged.fair_mean) * math.sqrt(self.rolls / variance) if self.has_mean else 0.0
 
     @property
     def is_more_than_luck(self) -> bool:
@@ -57,23 +65,10 @@ class PlayerLuck:
     def is_ranked(self) -> bool:
         return self.rolls >= _FEWEST_RANKED or self.is_more_than_luck
 
-    @property
+    @cached_property
     def answer(self) -> str:
-        """Return a few words on whether it is more than luck."""
-        judged = self.judged
-        if judged.objection:
-            return "Cannot tell: odd order"
-        if not self.is_ranked:
-            return "Too few rolls"
-        if not judged.shows_bias:
-            return "Odd, but may be luck" if judged.is_suspect else "No sign of it"
-        if Answer(judged).is_all_clear:
-            return "Yes, but too little to matter"
-        if judged.tendency:
-            return f"Yes: rolls {judged.tendency}"
-        for face in judged.culprit_positions[:1]:
-            return f"Yes: too {'many' if judged.excess[face] > 0 else 'few'} {judged.values[face]}s"
-        return "Yes: uneven"
+        """Return the headline of the answer about this player's die."""
+        return Answer(self.judged).headline
 
 
 def _named(player: PlayerLuck) -> str:
@@ -127,7 +122,7 @@ class LuckTable:
             slight = ", but too little to matter" if Answer(first.judged).is_all_clear else ""
             verdict = f"That is more than luck{slight}."
         elif first.is_more_than_luck:
-            verdict = f"The rolls of {_named(first)} are more than luck ({first.answer[5:]})."
+            verdict = f"The rolls of {_named(first)} are more than luck (“{first.answer}”)."
         else:
             verdict = "That may be just luck."
         if biased := [_named(player) for player in others if player.is_more_than_luck]:
@@ -146,9 +141,13 @@ class LuckTable:
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return ("Player", "Rolls", "Mean", f"Natural {self.sides}s", "Natural 1s", "More than luck?")
+        counts = "Natural {}s" if self.sides == 20 else "Rolls of {}"
+        return ("Player", "Rolls", "Mean", counts.format(self.sides), counts.format(1), "Answer")
 
-    @property
+    def _mean_text(self, player: PlayerLuck) -> str:
+        return f"{player.mean:.2f}"
+
+    @cached_property
     def texts(self) -> list[tuple[str, ...]]:
         """Return each player's row under the `headings`."""
 
@@ -159,17 +158,39 @@ class LuckTable:
             (
                 one.name,
                 f"{one.rolls:,}",
-                f"{one.mean:.2f}",
+                self._mean_text(one),
                 beside_chance(one.highest, one.expected),
-                beside_chance(one.lowest, one.expected),
+                beside_chance(one.lowest, one.rolls * one.judged.shares[0]),
                 one.answer,
             )
             for one in self.players
         ]
 
 
+class DiceTable(LuckTable):
+    """In this table of luck, each row is a die of any kind, and so `sides` is 0."""
+
+    @property
+    def headline(self) -> str:
+        return summary([Answer(one.judged) for one in self.players], [one.name for one in self.players])
+
+    @property
+    def caption(self) -> str:
+        return "What chance gives is in brackets. Among many dice some look odd, and this allows for that."
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return ("Die", "Rolls", "Mean", "Highest value", "Lowest value", "Answer")
+
+    def _mean_text(self, player: PlayerLuck) -> str:
+        return f"{player.mean:.2f} ({player.judged.fair_mean:.4g})" if player.has_mean else ""
+
+
+def unluckiest_first(players: Iterable[PlayerLuck]) -> tuple[PlayerLuck, ...]:
+    return tuple(sorted(players, key=lambda player: (not player.is_ranked, player.luck)))
+
+
 def luck_table(records: Mapping[str, Record], among: int, tolerance: float = USUAL_TOLERANCE) -> LuckTable:
     """Return the table for each player's rolls of one ordinary die, which are some `among` so many dice."""
     players = [PlayerLuck(name, replace(one.judged(tolerance), among=among)) for name, one in records.items()]
-    players.sort(key=lambda player: (player.judged.tendency != "low", not player.is_ranked, player.luck))
-    return LuckTable(len(players[0].judged.values), tuple(players))
+    return LuckTable(len(players[0].judged.values), unluckiest_first(players))

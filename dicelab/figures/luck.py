@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from dicelab.core import limits
-from dicelab.core.text import counted, sorting_key
+from dicelab.core.text import sorting_key
 from dicelab.fairness.luck import LuckTable, PlayerLuck
 from dicelab.figures.drawing import (
     BODY,
@@ -31,13 +31,7 @@ _LEAST_NAME_WIDTH, _LEAST_BAR_WIDTH = 90, 50
 _WIDTH, _DPI, _HEADING_HEIGHT, _LEAST_HEIGHT = 1520, 192, 130, 320
 # Bars are drawn to this scale at least, so that ordinary luck looks ordinary.
 _USUAL_REACH = 4.0
-# About 19 in 20 players with fair dice are within so many standard errors.
-_USUAL_LUCK = 2.0
-_KEYS = (
-    "← Unlucky · Grey is usual for fair dice · Lucky →",
-    "← Unlucky · Grey is usual · Lucky →",
-    "Grey: usual luck",
-)
+_KEY = "← Unlucky · Lucky →"
 _MEAN_COLUMN, _ANSWER_COLUMN = 2, 5
 
 
@@ -49,8 +43,18 @@ class LuckPicture:
     is_question: bool = False
 
     @property
+    def name(self) -> str:
+        return f"Luck with the d{self.luck.sides}" if self.luck.sides else "Luck of each die"
+
+    @property
     def title(self) -> str:
-        return "Who is the unluckiest, and is it more than luck?" if self.is_question else self.luck.headline
+        if not self.is_question:
+            return self.luck.headline
+        return (
+            "Who is the unluckiest, and is it more than luck?"
+            if self.luck.sides
+            else "Which dice are biased?"
+        )
 
     @property
     def caption(self) -> str:
@@ -72,17 +76,37 @@ class LuckPicture:
         return sorted(((*row[:2], *"????") for row in self.luck.texts), key=lambda row: sorting_key(row[0]))
 
     def table(self) -> Table:
+        sides, players = self.luck.sides, self.luck.players
+        who = self.luck.headings[0].lower()
         if self.is_question:
-            by_name = sorted(self.luck.players, key=lambda one: sorting_key(one.name))
-            return [("player", "rolls"), *((one.name, one.rolls) for one in by_name)]
-        top = f"{self.luck.sides}s"
+            by_name = sorted(players, key=lambda one: sorting_key(one.name))
+            return [(who, "rolls"), *((one.name, one.rolls) for one in by_name)]
+        top, bottom = (f"{sides}s", "1s") if sides else ("highest", "lowest")
         return [
-            ("player", "rolls", "mean", top, "1s", "expected of each", "more than luck"),
+            (who, "rolls", "mean", top, bottom, f"expected {top}", "answer"),
             *(
-                (one.name, one.rolls, one.mean, one.highest, one.lowest, one.expected, one.answer)
-                for one in self.luck.players
+                (
+                    one.name,
+                    one.rolls,
+                    one.mean if one.has_mean else "",
+                    one.highest,
+                    one.lowest,
+                    one.expected,
+                    one.answer,
+                )
+                for one in players
             ),
         ]
+
+    def lines(self, box: QRectF) -> dict[int | None, QRectF]:
+        """Return the box of each row of `texts` that fits. None stands for the rows that do not."""
+        shown: list[int | None] = list(range(len(self.luck.players)))
+        if len(shown) > (fitting := max(int(box.height() / _LEAST_ROW_HEIGHT) - 1, 3)):
+            # The unluckiest and the luckiest are what a reader looks for.
+            shown = [*shown[: fitting // 2], None, *shown[-((fitting - 1) // 2) :]]
+        height = min(box.height() / (len(shown) + 1), _MOST_ROW_HEIGHT)
+        top = QRectF(box.left(), box.top(), box.width(), height)
+        return {index: top.translated(0, line * height) for line, index in enumerate(shown, start=1)}
 
     def _columns(self, box: QRectF, texts: list[tuple[str, ...]]) -> tuple[list[QRectF], QRectF]:
         """Return the box of each column of text, and that of the bars, which give way in a narrow one."""
@@ -106,11 +130,8 @@ class LuckPicture:
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
         texts, players = self.texts, self.luck.players
         columns, bars = self._columns(box, texts)
-        shown: list[int | None] = list(range(len(texts)))
-        if len(shown) > (fitting := max(int(box.height() / _LEAST_ROW_HEIGHT) - 1, 3)):
-            # The unluckiest and the luckiest are what a reader looks for.
-            shown = [*shown[: fitting // 2], None, *shown[-((fitting - 1) // 2) :]]
-        height = min(box.height() / (len(shown) + 1), _MOST_ROW_HEIGHT)
+        shown = self.lines(box)
+        height = shown[0].height()
         reach = max(_USUAL_REACH, *(abs(player.luck) for player in players))
 
         def cell(column: QRectF, line: int) -> QRectF:
@@ -123,14 +144,14 @@ class LuckPicture:
 
         write_row(0, self.luck.headings, palette.muted, SMALL)
         if bars.width() > 0:
-            _paint_key(painter, cell(bars, 0), palette)
-        for line, index in enumerate(shown, start=1):
-            whole = cell(box, line)
+            key = _KEY if text_width(_KEY, font(SMALL)) <= bars.width() else "Luck"
+            write(painter, cell(bars, 0), key, palette.muted, font(SMALL), CENTRE)
+        for line, (index, whole) in enumerate(shown.items(), start=1):
             painter.setPen(pen(palette.line if line == 1 else palette.grid))
             painter.drawLine(QLineF(whole.topLeft(), whole.topRight()))
             if index is None:
-                more = counted(len(texts) - len(shown) + 1, "more player")
-                write(painter, whole, f"… {more} …", palette.muted, font(SMALL), CENTRE)
+                more = len(texts) - len(shown) + 1
+                write(painter, whole, f"… {more:,} more …", palette.muted, font(SMALL), CENTRE)
                 continue
             stands_out = players[index].is_more_than_luck and not self.is_question
             write_row(line, texts[index], palette.text, BODY, stands_out)
@@ -138,16 +159,8 @@ class LuckPicture:
                 _paint_bar(painter, cell(bars, line), players[index], reach, palette)
 
 
-def _paint_key(painter: QPainter, box: QRectF, palette: Palette) -> None:
-    fitting = (key for key in _KEYS if text_width(key, font(SMALL)) <= box.width())
-    write(painter, box, next(fitting, "Luck"), palette.muted, font(SMALL), CENTRE)
-
-
 def _paint_bar(painter: QPainter, box: QRectF, player: PlayerLuck, reach: float, palette: Palette) -> None:
     middle, length = box.center().x(), player.luck / reach * box.width() / 2
-    usual = _USUAL_LUCK / reach * box.width() / 2
-    fill_with(painter, palette.grid)
-    painter.drawRect(QRectF(middle - usual, box.top(), 2 * usual, box.height()))
     fill_with(painter, palette.contrast if length < 0 else palette.accent)
     painter.drawRect(QRectF(middle, box.top() + box.height() / 4, length, box.height() / 2).normalized())
     painter.setPen(pen(palette.muted, dashed=True))

@@ -28,7 +28,7 @@ def table_of(rolls, sides=20):
 def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     red = [1, 1, 20, 4, 6, 3, 9, 2, 8, 6]
     table = table_of({"Green": [1, 2, 1], "Red": red, "Blue": [20, 15]})
-    assert table.texts[0] == ("Red", "10", "6.00", "1 (0.5)", "2 (0.5)", "No sign of it")
+    assert table.texts[0] == ("Red", "10", "6.00", "1 (0.5)", "2 (0.5)", "Nothing suspicious so far")
     assert table.players[0].luck == pytest.approx((6 - 10.5) / stats.randint(1, 21).std() * 10**0.5)
     assert [player.name for player in table.players] == ["Red", "Green", "Blue"]
     assert table.headline == (
@@ -60,10 +60,18 @@ def test_each_row_agrees_with_the_verdict_on_that_players_die(sides):
     for player in table.players:
         alone = reader.read(Choices(player=player.name))
         judged = replace(alone.record.judged(), among=alone.among)
-        assert player.answer.startswith("Yes") == (judged.verdict == "biased")
-        assert (player.answer == "Yes: rolls low") == (judged.tendency == "low")
+        assert player.is_more_than_luck == (judged.verdict == "biased")
+        assert (player.answer == "Rolls low") == (judged.tendency == "low")
     assert {player.is_more_than_luck for player in table.players} == {True, False}
     assert "more than luck" in table.headline
+
+
+def test_the_unluckiest_has_the_worst_mean_whatever_its_cause():
+    leaning = [round(40 * np.exp(-0.04 * face)) for face in range(20)]
+    tallies = {"Red": leaning, "Green": [200] + [20] * 19}
+    table = luck_table({name: Record("d20", tally=own) for name, own in tallies.items()}, 2)
+    assert [player.answer for player in table.players] == ["Favours the 1", "Rolls low"]
+    assert table.headline.startswith("Green is the unluckiest, with a mean of 7.55 in 580 rolls.")
 
 
 def test_fair_tables_of_many_players_seldom_accuse_anyone():

@@ -1,6 +1,8 @@
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook
 from tests.gui.test_import_targets import import_file
@@ -25,6 +27,21 @@ def test_a_dropped_world_is_read(launch, tmp_path):
     with answering(add_reds):
         drop(window, world_in(tmp_path))
         wait_until(Logbook().logs)
+    assert [log.record.values.tolist() for log in Logbook().logs()] == [[4, 9]]
+
+
+def test_a_world_is_chosen_as_a_folder_where_foundry_keeps_it(launch, tmp_path, monkeypatch):
+    world = world_in(tmp_path / "FoundryVTT/Data/worlds")
+    monkeypatch.setattr(QStandardPaths, "locate", lambda _place, name, _kind: str(tmp_path / name))
+    window = launch(tab="Test")
+
+    def choose(dialog):
+        assert Path(dialog.directory().path()) == world.parent
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(world.name)
+        dialog.accept()
+
+    with answering(choose, add_reds):
+        click(window, "Foundry")
     assert [log.record.values.tolist() for log in Logbook().logs()] == [[4, 9]]
 
 

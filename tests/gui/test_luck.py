@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from dicelab import Logbook
 from tests.fairness.test_luck import log_of, tilted
-from tests.gui.test_test_tab import account, drop
-from tests.gui.user import answering, click, control, notices, open_tab, pick
+from tests.gui.test_test_tab import account, answer_of, drop, table_of_dice
+from tests.gui.user import Key, answering, click, control, notices, open_tab, pick, press, wait_for_finding
 from tests.importing.tabletop.samples import archive, drawn, said
 
 
@@ -27,7 +27,7 @@ def test_a_log_opens_on_its_table_of_luck_which_hides_and_copies(launch, qtbot, 
         headline, table = control(dialog, "Who is the unluckiest"), control(dialog, "Table of luck")
         assert headline.text().startswith("Red is the unluckiest")
         assert headline.text().endswith("That is more than luck.")
-        assert table.accessibleDescription().splitlines()[1].endswith("Yes: rolls low")
+        assert table.accessibleDescription().splitlines()[1].endswith("Rolls low")
         click(dialog, "Copy Luck with the d20")
         copied = QGuiApplication.clipboard().image()
         assert copied.height() > copied.width()
@@ -42,6 +42,33 @@ def test_a_log_opens_on_its_table_of_luck_which_hides_and_copies(launch, qtbot, 
 
     dropping(window, tmp_path / "chat.html", log_of(rolls), answer)
     assert Logbook().read("Roll20 d20").record.n == 39 * 60 + 400
+
+
+def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, tmp_path):
+    thrown = [("Red", 20, 3), ("Green", 20, 12), ("Red", 20, 9), ("Green", 6, 1)]
+    page = archive(*(said(drawn(f"d{size}", [f"d{size}", value]), by=who) for who, size, value in thrown))
+    headline = "Red is the unluckiest, with a mean of 6.00 in 2 rolls. That may be just luck."
+
+    def answer(dialog):
+        account(qtbot, dialog)
+        assert control(dialog, "Who is the unluckiest").text() == headline
+        click(dialog, "Add")
+
+    window = launch()
+    dropping(window, tmp_path / "chat.html", page, answer)
+    wait_for_finding(window, headline)
+    window.close()
+    window = launch(tab="Test")
+    wait_for_finding(window, headline)
+    click(window, "Copy Luck with the d20")
+    assert not QGuiApplication.clipboard().image().isNull()
+    press(control(window, "Table of luck"), Key.Key_Down)
+    assert control(window, "Logbook").currentText() == "Roll20 d20, Green"
+    pick(control(window, "Which dice"), "Roll20 d6")
+    assert answer_of(window).startswith("Green rolled a mean of 1.00")
+    pick(control(window, "Which dice"), "All my dice")
+    assert answer_of(window) == "Of 3 dice, none is shown to be biased."
+    assert table_of_dice(window)[1][0][:3] == ["Roll20 d6, Green", "1", "1.00 (3.5)"]
 
 
 def test_a_log_that_is_largely_unread_asks_first(launch, qtbot, tmp_path):

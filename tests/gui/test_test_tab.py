@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QPushButton, QTableView
+from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QPushButton
 
 from dicelab import Logbook, Record, get_die, read_rolls
 from dicelab.gui.die_bar import DieBar
@@ -52,11 +52,8 @@ def finding(window):
 def table_of_dice(window):
     open_tab(window, "All my dice")
     wait_for_jobs(window)
-    (table,) = (view for view in window.tab.findChildren(QTableView) if view.isVisible())
-    model = table.model()
-    return table, [
-        [model.index(row, column).data() for column in range(4)] for row in range(model.rowCount())
-    ]
+    table = control(window, "Table of luck")
+    return table, [list(row) for row in table.shown.texts]
 
 
 @pytest.fixture
@@ -216,7 +213,7 @@ def test_a_chat_log_comes_in_as_several_dice_and_again_as_only_its_new_rolls(
         with answering(answer):
             drop(window, path)
     assert (saved(), saved("Roll20 d20, Red")) == ([5], rolls[0] + rolls[2])
-    assert [row[1] for row in table_of_dice(window)[1]] == ["1", "3", "400", "800"]
+    assert {row[0]: row[1] for row in table_of_dice(window)[1]} == {"Red": "800", "Green": "400"}
 
 
 def drop(window, path):
@@ -354,12 +351,9 @@ def test_damage_is_named_and_the_rest_is_carried_over(launch, damaged_blue, home
 
 def test_the_table_of_dice_names_a_damaged_one(launch, damaged_blue):
     window = launch(tab="Test")
-    table, rows = table_of_dice(window)
-    assert [row[:3] for row in rows] == [
-        ["Blue", "", "Damaged: open it to mend that"],
-        ["Red", "1", "Nothing suspicious so far"],
-    ]
-    click_at(table.viewport(), table.visualRect(table.model().index(0, 0)).center())
+    assert [row[:2] for row in table_of_dice(window)[1]] == [["Red", "1"]]
+    assert any("Damaged, and so left out: Blue." in text for text in texts(window))
+    pick(control(window, "Logbook"), "Blue")
     assert "Carried into a new logbook" in carry_the_rest(window)
 
 
@@ -462,10 +456,10 @@ def test_a_class_in_one_table_and_one_dot_plot(launch):
     book.create(get_die("d20").named("Worn"), Record("d20", tally=[100] * 19 + [400]))
     window = launch(tab="Test")
     table, rows = table_of_dice(window)
-    assert [row[0] for row in rows] == ["Table 1", "Table 2", "Table 3", "Table 10", "Worn"]
-    assert rows[-1][1:] == ["2,300", "Favours the 20", "In 2,300 rolls, 20 comes up 248% too often"]
+    assert [row[0] for row in rows] == ["Table 10", "Table 2", "Table 1", "Table 3", "Worn"]
+    assert rows[-1][1:] == ["2,300", "11.74 (10.5)", "400 (115)", "100 (115)", "Favours the 20"]
     assert answer_of(window) == "Of 5 dice, 1 is shown to be biased: Worn."
-    click_at(table.viewport(), table.visualRect(table.model().index(2, 0)).center())
+    click_at(table, table.lines()["Table 3"].center().toPoint())
     assert control(window, "Logbook").currentText() == "Table 3"
     plotted = control(window, "4 d6, with 60 rolls each").view.figure.table()
     assert {row[0]: row[1] for row in plotted[1:]} == {

@@ -91,8 +91,8 @@ def ask_what_to_open(parent: QWidget, workbench: Workbench, title: str, kinds: s
     return path
 
 
-def ask_for_folder(parent: QWidget, workbench: Workbench, title: str) -> Path | None:
-    dialog = QFileDialog(parent, title, workbench.folder or str(Path.home()))
+def ask_for_folder(parent: QWidget, workbench: Workbench, title: str, start: str = "") -> Path | None:
+    dialog = QFileDialog(parent, title, start or workbench.folder or str(Path.home()))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     path = _chosen_file(dialog, workbench)
     dialog.deleteLater()

@@ -386,7 +386,7 @@ class ExportDialog(QDialog):
         figure = self._unworded
         name = figure.table_title if isinstance(figure, Tray) and ending == "csv" else self._title.text()
         if isinstance(figure, LuckPicture) and name == figure.title:
-            name = f"Luck with the d{figure.luck.sides}"
+            name = figure.name
         path = ask_where_to_save(self, self._workbench, "Export", name, {ending: FORMATS[ending], **FORMATS})
         if path is None:
             return

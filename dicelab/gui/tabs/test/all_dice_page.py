@@ -1,175 +1,180 @@
-"""The page shows the whole logbook in one table, and a class of like dice as a dot plot.
+"""The page shows the table of luck, for a log's players or the whole logbook, and a class as a dot plot.
 
 The answers are worked out away from the window's thread.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTableView
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QScrollArea
 
-from dicelab.core.text import displayed, sorting_key
-from dicelab.fairness.answer import Answer, summary
-from dicelab.fairness.record import ClassOfDice, Record, class_of, judged_together
+from dicelab.core.text import displayed, listed, sorting_key
+from dicelab.fairness.answer import Answer
+from dicelab.fairness.luck import DiceTable, LuckTable, PlayerLuck, unluckiest_first
+from dicelab.fairness.record import ClassOfDice, Record, class_of
+from dicelab.figures.luck import ROW_HEIGHT, LuckPicture
 from dicelab.figures.rolls import class_plot
 from dicelab.gui.jobs import LatestJob
 from dicelab.gui.tabs.test.open_logbook import Key, OpenLogbook, examples
-from dicelab.gui.widgets.basics import WIDE, Notice, card, column, described, label, plain_tooltip, row
+from dicelab.gui.widgets.basics import WIDE, Notice, column, described, label, row
 from dicelab.gui.widgets.chart_view import ChartView
-from dicelab.gui.widgets.die_view import thumbnail
-from dicelab.gui.widgets.figure_card import FigureCard
+from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.tab import TabPage
-from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.gui.workbench import Workbench
 from dicelab.store.logbook.book import Listing, Logbook
 from dicelab.store.logbook.database import DamagedError
+from dicelab.store.logbook.entries import Log
 
-_HEADINGS = ("Die", "Rolls", "Answer", "Why")
+ALL_DICE = "All my dice"
+_MOST_ROWS, _MOST_NAMED, _CHOICE_WIDTH = 400, 3, 180
+# An import names a player's die so, and finds it again by that name.
+_PLAYERS_DIE = re.compile(r"(?P<table>(?P<game>.*?)\bd\d+), (?P<player>.+)")
+_STEPS = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}
 
-_Role = Qt.ItemDataRole
-_THUMBNAIL_SIZE = 28
-_ROLLS_COLUMN = _HEADINGS.index("Rolls")
 
-
-class _Row(NamedTuple):
-    """A row is one die of the logbook.
-
-    A damaged die has no `record`. `ranks` sort the rows by each column.
-    """
-
-    key: Key
-    record: Record | None
-    cells: tuple[str, ...]
-    ranks: tuple[str, int, float, float]
-
-    def without_verdict(self) -> "_Row":
-        cells = (*self.cells[:2], "?", "?") if self.record else self.cells
-        return self._replace(cells=cells, ranks=(*self.ranks[:2], 0, 0))
+def as_players_die(log: Log | None) -> re.Match[str] | None:
+    """Return the parts of the die's name, if it holds one player's rolls from a tabletop's log."""
+    is_from_chat = log and log.record.n and any(entry.roll_keys for entry in log.counted)
+    return _PLAYERS_DIE.fullmatch(log.name) if log and is_from_chat else None
 
 
 class _AllDice(NamedTuple):
     """This is all that the page shows. `known` spares reading a die again while it is unchanged."""
 
-    rows: list[_Row]
-    finding: str
-    aside: str
-    known: dict[Listing, Record]
+    tables: dict[str, LuckTable]
+    keys: dict[PlayerLuck, Key]
+    records: list[Record]
+    note: str
+    known: dict[Listing, Log]
 
 
 def _judging_all(
-    listings: Sequence[Listing], known: dict[Listing, Record], tolerance: float
+    listings: Sequence[Listing], known: dict[Listing, Log], tolerance: float
 ) -> Iterator[_AllDice | None]:
     """Judge every die of the logbook, or the published examples if the user has none."""
     book, read = Logbook(), {}
     for listing in listings:
         with suppress(DamagedError):
-            read[listing] = known.get(listing) or book.read(listing.id).record
+            read[listing] = known.get(listing) or book.read(listing.id)
         yield None
-    records: dict[Key, Record] = {listing.id: record for listing, record in read.items()}
-    if not listings:
+    records: dict[Key, Record] = {log.id: log.record for log in read.values()}
+    note = ""
+    if not read:
         records = {name: record for name, (record, _) in examples().items()}
-    rows, judged = [], judged_together(list(records.values()), tolerance)
-    answers = list(map(Answer, judged))
-    for (key, record), answer in zip(records.items(), answers, strict=True):
-        name, one = record.die.name, answer.judged
-        cells = (name, f"{one.n:,}", *answer.cells)
-        rows.append(
-            _Row(key, record, cells, (sorting_key(name), one.n, answer.outcome.value, one.log_evidence))
-        )
+        note = "These are published examples. Your own dice will take their place."
+    if damaged := [displayed(listing.name) for listing in listings if listing not in read]:
+        note += f" Damaged, and so left out: {listed(damaged, most=_MOST_NAMED)}."
+    dice: dict[Key, PlayerLuck] = {}
+    for key, record in records.items():
+        dice[key] = PlayerLuck(record.die.name, replace(record.judged(tolerance), among=len(records)))
         yield None
-    for listing in listings:
-        if listing not in read:
-            cells = (listing.name, "", "Damaged: open it to mend that", "")
-            rows.append(_Row(listing.id, None, cells, (sorting_key(listing.name), 0, 0, 0)))
-    aside = "Among many dice some look odd by chance, and this allows for that." if judged[1:] else ""
-    if not listings:
-        aside = "These are published examples. Your own dice will take their place."
-    yield _AllDice(rows, summary(answers, [one.die.name for one in records.values()]), aside, read)
+    keys = {die: key for key, die in dice.items()}
+    tables: dict[str, LuckTable] = {ALL_DICE: DiceTable(0, unluckiest_first(keys))}
+    names = {log.id: parts for log in read.values() if (parts := as_players_die(log))}
+    games, groups = [parts["game"] for parts in names.values()], dict[str, list[PlayerLuck]]()
+    for key, parts in names.items():
+        # As in the preview, a player's die is one among all those of its game.
+        player = PlayerLuck(parts["player"], replace(dice[key].judged, among=games.count(parts["game"])))
+        groups.setdefault(parts["table"], []).append(player)
+        keys[player] = key
+    for name in sorted(groups, key=sorting_key):
+        tables[name] = LuckTable(len(groups[name][0].judged.values), unluckiest_first(groups[name]))
+    yield _AllDice(tables, keys, list(records.values()), note.strip(), read)
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self, view: QTableView) -> None:
-        super().__init__(view)
-        self._view = view
-        self.rows: list[_Row] = []
+class LuckView(FigureView):
+    """The view shows a table of luck. If one name is `marked`, the mouse and the arrow keys pick others."""
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
+    picked = Signal(str)
+    opened = Signal()
+    marked = ""
 
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(_HEADINGS)
+    def show_luck(self, card: FigureCard["LuckView"], luck: LuckTable) -> None:
+        picture = LuckPicture(luck)
+        self.setAccessibleName("Table of luck")
+        self.setMinimumHeight(ROW_HEIGHT * min(len(luck.players) + 1, _MOST_ROWS))
+        card.show_as(picture.name, picture, picture.page)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if role == _Role.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignRight if section == _ROLLS_COLUMN else Qt.AlignmentFlag.AlignLeft
-            return side | Qt.AlignmentFlag.AlignVCenter
-        is_wanted = orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole
-        return _HEADINGS[section] if is_wanted else None
+    def redraw(self) -> None:
+        super().redraw()
+        if isinstance(shown := self.shown, LuckPicture):
+            rows = (shown.luck.headings, *shown.texts)
+            self.setAccessibleDescription("\n".join(", ".join(cells) for cells in rows))
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        _, record, cells, _ = self.rows[index.row()]
-        if role == _Role.DecorationRole and record and not index.column():
-            die = record.die.made_fair()
-            return QPixmap.fromImage(thumbnail(die, _THUMBNAIL_SIZE, self._view.devicePixelRatio()))
-        if role == _Role.TextAlignmentRole:
-            return self.headerData(index.column(), Qt.Orientation.Horizontal, role)
-        if role == _Role.ToolTipRole:
-            return plain_tooltip(cells[index.column()])
-        return displayed(cells[index.column()]) if role == _Role.DisplayRole else None
+    def lines(self) -> dict[str, QRectF]:
+        """Return the box of each name's row, from the top down."""
+        if not isinstance(shown := self.shown, LuckPicture):
+            return {}
+        zoom, texts = self.zoom, shown.texts
+        lines = shown.lines(QRectF(QPointF(), self.size().toSizeF() / zoom))
+        return {
+            texts[index][0]: QRectF(box.topLeft() * zoom, box.size() * zoom)
+            for index, box in lines.items()
+            if index is not None
+        }
 
-    def show_rows(self, rows: list[_Row]) -> None:
-        self.beginResetModel()
-        self.rows = rows
-        self.endResetModel()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if box := self.lines().get(self.marked):
+            tint = QColor(self.workbench.palette.accent)
+            tint.setAlphaF(0.2 if self.hasFocus() else 0.1)
+            with QPainter(self) as painter:
+                painter.fillRect(box, tint)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for name, box in self.lines().items():
+            if box.contains(event.position()):
+                self.picked.emit(name)
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.opened.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        names = list(self.lines())
+        if event.key() in _STEPS and names:
+            at = names.index(self.marked) + _STEPS[event.key()] if self.marked in names else 0
+            self.picked.emit(names[min(max(at, 0), len(names) - 1)])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opened.emit()
+        else:
+            super().keyPressEvent(event)
 
 
 class AllDicePage(TabPage):
+    """The table is that of the players beside the die in hand, unless it has none or the page `shows_all`."""
+
     picked = Signal(object)
-    opened = Signal()
-    question, observed = "Which of these dice are biased?", "Among many dice, some look odd by chance."
+    observed = "Among many dice, some look odd by chance."
+    question = "Which dice are biased?"
+    shows_all = False
 
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed, logbook.listings_changed)
-        self._logbook, self._all = logbook, _AllDice([], "", "", {})
+        self._logbook, self._all = logbook, _AllDice({}, {}, [], "", {})
         self._class: ClassOfDice | None = None
-        self._table = described(QTableView(showGrid=False, wordWrap=False), "All my dice", "")
-        self._rows = _Rows(self._table)
-        self._set_up_table()
+        self.table, self._caption = LuckView(workbench), label(style="muted", wrap=True)
+        self.table.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.table.picked.connect(self._pick)
         self._notice, self._remark = Notice(), label(style="muted", wrap=True)
+        self._card = FigureCard("Luck", self.table, scrolls=True, below=(self._caption, self._notice))
+        self._which = described(QComboBox(), "Which dice", "A log's players, or all your dice")
+        self._which.setFixedWidth(_CHOICE_WIDTH)
+        self._which.activated.connect(self._choose_table)
+        self._card.header.insertWidget(1, self._which)
         self._counted = described(QComboBox(), "What to count", "A value, or the mean of the rolls")
         self._counted.activated.connect(self._show_plot)
         choice = row(label("Count"), self._counted, (self._remark, 1))
         self._plot = FigureCard("Like dice, side by side", ChartView(workbench), below=(choice,))
         self._plot.hide()
-        self.setLayout(column((card((self._table, 1), self._notice), 1), (self._plot, 1), spacing=WIDE))
+        self.setLayout(column((self._card, 1), (self._plot, 1), spacing=WIDE))
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
         self._job.refused.connect(self._notice.say)
-        workbench.hiding_changed.connect(self._show_rows)
-
-    def _set_up_table(self) -> None:
-        table, header = self._table, self._table.horizontalHeader()
-        table.setObjectName("texts")
-        table.setModel(self._rows)
-        table.setTabKeyNavigation(False)
-        table.setIconSize(QSize(_THUMBNAIL_SIZE, _THUMBNAIL_SIZE))
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(_THUMBNAIL_SIZE + 6)
-        header.setHighlightSections(False)
-        header.setSectionsClickable(True)
-        header.setSortIndicatorShown(True)
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        header.setResizeContentsPrecision(0)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(len(_HEADINGS) - 1, QHeaderView.ResizeMode.Stretch)
-        header.sortIndicatorChanged.connect(self._show_rows)
-        table.selectionModel().selectionChanged.connect(self._pick)
-        table.activated.connect(self.opened)
 
     def show_now(self) -> None:
         logbook = self._logbook
@@ -177,34 +182,47 @@ class AllDicePage(TabPage):
         self._job.request(
             (listings, logbook.tolerance), _judging_all(listings, self._all.known, logbook.tolerance)
         )
-        self._follow_die()
+        if self._all.tables:
+            self._follow_die()
 
     def _take(self, found: _AllDice) -> None:
         self._all = found
         self._notice.say()
-        self.say(found.finding, found.aside)
-        self._show_rows()
-
-    def _show_rows(self) -> None:
-        header = self._table.horizontalHeader()
-        by, is_falling = (
-            header.sortIndicatorSection(),
-            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
-        )
-        rows = [one.without_verdict() if self.workbench.hides_answer else one for one in self._all.rows]
-        self._rows.show_rows(sorted(rows, key=lambda one: one.ranks[by], reverse=is_falling))
+        self._which.clear()
+        for name in found.tables:
+            self._which.addItem(displayed(name), name)
+        self._which.setVisible(len(found.tables) > 1)
         self._follow_die()
 
-    def _pick(self) -> None:
-        for index in self._table.selectionModel().selectedRows():
-            if (key := self._rows.rows[index.row()].key) != self._logbook.key:
-                self.picked.emit(key)
+    @property
+    def _luck(self) -> LuckTable:
+        return self._all.tables[self._which.currentData()]
+
+    def _choose_table(self) -> None:
+        self.shows_all = not self._luck.sides
+        if not self.shows_all:
+            self._pick(self._luck.players[0].name)
+        self._follow_die()
+
+    def _pick(self, name: str) -> None:
+        key = next(self._all.keys[one] for one in self._luck.players if one.name == name)
+        if key != self._logbook.key:
+            self.picked.emit(key)
 
     def _follow_die(self) -> None:
-        keys, record = [one.key for one in self._rows.rows], self._logbook.record
-        if self._logbook.key in keys:
-            self._table.selectRow(keys.index(self._logbook.key))
-        self._class = class_of(record, [one.record for one in self._all.rows if one.record])
+        parts = None if self.shows_all else as_players_die(self._logbook.log)
+        self._which.setCurrentIndex(max(self._which.findData(parts["table"]), 0) if parts else 0)
+        luck, record, self.table.marked, aside = self._luck, self._logbook.record, "", ""
+        for one in luck.players:
+            if self._all.keys[one] == self._logbook.key:
+                self.table.marked, aside = one.name, f"{displayed(one.name)} · {Answer(one.judged).text}"
+        self.table.show_luck(self._card, luck)
+        if (box := self.table.lines().get(self.table.marked)) and (area := self._card.findChild(QScrollArea)):
+            area.ensureVisible(0, round(box.center().y()), 0, 2 * ROW_HEIGHT)
+        self._caption.setText(f"{self._all.note} {luck.caption}".strip())
+        self.ask(LuckPicture(luck, is_question=True).title, self.observed)
+        self.say(displayed(luck.headline), aside)
+        self._class = None if luck.sides else class_of(record, self._all.records)
         self._plot.setVisible(self._class is not None)
         choices = [*reversed(record.die.marks), "The mean"]
         if choices != [self._counted.itemText(at) for at in range(self._counted.count())]:

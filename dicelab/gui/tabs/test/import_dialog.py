@@ -13,7 +13,8 @@ from dicelab.core.die import Die
 from dicelab.core.text import counted, displayed
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.luck import LuckTable
-from dicelab.figures.luck import ROW_HEIGHT, LuckPicture
+from dicelab.figures.luck import LuckPicture
+from dicelab.gui.tabs.test.all_dice_page import LuckView
 from dicelab.gui.tabs.test.die_picker import name_box
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
 from dicelab.gui.widgets.answers import AnswerLabel, RevealBar
@@ -29,7 +30,7 @@ from dicelab.gui.widgets.basics import (
     row,
     shrinkable,
 )
-from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.reading_dialog import ReadingDialog
 from dicelab.gui.workbench import Workbench
 from dicelab.importing.deliveries import (
@@ -47,7 +48,7 @@ from dicelab.store.logbook.book import Logbook
 from dicelab.store.logbook.entries import Log, in_own_numbers
 
 _HEADINGS = ("Die", "Rolls", "Answer", "New")
-_MOST_ROWS, _LARGEST_GROUP = 400, 12
+_LARGEST_GROUP = 12
 _APART = "Each player apart"
 _LOG_SIZE = (1100, 640)
 _VIEWS = {"Luck": "Who rolled worst and best", "Dice to add": "The answer for each die, and what is new"}
@@ -72,25 +73,15 @@ class _LuckPanel(QWidget):
         super().__init__()
         self._headline = AnswerLabel(workbench, style="finding")
         self._headline.setAccessibleName("Who is the unluckiest")
-        self._caption, self._view = label(style="muted", wrap=True), FigureView(workbench)
-        self._view.setAccessibleName("Table of luck")
+        self._caption, self._view = label(style="muted", wrap=True), LuckView(workbench)
         self._card = FigureCard("Luck", self._view, scrolls=True, below=(self._caption,))
         self.setLayout(column(self._headline, (self._card, 1), spacing=TIGHT))
-        workbench.hiding_changed.connect(self._describe)
 
     def show_luck(self, luck: LuckTable) -> None:
-        picture = LuckPicture(luck)
-        self._headline.ask(picture.without_answer().title)
+        self._headline.ask(LuckPicture(luck, is_question=True).title)
         self._headline.setText(displayed(luck.headline))
         self._caption.setText(luck.caption)
-        self._view.setMinimumHeight(ROW_HEIGHT * min(len(luck.players) + 1, _MOST_ROWS))
-        self._card.show_as(f"Luck with the d{luck.sides}", picture, picture.page)
-        self._describe()
-
-    def _describe(self) -> None:
-        if isinstance(shown := self._view.shown, LuckPicture):
-            rows = (shown.luck.headings, *shown.texts)
-            self._view.setAccessibleDescription("\n".join(", ".join(cells) for cells in rows))
+        self._view.show_luck(self._card, luck)
 
 
 def _kind_of(reader: RollReader, in_hand: Log | None) -> _Kind:
@@ -309,10 +300,14 @@ class ImportDialog(ReadingDialog):
             self.added = [book.create(die, imported.record, source)]
         elif self._several:
             dice = [one.imported for one in self._several.deliveries]
+            if luck := self._several.luck:
+                # The die that is written last is in hand at the next start, and brings its table of luck.
+                unluckiest = f"d{luck.sides}, {luck.players[0].name}"
+                dice.sort(key=lambda one: (one.record.die.sides == luck.sides, one.name == unluckiest))
             deliveries = planned(book, self._name.text(), dice, source)
             logs = deliver(book, deliveries, source, self._again, self._only_new)
             self.added = [log for log, gain in logs if gain]
         self._logbook.undone = []
         if self.added:
-            self._logbook.hold(self.added[0])
+            self._logbook.hold(self.added[-1 if self._several and self._several.luck else 0])
             self._logbook.catch_up()

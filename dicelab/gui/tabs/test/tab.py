@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QStandardPaths, QTimer
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
@@ -21,7 +21,7 @@ from dicelab.core.text import counted
 from dicelab.fairness.order import OrderReport
 from dicelab.fairness.record import typed_value
 from dicelab.gui.jobs import LatestJob, once
-from dicelab.gui.tabs.test.all_dice_page import AllDicePage
+from dicelab.gui.tabs.test.all_dice_page import ALL_DICE, AllDicePage, as_players_die
 from dicelab.gui.tabs.test.die_picker import DamagePanel, DiePicker, TallyDialog
 from dicelab.gui.tabs.test.history_dialog import HistoryDialog
 from dicelab.gui.tabs.test.import_dialog import ImportDialog
@@ -43,7 +43,7 @@ from dicelab.gui.widgets.basics import (
     row,
     shrinkable,
 )
-from dicelab.gui.widgets.dialogs import ask_where_to_save
+from dicelab.gui.widgets.dialogs import ask_for_folder, ask_where_to_save
 from dicelab.gui.widgets.keypad import Keypad, LatestRolls
 from dicelab.gui.widgets.reading_dialog import ask_for_rolls
 from dicelab.gui.widgets.tab import Pages, Tab, swap_in_present
@@ -55,7 +55,7 @@ _LATEST_ROLLS_SHOWN = 12
 # Whoever is not looking up must still find a refusal on the screen a few rolls later.
 _REFUSAL_MS = 15_000
 
-_FIRST_PAGE, _ALL_DICE = "In play", "All my dice"
+_FIRST_PAGE = "In play"
 _LOOK_FOR_CHANGES_MS = 1000
 _Key = QKeySequence.StandardKey
 _INVITATION = (
@@ -140,11 +140,8 @@ class VerdictTab(Tab):
             button("All rolls…", "Correct or delete past rolls", self._show_history),
         )
         sources = (
-            button(
-                "Import…",
-                "Read a spreadsheet, a text, or a log of Roll20, Foundry or Avrae",
-                self._choose_file,
-            ),
+            button("Import…", "Read a spreadsheet, a text, or a saved chat log", self._choose_file),
+            button("Foundry…", "Read the chat in a Foundry world's folder", self._choose_world),
             button("Paste…", "Read rolls from the clipboard (Ctrl+V)", self._paste),
         )
         # The rows stand on the bottom edge, so the one that comes and goes is on top.
@@ -161,12 +158,12 @@ class VerdictTab(Tab):
                 _FIRST_PAGE: lambda: PlayPage(workbench, logbook),
                 "Faces": lambda: FacesPage(workbench, logbook),
                 "Evidence": self._evidence,
-                _ALL_DICE: self._all_dice,
+                ALL_DICE: self._all_dice,
             },
         )
         self._pages.said.connect(self._say)
         self._all_dice.picked.connect(self._picker.choose)
-        self._all_dice.opened.connect(lambda: self._pages.turn_to(_FIRST_PAGE))
+        self._all_dice.table.opened.connect(lambda: self._pages.turn_to(_FIRST_PAGE))
         self._add_header()
         controls = panel(column(card(self._picker), (entering, 1), spacing=WIDE))
         # Beside the keypad, a notice would move the keys under the user's hand.
@@ -184,6 +181,8 @@ class VerdictTab(Tab):
         logbook.changed.connect(self._show)
         self._show()
         self._picker.open_logbook()
+        if as_players_die(logbook.log):
+            self._pages.turn_to(ALL_DICE)
 
     @property
     def example(self) -> str:
@@ -306,12 +305,24 @@ class VerdictTab(Tab):
         with self._notice.catching():
             dialog = ImportDialog(self, self.workbench, self.logbook, source)
             dialog.run(dialog.add)
-            if dialog.added[1:]:
-                self._pages.turn_to(_ALL_DICE)
+            if dialog.added[1:] or any(map(as_players_die, dialog.added)):
+                self._all_dice.shows_all = False
+                self._all_dice.refresh()
+                self._pages.turn_to(ALL_DICE)
             self._pad.setFocus()
 
     def _choose_file(self) -> None:
         if path := ask_for_rolls(self, self.workbench):
+            self._import(path)
+
+    def _choose_world(self) -> None:
+        # Foundry keeps its worlds in a folder that every system hides.
+        user_data = QStandardPaths.StandardLocation.GenericDataLocation
+        worlds = QStandardPaths.locate(
+            user_data, "FoundryVTT/Data/worlds", QStandardPaths.LocateOption.LocateDirectory
+        )
+        title = "Choose a world's folder, in Foundry's Data/worlds"
+        if path := ask_for_folder(self, self.workbench, title, worlds):
             self._import(path)
 
     def _take(self, data: QMimeData | None) -> None:
