@@ -74,7 +74,7 @@ def _each_die_in_log(log: TabletopLog, choices: Choices) -> tuple[Imported, ...]
     is_personal = choices.is_by_player or choices.player is not None
     if choices.is_by_player and choices.player is None and not log.players:
         raise FileError("It does not say who rolled, so no player can be chosen.")
-    players = list(log.players) if choices.is_by_player and choices.player is None else [choices.player]
+    players = list(log.rollers) if choices.is_by_player and choices.player is None else [choices.player]
     pairs = [(sides, player) for player in players for sides in log.sizes(player)]
     among = log.personal_dice if is_personal else len(pairs)
     if die := choices.die:

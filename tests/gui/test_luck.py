@@ -7,7 +7,7 @@ from dicelab import Logbook
 from tests.fairness.test_luck import log_of, tilted
 from tests.gui.test_test_tab import account, answer_of, drop, table_of_dice
 from tests.gui.user import Key, answering, click, control, notices, open_tab, pick, press, wait_for_finding
-from tests.importing.tabletop.samples import archive, drawn, said
+from tests.importing.tabletop.samples import archive, drawn, roll20_roll, roll20_term, said, saved_page
 
 
 def dropping(window, path, text, answer):
@@ -45,8 +45,9 @@ def test_a_log_opens_on_its_table_of_luck_which_hides_and_copies(launch, qtbot, 
 
 
 def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, tmp_path):
-    thrown = [("Red", 20, 3), ("Green", 20, 12), ("Red", 20, 9), ("Green", 6, 1)]
-    page = archive(*(said(drawn(f"d{size}", [f"d{size}", value]), by=who) for who, size, value in thrown))
+    thrown = [("Red", 20, 3), ("Green", 20, 12), ("Red", 20, 9), ("Green", 6, 1), ("", 20, 1)]
+    messages = (roll20_roll(roll20_term(size, value), who=who) for who, size, value in thrown)
+    page = saved_page({f"-M{at}": message for at, message in enumerate(messages)})
     headline = "Red is the unluckiest, with a mean of 6.00 in 2 rolls. That may be just luck."
 
     def answer(dialog):
@@ -67,8 +68,11 @@ def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, 
     pick(control(window, "Which dice"), "Roll20 d6")
     assert answer_of(window).startswith("Green rolled a mean of 1.00")
     pick(control(window, "Which dice"), "All my dice")
-    assert answer_of(window) == "Of 3 dice, none is shown to be biased."
-    assert table_of_dice(window)[1][0][:3] == ["Roll20 d6, Green", "1", "1.00 (3.5)"]
+    assert answer_of(window) == "Of 4 dice, none is shown to be biased."
+    assert [row[:3] for row in table_of_dice(window)[1][:2]] == [
+        ["Roll20 d20, no name given", "1", "1.00 (10.5)"],
+        ["Roll20 d6, Green", "1", "1.00 (3.5)"],
+    ]
 
 
 def test_a_log_that_is_largely_unread_asks_first(launch, qtbot, tmp_path):

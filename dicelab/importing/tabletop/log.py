@@ -121,6 +121,9 @@ class HtmlScanner:
             self._parser.close()
 
 
+NAMELESS = "no name given"
+
+
 class Speaker(NamedTuple):
     """This is who sent a message.
 
@@ -160,11 +163,17 @@ class TabletopLog:
                 rolls[spellings.setdefault(speaker.name.casefold(), speaker.name)] += count
         return tuple(name for name, _ in rolls.most_common())
 
+    @property
+    def rollers(self) -> tuple[str, ...]:
+        """Return the players, and a name for the rolls that have none, so that no roll is lost apart."""
+        has_nameless = self.players and not all(speaker.name for speaker in self._speakers)
+        return (*self.players, NAMELESS) if has_nameless else self.players
+
     @cached_property
     def _speakers_called(self) -> dict[str, list[int]]:
         numbers: dict[str, list[int]] = {}
         for number, speaker in enumerate(self._speakers):
-            for name in filter(None, speaker):
+            for name in filter(None, (speaker.name or NAMELESS, speaker.account)):
                 numbers.setdefault(name.casefold(), []).append(number)
         return numbers
 
@@ -204,7 +213,7 @@ class TabletopLog:
     @cached_property
     def personal_dice(self) -> int:
         """Return how many dice there are if each player's are apart. Any of them may look odd by chance."""
-        return sum(len(self.sizes(player)) for player in self.players)
+        return sum(len(self.sizes(player)) for player in self.rollers)
 
     def rolls(self, sides: int | None = None) -> int:
         return sum(self.record(size).n for size in self.sizes() if sides in (size, None))

@@ -26,6 +26,7 @@ from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.workbench import Workbench
+from dicelab.importing.tabletop.log import NAMELESS
 from dicelab.store.logbook.book import Listing, Logbook
 from dicelab.store.logbook.database import DamagedError
 from dicelab.store.logbook.entries import Log
@@ -80,8 +81,9 @@ def _judging_all(
     for key, parts in names.items():
         # As in the preview, a player's die is one among all those of its game.
         player = PlayerLuck(parts["player"], replace(dice[key].judged, among=games.count(parts["game"])))
-        groups.setdefault(parts["table"], []).append(player)
         keys[player] = key
+        if player.name != NAMELESS:
+            groups.setdefault(parts["table"], []).append(player)
     for name in sorted(groups, key=sorting_key):
         tables[name] = LuckTable(len(groups[name][0].judged.values), unluckiest_first(groups[name]))
     yield _AllDice(tables, keys, list(records.values()), note.strip(), read)

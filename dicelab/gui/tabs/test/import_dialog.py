@@ -93,12 +93,9 @@ def _kind_of(reader: RollReader, in_hand: Log | None) -> _Kind:
 
 
 def _goes_by_player(log: TabletopLog, prefix: str) -> bool:
-    """Return whether the log is a group's, names who made every roll, and was not added pooled before."""
-    return (
-        1 < len(log.players) <= _LARGEST_GROUP
-        and log.rolls() == sum(log.record(size, name).n for name in log.players for size in log.sizes(name))
-        and not any(Logbook().find(f"{prefix} d{size}") for size in log.sizes())
-    )
+    """Return whether the log is a group's, and was not added pooled before."""
+    is_pooled = any(Logbook().find(f"{prefix} d{size}") for size in log.sizes())
+    return 1 < len(log.players) <= _LARGEST_GROUP and not is_pooled
 
 
 def _one_or_several(
