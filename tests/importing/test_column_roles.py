@@ -83,16 +83,18 @@ def test_lists_in_a_chosen_column(cell):
 
 @pytest.mark.parametrize(("heading", "cell"), [("Group Mean", "3.25"), ("Wind", "55"), ("Notes", "felt")])
 def test_a_column_beside_a_class_does_not_block_it(heading, cell):
-    for faces in (range(1, 7), ["One", "Two", "Three", "Four", "Five", "Six"]):
+    for faces, layout in ((range(1, 7), "tally"), (["One", "Two", "Three", "Four", "Five", "Six"], None)):
         rows = [("Pupil", *faces, heading), *((name, *counts, cell) for name, counts in PUPILS.items())]
         for text in (table(rows), table((row[0], row[-1], *row[1:-1]) for row in rows)):
-            assert read(text, column="all").record.counts == (8, 11, 11, 12, 13, 7)
+            assert read(text, column="all", layout=layout).record.counts == (8, 11, 11, 12, 13, 7)
 
 
 def test_a_column_beside_the_rolls_does_not_block_them():
     assert read("day,wind,roll 1,roll 2\n" + lines("{i},{b}0,{r},{g}")).record.values.tolist() == BOTH
     summed = table((r + g, b, r, g) for r, g, b in zip(RED, GREEN, BLUE, strict=True))
-    assert read("sum,wind,red,green\n" + summed).record.values.tolist() == BOTH
+    with pytest.raises(UnclearError, match="--column"):
+        read("sum,wind,red,green\n" + summed)
+    assert read("sum,wind,red,green\n" + summed, column=("red", "green")).record.values.tolist() == BOTH
     assert read("humidity,red,green\n" + lines("{t},{r},{g}"), column="all").record.values.tolist() == BOTH
 
 

@@ -23,6 +23,13 @@ def read(source, die=None, **choices):
     return RollReader(source).read(Choices(die and get_die(die), **choices))
 
 
+def answered(source, layout, die=None):
+    """Return the reading that the importer offers when it asks for the layout."""
+    with pytest.raises(UnclearError, match=f"--layout {layout}"):
+        read(source, die)
+    return read(source, die, layout=layout)
+
+
 def lines(pattern, rolls=ROLLS):
     """`i` counts from 1, `r` is the roll, `o` another die's, and `t` their total."""
     rows = enumerate(zip(rolls, OTHER, strict=False), start=1)
@@ -102,19 +109,32 @@ TALLIES = {
     "pairs on a line": '{"1": 14, "2": 9, "3": 12, "4": 8, "5": 10, "6": 17}',
     "counts alone": "Count\n" + tally("{c}"),
 }
+# Without a die or headings, these may be tallies or rolls.
+UNCLEAR = {
+    "a grid under bare numbers",
+    "bare",
+    "counts first",
+    "tight colons",
+    "sorted by count",
+    "across",
+    "pairs on a line",
+}
 
 
 @pytest.mark.parametrize("die", ["d6", None])
 @pytest.mark.parametrize("form", SEQUENCES)
 def test_rolls_are_read_in_order(form, die):
-    record = read(SEQUENCES[form], die).record
+    record = (
+        answered(SEQUENCES[form], "rolls") if form in UNCLEAR and not die else read(SEQUENCES[form], die)
+    ).record
     assert (record.values.tolist(), record.die.sides) == (ROLLS, 6)
 
 
 @pytest.mark.parametrize("die", ["d6", None])
 @pytest.mark.parametrize("form", TALLIES)
 def test_tallies_are_read_as_counts(form, die):
-    assert read(TALLIES[form], die).record.tally == COUNTS
+    imported = answered(TALLIES[form], "tally") if form in UNCLEAR and not die else read(TALLIES[form], die)
+    assert imported.record.tally == COUNTS
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -179,7 +199,7 @@ def test_a_tally_of_several_dice():
         ("0110100111", None, [1, 2, 2, 1, 2, 1, 1, 2, 2, 2], "numbered from 0"),
         ("HTTH HT", None, [2, 1, 1, 2, 2, 1], "heads as 2"),
         ("heads\nTails\ntails", "d2", [2, 1, 1], "heads as 2"),
-        ("00 10 90 40 70 20", None, [0, 10, 90, 40, 70, 20], "percentile"),
+        ("00 10 90 40 70 20 40", None, [0, 10, 90, 40, 70, 20, 40], "percentile"),
     ],
 )
 def test_other_numberings_are_read_with_a_note(text, die, values, note):
@@ -278,7 +298,7 @@ def test_workbooks():
     both = workbook(Blue=rows, Red=list(enumerate(COUNTS, start=1)))
     with pytest.raises(UnclearError, match=r"“Blue” and “Red”.*--sheet"):
         read(both)
-    assert read(both, sheet="red").record.tally == COUNTS
+    assert read(both, "d6", sheet="red").record.tally == COUNTS
     with pytest.raises(DiceError, match="Row 6 holds “6”"):
         read(both, "d4", sheet="Blue")
 
@@ -307,7 +327,11 @@ def test_files_past_the_limit_are_refused_unread(tmp_path):
 def test_random_grids_are_read_right(sides, seed, count, separator, width):
     rolls = np.random.default_rng(seed).integers(1, sides + 1, count).tolist()
     text = "\n".join(separator.join(map(str, rolls[k : k + width])) for k in range(0, count, width))
-    assert read(text, f"d{sides}").record.values.tolist() == rolls
+    try:
+        imported = read(text, f"d{sides}")
+    except UnclearError:
+        imported = answered(text, "rolls", f"d{sides}")
+    assert imported.record.values.tolist() == rolls
 
 
 @settings(max_examples=400)

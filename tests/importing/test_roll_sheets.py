@@ -147,7 +147,7 @@ def test_tallies_that_look_like_something_else():
         assert read(text).record.tally == (1020, 981, 1034, 975, 990, 1000)
     assert read("Face,Tally,Total\n" + tally("{f},IIII,{c}")).record.tally == COUNTS
     assert read("Dice Number,Roll Result\n1,2\n2,3\n3,1\n", "d6").record.values.tolist() == [2, 3, 1]
-    assert read(tally("{f}: {c}", (*COUNTS, 11))).record.die.sides == 7
+    assert read(tally("{f}: {c}", (*COUNTS, 11)), layout="tally").record.die.sides == 7
 
 
 @pytest.mark.parametrize(
@@ -182,11 +182,17 @@ def test_a_tally_for_each_pupil(face, zero):
     rows = [(name, *(count or zero for count in counts)) for name, counts in PUPILS.items()]
     rows = [("Pupil", *map(face.format, range(1, 7))), *rows, ("Total", *totals)]
     for text in (table(rows), table(zip(*rows, strict=True))):
-        assert {each.name: each.record.counts for each in read_all(text)} == PUPILS
-        assert read(text, column="Ann").record.counts == PUPILS["Ann"]
-        assert list(read(text, column="all").record.counts) == totals
+        layout = None
+        if face == "{}":
+            # Bare numbers may as well number six throws by each pupil.
+            with pytest.raises(UnclearError, match="--layout tally"):
+                read_all(text)
+            layout = "tally"
+        assert {each.name: each.record.counts for each in read_all(text, layout=layout)} == PUPILS
+        assert read(text, column="Ann", layout=layout).record.counts == PUPILS["Ann"]
+        assert list(read(text, column="all", layout=layout).record.counts) == totals
         with pytest.raises(SeveralDiceError, match=r"--column all.*--all"):
-            read(text)
+            read(text, layout=layout)
 
 
 def test_a_large_class_whose_pupils_go_by_numbers():

@@ -62,6 +62,10 @@ def counts_up(numbers: Ints) -> bool:
     return len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
 
+def rises(numbers: Ints) -> bool:
+    return len(numbers) > 1 and bool((np.diff(numbers) > 0).all())
+
+
 def check_amount(cells: int) -> None:
     if cells > limits.MAX_ROLL_FILE_CELLS:
         raise LimitError(

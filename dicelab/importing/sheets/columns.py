@@ -177,25 +177,19 @@ def is_fractional(column: Column) -> bool:
 
 
 def is_index(column: Column) -> bool:
-    """Return whether the column numbers or times the rows, perhaps with gaps or fresh starts.
-
-    Chance does not do that for long.
-    """
+    """Return whether the column numbers or times the rows. Chance does not count up for long."""
     numbers = column.cells.numbers
     steps = np.diff(numbers)
-    if column.heading and not NUMBERED.fullmatch(column.heading) and not column.headed(f"{RESULT}|{FACE}"):
-        if column.headed(INDEX) and not column.headed(IDENTITY) and (steps > 0).all():
-            return True
-        if column.headed(f"{THROW}|number") and (numbers == np.arange(1, len(numbers) + 1)).all():
-            return True
+    is_counter = column.headed(f"{INDEX}|{THROW}|n|number") and not NUMBERED.fullmatch(column.heading)
+    is_in_order = (steps > 0).all() if column.headed(INDEX) else numbers[0] == 1 and (steps == 1).all()
+    if is_counter and is_in_order and not column.headed(f"{RESULT}|{FACE}"):
+        return True
     if len(steps) < 8:
         return len(steps) >= 4 and counts_up(numbers)
-    is_counter = column.headed(f"{INDEX}|{THROW}|n|number") and not NUMBERED.fullmatch(column.heading)
-    if column.heading and not is_counter and numbers.max() <= 20 and len(np.unique(numbers)) < len(numbers):
-        # A list of every pair of two dice runs through the faces again and again.
-        return False
     is_clock = (steps >= 0).all() and numbers[-1] > limits.MAX_FACES
-    return bool(is_clock or max((steps == 1).mean(), (steps == -1).mean()) >= 0.75)
+    # Rows may be numbered afresh for each session. Under another heading, that may be every pair of two dice.
+    may_repeat = is_counter or not column.heading or len(np.unique(numbers)) == len(numbers)
+    return bool(is_clock or (may_repeat and max((steps == 1).mean(), (steps == -1).mean()) >= 0.75))
 
 
 def is_total(column: Column, parts: list[Column]) -> bool:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from dicelab.core import limits
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import listed
-from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up
+from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up, rises
 from dicelab.importing.sheets.choices import Choices
 from dicelab.importing.sheets.columns import (
     ASIDE,
@@ -35,6 +35,7 @@ from dicelab.importing.sheets.columns import (
     note_lines,
     says,
 )
+from dicelab.importing.sheets.sizes import COMMON_SIDES
 
 _Flags = NDArray[np.bool_]
 
@@ -156,8 +157,8 @@ def _as_headings(row: Cells, numeric: Ints, filled: Ints) -> dict[int, str] | No
     return headings if set(needed[len(numeric) > 1 :].tolist()) <= set(headings) else None
 
 
-def _is_row_of_rolls(row: Cells, previous: Cells, body: Cells, numeric: Ints) -> bool:
-    """Return whether a row just above the `body` holds rolls.
+def _is_row_of_rolls(row: Cells, previous: Cells, numeric: Ints) -> bool:
+    """Return whether a row just above the numbers holds rolls.
 
     It has a word where a number belongs, or no number at all.
     """
@@ -171,33 +172,24 @@ def _is_row_of_rolls(row: Cells, previous: Cells, body: Cells, numeric: Ints) ->
         return True
     if len(wholes) >= max(len(words), 2 + row.spaced) and not row.joined().endswith(":"):
         return True
-    if row.spaced or len(placed) == 1 == len(row):
-        if _is_slip(row.joined()):
-            return True
-    elif len(wholes):
-        is_usual = wholes.numbers.min() <= max(limits.MAX_FACES, body.numbers.max())
-        return bool(is_usual and (placed.is_number[0] or not is_titled))
-    if not len(previous) or previous.is_number.any() or not np.isin(row.columns, previous.columns).all():
-        return not is_titled and all(map(_MISTYPED.fullmatch, texts))
-    # It may be a second row of headings, or stand under a title that is as wide.
-    is_like_the_body = (row.kinds == CellKind.TIME).any() or np.isin(row.words, body.words).sum() == 1 < len(
-        row
-    )
-    if is_titled:
-        return False
+    if (row.spaced or len(row) == 1) and _is_slip(row.joined()):
+        return True
+    if len(wholes) and not row.spaced:
+        return bool(wholes.numbers.min() <= limits.MAX_FACES and (placed.is_number[0] or not is_titled))
+    # Under a heading such as “Result”, any word stands where a roll belongs.
     above = previous[np.isin(previous.columns, numeric)]
     is_headed = any(_PLAIN_HEADING.fullmatch(above.text(index)[:60]) for index in range(len(above)))
-    is_headed = is_headed and (not row.spaced or len(previous) <= len(numeric))
-    is_filler = len(texts) > 1 and len(set(texts)) == 1
-    return bool(is_headed or is_like_the_body or is_filler or all(map(_MISTYPED.fullmatch, texts)))
+    is_headed = (
+        is_headed and not previous.is_number.any() and (not row.spaced or len(previous) <= len(numeric))
+    )
+    return not is_titled and (is_headed or all(map(_MISTYPED.fullmatch, texts)))
 
 
 def _find_start(
     cells: Cells, first_clean: int, numeric: Ints, filled: Ints, wanted: list[str]
 ) -> tuple[int, dict[int, str] | None]:
     """Return the first row of the table's body, and the headings in the row above it, if there are any."""
-    split = int(np.searchsorted(cells.rows, first_clean))
-    above, body = cells[:split], cells[split : split + 20 * _ROWS_LOOKED_AT]
+    above = cells[: int(np.searchsorted(cells.rows, first_clean))]
     rows = np.unique(above.rows)[-_ROWS_LOOKED_AT:].tolist()
     start = first_clean
     while rows:
@@ -206,7 +198,7 @@ def _find_start(
         is_named = any(row.reading(heading).any() for heading in wanted)
         if is_named and not row.spaced:
             return int(row.rows[0]) + 1, {int(at): row.text(index) for index, at in enumerate(row.columns)}
-        if is_named or not _is_row_of_rolls(row, previous, body, numeric):
+        if is_named or not _is_row_of_rolls(row, previous, numeric):
             if headings := _as_headings(row, numeric, filled):
                 return int(row.rows[0]) + 1, headings
             # A remark may stand between the headings and the first roll.
@@ -307,12 +299,17 @@ def _upright(cells: Cells, choices: Choices, notes: list[str]) -> tuple[Cells, s
     labelled = (starts.kinds == CellKind.TEXT).all() and len(set(starts.words.tolist())) == len(wide)
     top = table[(table.rows == wide[0]) & table.is_number]
     # Faces above counts. A grid of rolls may have numbers for headings too, but it has more rows.
-    keyed = counts_up(top.numbers) and len(wide) > 1 and (choices.layout != "rolls" or labelled)
-    keyed = keyed and (labelled or not _is_under_headings(top, marked))
+    is_unheaded = not _is_under_headings(top, marked)
+    may_be_faces = is_unheaded and choices.layout != "rolls"
+    keyed = counts_up(top.numbers) and len(wide) > 1 and (labelled or may_be_faces)
     has_names = keyed and len(top) > 3 and bool((starts.columns[1:] < top.columns[0]).all())
-    is_sure = labelled or table.numbers.max() > 20
-    keyed = keyed and ((is_sure and len(top) > 2 - labelled) or (len(wide) == 2 and len(top) > 3))
-    is_flat = keyed or (labelled and per_row.max() > max(len(wide), 3))
+    fits_a_die = len(top) == choices.die.sides if choices.die else len(top) in COMMON_SIDES[1:-1]
+    keyed = keyed and len(top) > 2 - labelled and (labelled or fits_a_die or table.numbers.max() > 20)
+    # Of two rows, one that rises may be the faces, without those that never came up.
+    rows = (table.numbers[(table.rows == at) & table.is_number] for at in wide)
+    is_two_row_tally = len(wide) == 2 and may_be_faces and len(top) > 2 and any(map(rises, rows))
+    is_wide = per_row.max() > max(len(wide), 3) or (len(wide) == 2 and is_unheaded)
+    is_flat = keyed or is_two_row_tally or (labelled and is_wide)
     if not (has_names or marked is not cells or (is_flat and len(wide) <= _MOST_UNNAMED_ROWS)):
         return cells, ""
 

@@ -6,7 +6,6 @@ Indices, times and totals are left aside.
 import math
 import re
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
 
@@ -37,36 +36,36 @@ from dicelab.importing.sheets.columns import (
     without_slips,
     without_total,
 )
-from dicelab.importing.sheets.sizes import COMMON_SIDES, DECISIVE, odds_of_counts
+from dicelab.importing.sheets.sizes import COMMON_SIDES, FAINT_ODDS, LONGEST_DOUBTFUL_LIST, odds_of_counts
+from dicelab.importing.sheets.text import COIN_NOTE
 
 _ROLLED = f"{RESULT}|{THROW}|face|natural"
 _NAMES_THE_DIE = re.compile(rf"({IDENTITY}|{PERSON})([ _](id|no\.?|number|name|type|size))?", re.I)
+_LONGEST_STREAK = 20
 _SAMPLE_CELLS = 2000
 _MOST_NAMES = 130
 _MOST_UNHEADED_NAMES = 60
 
 
-def _is_constant(column: Column) -> bool:
-    is_named = column.heading and not NUMBERED.fullmatch(column.heading)
-    return len(column.cells) >= (8 if is_named else 20) and np.ptp(column.cells.numbers) == 0
+def _is_aside(column: Column) -> bool:
+    """Return whether the column is plainly no die's: it measures or numbers the rows, or never changes."""
+    if NUMBERED.fullmatch(column.heading):
+        return False
+    is_constant = len(column.cells) >= _LONGEST_STREAK and np.ptp(column.cells.numbers) == 0
+    return bool(is_fractional(column) or is_index(column) or column.headed(ASIDE) or is_constant)
 
 
 def _without_asides(columns: list[Column]) -> list[Column]:
-    first = columns[0]
-    if len(columns) == 2 and not first.heading and counts_up(first.cells.numbers) and len(first.cells) > 2:
+    if len(columns) == 2 and not columns[0].heading and counts_up(columns[0].cells.numbers):
         return columns[1:]
-    for is_aside in (
-        lambda column: is_fractional(column) and not NUMBERED.fullmatch(column.heading),
-        is_index,
-        lambda column: column.headed(ASIDE) and not NUMBERED.fullmatch(column.heading),
-        _is_constant,
-    ):
-        columns = [column for column in columns if not is_aside(column)] or columns
-    return without_total(columns)
+    # If nothing else is left, the refusal should be about what stands beside the index.
+    kept = [c for c in columns if not _is_aside(c)] or [c for c in columns if not is_index(c)]
+    return without_total(kept or columns)
 
 
 def _is_list(body: NumberBlock) -> bool:
-    return not body.columns or (body.cells.rows[-1] - body.cells.rows[0] < 2 and not body.headings)
+    is_short = body.cells.rows[-1] - body.cells.rows[0] < 2 and not body.headings
+    return not body.columns or (is_short and (len(body.columns) != 2 or len(body.cells) != 4))
 
 
 def are_thrown_together(body: NumberBlock, kept: list[Column]) -> bool:
@@ -94,11 +93,8 @@ def roll_columns(body: NumberBlock, choices: Choices, notes: list[str]) -> list[
         raise _which_column(cause, [c for c in kept if len(c.cells) > 2 * len(counts[0].cells)])
     if len(kept) > 1 and not are_thrown_together(body, kept):
         rolled = [column for column in kept if column.headed(rf"{_ROLLED}|die|dice|[dw]\d+")]
-        runs = [kept[start:end] for start, end in combinations(range(len(kept[:12]) + 1), 2)]
         if rolled and all(column.headed(_ROLLED) for column in rolled):
             kept = rolled if rolled[1:] or choices.column is None else kept
-        elif any(column.headed(TOTAL) for column in columns):
-            kept = next((run for run in runs if are_thrown_together(body, run)), kept)
     if choices.layout != "counts" and all(column.headed(TOTAL) for column in kept):
         cause = f"Its {kept[0].title} holds totals, which do not show which faces came up."
         raise _which_column(cause, [c for c in body.labels if c.heading and LIST.match(c.cells.text(0))])
@@ -158,10 +154,7 @@ def rolls_in(body: NumberBlock, kept: list[Column], choices: Choices, notes: lis
     if counts_up(top.numbers) and 4 < len(top) < len(cells) and not (body.headings or choices.chosen):
         notes.append(f"{cells.place(0)} counts up, so it was taken for headings.")
         cells = cells[len(top) :]
-    may_be_counts = len(kept) <= 1 and not any(column.role or column.headed(_ROLLED) for column in kept)
-    may_be_counts = may_be_counts and not any(map(is_index, body.columns)) and not body.labels[1:]
-    may_be_counts = may_be_counts and stated_sides(body.title) in (None, len(cells))
-    layout = layout or _layout_of(cells, choices.die, may_be_counts)
+    layout = layout or _layout_of(cells, choices.die, _may_be_counts(body, kept, cells, choices.die, notes))
     if layout != "counts":
         return Found(layout, source, _as_digits(cells) if layout == "digits" else wholes(cells, "roll"))
     if len(kept) > 1 and body.headings:
@@ -189,6 +182,25 @@ def _as_digits(cells: Cells) -> Cells:
     return replace(each, texts="0123456789", words=digits, numbers=digits)
 
 
+def _may_be_counts(
+    body: NumberBlock, kept: list[Column], cells: Cells, die: Die | None, notes: list[str]
+) -> bool:
+    """Return whether there is a number for each face of a die, and nothing shows that they are rolls."""
+    sides = die.sides if die else stated_sides(body.title)
+    if (
+        len(cells) not in ((sides,) if sides else COMMON_SIDES)
+        or kept[1:]
+        or body.labels[1:]
+        or COIN_NOTE in notes
+    ):
+        return False
+    if any(column.role or column.headed(_ROLLED) for column in kept) or any(map(is_index, body.columns)):
+        return False
+    if len(cells) < LONGEST_DOUBTFUL_LIST or (len(cells) == LONGEST_DOUBTFUL_LIST and 0 in cells.numbers):
+        return True
+    return odds_of_counts(cells.numbers, sides) > (0 if body.headings else FAINT_ODDS)
+
+
 def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:
     """Return whether a list of numbers is rolls, strings of one-digit rolls, or a count for each face."""
     sample = [cells.text(index) for index in range(min(len(cells), _SAMPLE_CELLS))]
@@ -204,17 +216,9 @@ def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:
             raise which_layout(cause, "counts", "digits")
         if die and np.isin(cells.numbers, (0, *die.values)).mean() < 0.5:
             return "counts"
-        # Nobody tests a d20 with six rolls.
-        is_beyond = die is None and len(cells) <= 12 and cells.numbers.max() > max(len(cells), 6)
-        odds = odds_of_counts(cells.numbers, die.sides if die else None)
-        if (
-            not are_digits
-            and may_be_counts
-            and len(cells) > 2
-            and odds > (-DECISIVE if is_beyond else DECISIVE)
-        ):
-            cause = f"Its {len(cells)} numbers may be a count for each face, or {len(cells)} rolls."
-            raise which_layout(cause, "counts", "rolls")
+    if may_be_counts and not are_digits:
+        cause = f"Its {len(cells)} numbers may be a count for each face, or {len(cells)} rolls."
+        raise which_layout(cause, "counts", "rolls")
     return "digits" if are_digits else "rolls"
 
 

@@ -25,7 +25,9 @@ from dicelab.store.logbook.entries import as_written
 USUAL_SIDES = {*range(2, 13), 14, 16, 18, 20, 22, 24, 30, 48, 50, 60, 100, 120}
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20, 100)
 UNLIKELY = 1e-3
-DECISIVE = math.log(200)
+LONGEST_DOUBTFUL_LIST = 20
+"""So few numbers may be rolls or counts, whatever they look like."""
+FAINT_ODDS = math.log(1 / 200)
 _NAME_THE_DIE = "--die, naming the die that was rolled"
 _ALL_BUT_IMPOSSIBLE = 1e-6
 _MOST_IMPOSSIBLE_SHARE = 0.01
@@ -40,7 +42,7 @@ def odds_of_counts(numbers: Ints, sides: int | None = None) -> float:
     """Return the log-odds that numbers are a fair die's counts, and not rolls of a die with so many sides."""
     mean = max(float(numbers.mean()), 1e-9)
     poisson = sum(n * math.log(mean) - mean - math.lgamma(max(n, 0) + 1) for n in numbers.tolist())
-    return float(poisson + len(numbers) * math.log(sides or common_size(int(numbers.max()))))
+    return float(poisson + len(numbers) * math.log(max(sides or 0, common_size(int(numbers.max())))))
 
 
 def looks_like_totals(numbers: Ints, counts: Ints) -> bool:
@@ -111,7 +113,9 @@ def _size_shown(numbers: Ints, counts: Ints, is_tally: bool) -> tuple[int | None
     is_rare = (counts < least) & ((numbers == 0) | (numbers > max(n for n in (0, *COMMON_SIDES) if n < top)))
     is_made = 2 <= top <= limits.MAX_FACES // 2 or top % 2 == 0
     is_whole = np.count_nonzero(numbers + top - high) == top
-    if is_made and is_whole and not is_rare.any():
+    # A short tally of 1 to 5 may be that of a d6, with no row for the face that never came up.
+    may_be_larger = size > top and (top / size) ** rolls > UNLIKELY / 10
+    if is_made and is_whole and not is_rare.any() and not may_be_larger:
         return top, numbers[:0]
     return None, numbers[is_rare] if 0 < counts[is_rare].sum() < rolls / 10 else numbers[-1:]
 

@@ -1,5 +1,6 @@
 """Recognises a tally, takes its counts, and checks them against its faces and totals."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import listed
-from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up
+from dicelab.importing.sheets.cells import CellKind, Cells, counts_up, rises
 from dicelab.importing.sheets.choices import Choices, which_layout
 from dicelab.importing.sheets.columns import (
     ASIDE,
@@ -28,6 +29,7 @@ from dicelab.importing.sheets.columns import (
     is_index,
     pick,
     says,
+    stated_sides,
     wholes,
     without_slips,
     without_total,
@@ -35,7 +37,8 @@ from dicelab.importing.sheets.columns import (
 from dicelab.importing.sheets.number_block import with_points_dropped
 from dicelab.importing.sheets.sizes import (
     COMMON_SIDES,
-    DECISIVE,
+    FAINT_ODDS,
+    LONGEST_DOUBTFUL_LIST,
     UNLIKELY,
     common_size,
     odds_of_counts,
@@ -43,8 +46,9 @@ from dicelab.importing.sheets.sizes import (
 
 _SHOWN = f"{FACE}|{RESULT}"
 _ONE_ROLL = re.compile("roll|throw|toss|result", re.I)
-_FIRST_DIE = re.compile(r"die 1\b", re.I)
 _MOST_STRAY_FACES = 3
+# Rolls look so much like counts about once in a million times.
+_CERTAIN = math.log(1e6)
 
 
 def _check_total(footer: Cells, counts: Cells) -> None:
@@ -66,32 +70,12 @@ def _check_words(body: NumberBlock, key: Column, column: Column) -> None:
         words = body.words[(body.words.columns == own.place) & np.isin(body.words.rows, partner.cells.rows)]
         if len(words):
             raise FileError(f"{words.place(0)} holds {quoted(words.text(0))}, which is not a {what}.")
-    lines = Cells.chained([body.sentences, body.footer])
-    missing = set(range(1, len(key.cells) + 2)) - set(key.cells.numbers.tolist())
-    for line in map(lines.row, np.unique(lines.rows)):
-        if (
-            (face := re.match(r"(\d{1,3})[:=.)]? ", line.joined()))
-            and int(face[1]) in missing
-            and line.spaced
-        ):
-            raise FileError(
-                f"{line.place(0)} holds {quoted(line.joined())}, which is not a face and a count."
-            )
 
 
-def _highest_face(faces: Cells, counts: Cells, sides: int | None) -> int:
-    """Return the highest face of this column's die.
-
-    One list of faces may serve dice of several sizes, so that the rest of a column stays empty.
-    """
-    last, rolled = int(faces.numbers.max()), faces.numbers[counts.numbers > 0]
-    if sides or not len(rolled):
-        return sides or last
-    top, rolls = max(int(rolled.max()), 1), max(int(counts.numbers.sum()), 0)
-    size = common_size(top)
-    if size >= last or (size / last) ** rolls > UNLIKELY / 100:
-        return last
-    return top if (top / size) ** rolls < UNLIKELY / 100 else size
+def _highest_face(faces: Cells, counts: Cells) -> int:
+    """Return the highest face of this column's die, since one list of faces may serve dice of several sizes."""
+    last, size = int(faces.numbers.max()), common_size(int(faces.numbers[counts.numbers > 0].max(initial=1)))
+    return size if size < last and (size / last) ** max(counts.numbers.sum(), 0) < UNLIKELY / 100 else last
 
 
 def _counts_beside(body: NumberBlock, key: Column, column: Column, choices: Choices) -> tuple[Cells, Cells]:
@@ -108,7 +92,7 @@ def _counts_beside(body: NumberBlock, key: Column, column: Column, choices: Choi
     counts = Cells.merged([counts, blanks])
     sides = choices.die.values[-1] if choices.die else max(body.sides_of([column]), default=None)
     is_empty = counts.numbers == 0 if len(body.columns) > 2 else counts.kinds == CellKind.BLANK
-    is_spare = is_empty & (faces.numbers > _highest_face(faces, counts, sides))
+    is_spare = is_empty & (faces.numbers > (sides or _highest_face(faces, counts)))
     return faces[~is_spare], counts[~is_spare]
 
 
@@ -128,62 +112,56 @@ def _is_key(column: Column) -> bool:
     return is_once_each and not column.headed(f"{COUNT}|{TOTAL}")
 
 
-def _is_complete(numbers: Ints, choices: Choices) -> bool:
-    ordered = np.sort(numbers)
-    return counts_up(ordered) or (choices.die is not None and tuple(ordered.tolist()) == choices.die.values)
+def _is_complete(column: Column) -> bool:
+    return counts_up(np.sort(column.cells.numbers))
 
 
-def _by_headings(key: Column, other: Column, choices: Choices) -> bool | None:
+def _headings_say_tally(key: Column, other: Column) -> bool | None:
+    """Return whether the headings make these faces beside counts, or None if they do not say."""
     if is_fractional(other):
-        return _is_complete(key.cells.numbers, choices) and not key.headed(INDEX)
+        return _is_complete(key) and not key.headed(INDEX)
     if other.headed(COUNT):
         return not is_index(other)
-    if other.headed(f"{_SHOWN}|natural") or key.headed(f"{INDEX}|{ASIDE}") or _FIRST_DIE.match(other.heading):
+    if other.headed(f"{_SHOWN}|natural") or key.headed(f"{INDEX}|{ASIDE}") or NUMBERED.fullmatch(key.heading):
         return False
-    # A few rolls may all differ by chance, beside their numbers.
-    if counts_up(other.cells.numbers) and (other.headed(THROW) or not counts_up(key.cells.numbers)):
+    if counts_up(other.cells.numbers) and other.headed(f"{THROW}|{INDEX}|number"):
         return False
     if key.headed(FACE) or says(key.cells.text(0), f"{FACE}|ones?|1s"):
         return True
-    if key.headed(RESULT) and (np.diff(key.cells.numbers) > 0).all():
-        return True
-    return False if _ONE_ROLL.fullmatch(other.heading) else None
+    return False if _ONE_ROLL.fullmatch(other.heading) or _ONE_ROLL.fullmatch(key.heading) else None
 
 
-def _is_tally(key: Column, others: list[Column], choices: Choices) -> bool:
-    """Return whether these are faces beside counts, which look much like numbered rolls. In doubt, ask."""
-    if (answer := _by_headings(key, others[0], choices)) is not None:
+def _is_tally(body: NumberBlock, key: Column, others: list[Column], choices: Choices) -> bool:
+    """Return whether a column with no number twice holds faces, and the others counts. In doubt, ask."""
+    if (answer := _headings_say_tally(key, others[0])) is not None:
         return answer
-    faces, die = key.cells.numbers, choices.die
-    rows, numbers = len(faces), np.concatenate([other.cells.numbers for other in others])
-    odds = sum(
-        odds_of_counts(c.cells.numbers, die.sides if die and rows >= die.sides else None) for c in others
-    )
-    is_plain = numbers.max() > 100 or bool(die and np.isin(numbers, (0, *die.values)).mean() < 0.5)
-    if not _is_complete(faces, choices):
-        # A tally may leave out the faces that never came up, and rolls seldom rise for long.
-        is_rising = (np.diff(faces) > 0).all() and faces[-1] <= limits.MAX_FACES
-        if not is_rising or (not is_plain and rows < (5 if key.heading else 3)):
-            return False
-    elif die and rows > die.sides + _MOST_STRAY_FACES:
-        return False
-    else:
-        has_every_face = rows == die.sides if die else rows <= 12 or rows in COMMON_SIDES
-        is_beyond = has_every_face and numbers.max() > (die.values[-1] if die else max(rows, 6))
-        # A die that shows its top number shows no 0.
-        has_zeros = has_every_face and len(others) > 1 and numbers.max() >= rows
-        has_zeros = has_zeros and (0 in numbers or len(numbers) < rows * len(others))
-        have_rolled_alike = len(others) > 3 and len({int(c.cells.numbers.sum()) for c in others}) == 1
-        is_plain = (
-            is_plain or have_rolled_alike or odds > (-DECISIVE if has_zeros else 0 if is_beyond else DECISIVE)
+    faces, numbers = key.cells.numbers, np.concatenate([other.cells.numbers for other in others])
+    highest = choices.die.values[-1] if choices.die else stated_sides(body.title)
+    is_short = len(faces) <= LONGEST_DOUBTFUL_LIST
+    is_pair = sum(not is_fractional(column) for column in body.columns) <= 2
+    is_in_order = _is_complete(key) or rises(faces)
+    if not is_pair:
+        # Some column of a small grid is in order by chance, so it takes more.
+        is_in_order = key.place <= body.columns[0].place and (
+            counts_up(faces) or (is_in_order and len(faces) > 4)
         )
-        is_like_rolls = odds < (0 if rows > 21 and not has_every_face else -DECISIVE)
-        if not is_plain and is_like_rolls and not (is_beyond or (has_every_face and 0 in numbers)):
-            return False
-    if not is_plain:
-        cause = f"Its {rows} rows may be a tally of faces and counts, or numbered rolls."
-        raise which_layout(cause, "tally", "rolls")
-    return True
+    if not (is_in_order or (is_pair and is_short and not body.headings)):
+        return False
+    if faces.max() > (highest + _MOST_STRAY_FACES if highest else limits.MAX_FACES):
+        return False
+    cannot_be_rolls = (
+        (numbers > highest).sum() >= min(3, len(numbers)) if highest else numbers.max() > max(COMMON_SIDES)
+    )
+    have_rolled_alike = len(others) > 3 and len({int(other.cells.numbers.sum()) for other in others}) == 1
+    odds = odds_of_counts(numbers, highest)
+    is_worded = not body.headings and body.others.reading("face").sum() >= len(faces)
+    if cannot_be_rolls or is_worded or (_is_complete(key) and (have_rolled_alike or odds > _CERTAIN)):
+        return True
+    if not is_short and _is_complete(key) and odds < (FAINT_ODDS if highest else 0):
+        return False
+    raise which_layout(
+        f"Its {len(faces)} rows may be a tally of faces and counts, or numbered rolls.", "tally", "rolls"
+    )
 
 
 def _labels_as_faces(body: NumberBlock) -> Iterator[Column]:
@@ -199,21 +177,13 @@ def _labels_as_faces(body: NumberBlock) -> Iterator[Column]:
                 yield Column(column.position, column.heading or matches[0][1].strip(), faces)
 
 
-def _face_column(body: NumberBlock, choices: Choices) -> Column | None:
-    def unlikelihood(column: Column) -> tuple[object, ...]:
-        numbers = column.cells.numbers
-        return (
-            not column.headed(_SHOWN),
-            column.headed(INDEX),
-            not _is_complete(numbers, choices),
-            not counts_up(numbers),
-            np.ptp(numbers),
-        )
-
+def _face_column(body: NumberBlock) -> Column | None:
+    """Return the column that may hold faces. Of several, it is the one so headed, or else the one in order."""
     rows = max((len(column.cells) for column in body.columns), default=0)
     columns = [*_labels_as_faces(body), *body.columns]
     keys = [column for column in columns if _is_key(column) and len(column.cells) >= rows - 1]
-    return min(keys, key=unlikelihood, default=None)
+    keys.sort(key=lambda key: (not counts_up(key.cells.numbers), not (_is_complete(key) and rows > 3)))
+    return min(keys, key=lambda key: (not key.headed(_SHOWN), key.headed(INDEX)), default=None)
 
 
 def _count_columns(body: NumberBlock, key: Column) -> list[Column]:
@@ -224,13 +194,6 @@ def _count_columns(body: NumberBlock, key: Column) -> list[Column]:
     named = [c for c in own if NUMBERED.fullmatch(c.heading) or not c.headed(f"{ASIDE}|{INDEX}")]
     totals = [column for column in whole if column.headed(TOTAL)]
     return without_total(headed or named or totals or whole or others[:1])
-
-
-def _is_grid(body: NumberBlock, choices: Choices) -> bool:
-    """Return whether this is a short grid of rolls, in which some column will have no number twice."""
-    highest = choices.die.values[-1] if choices.die else 20
-    is_plain = not body.headings or all(NUMBERED.fullmatch(column.heading) for column in body.columns)
-    return is_plain and len(body.columns) > 2 and not body.labels and body.cells.numbers.max() <= highest
 
 
 def _check_filled_in(body: NumberBlock, key: Column) -> None:
@@ -263,7 +226,7 @@ def given_tally(body: NumberBlock) -> tuple[Column, list[Column]] | None:
 
 def find_tally(body: NumberBlock, choices: Choices) -> tuple[Column, list[Column]] | None:
     """Return the column of faces and those of counts, if the table is a tally."""
-    key, insisted = _face_column(body, choices), choices.layout == "tally"
+    key, insisted = _face_column(body), choices.layout == "tally"
     if key is not None:
         _check_filled_in(body, key)
     if key is None or not (likely := _count_columns(body, key)):
@@ -274,14 +237,10 @@ def find_tally(body: NumberBlock, choices: Choices) -> tuple[Column, list[Column
     if has_results and is_index(key) and len(key.cells) > 2 * len(likely[0].cells) and not insisted:
         # The counts are a summary that stands beside numbered rolls.
         return None
-    alike = likely if body.headings else likely[:1]
     chosen = pick(body.columns, choices.chosen)
     if key in chosen and not (insisted or likely[0].headed(COUNT) or (key.headed(FACE) and not chosen[1:])):
         return None
-    if chosen := [column for column in chosen if column is not key]:
-        # The other pupils' columns show what kind of table it is.
-        alike = [*chosen, *(c for c in likely if c not in chosen and chosen[0] in likely and body.headings)]
-        likely = chosen
-    if not insisted and (_is_grid(body, choices) or not _is_tally(key, alike, choices)):
-        return None
-    return key, likely
+    counts = [column for column in chosen if column is not key] or likely
+    # The other pupils' columns help to show what kind of table it is.
+    alike = [*counts, *(column for column in likely if column not in counts and counts[0] in likely)]
+    return (key, counts) if insisted or _is_tally(body, key, alike, choices) else None

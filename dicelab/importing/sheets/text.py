@@ -15,6 +15,7 @@ from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import counted
 from dicelab.importing.sheets.cells import Cells, check_amount
 
+COIN_NOTE = "Tails counts as 1, and heads as 2."
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES, _SAMPLE_WIDTH = 300, 2000
 _LONGEST_ROW = 20_000
@@ -170,7 +171,7 @@ def _coin_as_numbers(text: str, notes: list[str]) -> str:
     )
     if tosses < 3 or 2 * tosses < len(re.findall(r"\d+", start)):
         return text
-    notes.append("Tails counts as 1, and heads as 2.")
+    notes.append(COIN_NOTE)
 
     def as_numbers(match: re.Match[str]) -> str:
         letters = re.sub("eads?|ails?", "", match[0].lower())
