@@ -23,7 +23,7 @@ def counts(name="Blue"):
 @pytest.mark.parametrize("options", ["", "--die d6", "--from-zero"])
 @pytest.mark.parametrize("later", [LATER, "face,count 1,1 2,1 3,1 4,0 5,2"])
 def test_a_later_batch_without_a_zero_is_not_shifted(add, later, options):
-    add(FIRST)
+    add(FIRST, "--layout rolls")
     add(later, options)
     assert counts() == (2, 2, 2, 2, 1, 4)
 
@@ -43,7 +43,7 @@ def test_each_of_several_dice_remembers_for_itself(add):
 
 
 def test_a_number_that_it_cannot_show_is_refused_until_the_batch_is_undone(add, run):
-    assert "The die is numbered from 0 to 5." in add(FIRST).out
+    assert "The die is numbered from 0 to 5." in add(FIRST, "--layout rolls").out
     assert "Line 2 holds “6”" in add("1 6 2", status=2).err
     run("log undo Blue")
     add("1 6 2")
@@ -72,7 +72,7 @@ def test_the_library_remembers_and_takes_the_dies_own_numbers(add, tmp_path):
 
 
 def test_typed_rolls_keep_their_numbers_when_the_batch_is_removed(add):
-    add(FIRST)
+    add(FIRST, "--layout rolls")
     book = Logbook()
     log = book.add_values("Blue", [0, 3])
     assert book.remove(log, log.entries[0]).record.values.tolist() == [0, 3]

@@ -11,7 +11,7 @@ def test_a_die_that_is_numbered_from_zero_shows_and_takes_its_own_numbers(launch
 
     window = launch(tab="Test")
     for name, rolls in (("Blue", "0 1 2 3 4 5 0 5"), ("later", "1 5 5 2")):
-        (tmp_path / f"{name}.txt").write_text(rolls.replace(" ", "\n"))
+        (tmp_path / f"{name}.txt").write_text(f"Roll {rolls}".replace(" ", "\n"))
         import_file(window, tmp_path / f"{name}.txt", add)
     click(window, "Rolled 0")
     click(window, "Rolled 5")

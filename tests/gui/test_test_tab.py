@@ -253,22 +253,22 @@ def test_cancel_stops_the_reading_of_a_log(launch, qtbot, tmp_path, monkeypatch)
 
 def test_a_dropped_file_of_two_dice_offers_both_or_one(launch, qtbot, tmp_path):
     window = launch(tab="Test")
-    (tmp_path / "Shop.csv").write_text("Shop die,Filed die\n1,5\n3,2\n3,6\n1,5\n")
+    (tmp_path / "Shop.csv").write_text("Shop die,Filed die\n1,5\n3,2\n3,6\n1,5\n4,1\n")
 
     def answer(dialog):
-        assert account(qtbot, dialog) == "Read 8 rolls of 2 dice."
+        assert account(qtbot, dialog) == "Read 10 rolls of 2 dice."
         assert [row[0] for row in control(dialog, "The dice in it").rows] == [
             "Shop Shop die",
             "Shop Filed die",
         ]
         pick(control(dialog, "Column"), "Filed die")
         pick(control(dialog, "Die"), "d8")
-        assert account(qtbot, dialog) == "Read 4 rolls of a d8 from column “Filed die”."
+        assert account(qtbot, dialog) == "Read 5 rolls of a d8 from column “Filed die”."
         click(dialog, "Add")
 
     with answering(answer):
         drop(window, tmp_path / "Shop.csv")
-    assert saved("Shop") == [5, 2, 6, 5]
+    assert saved("Shop") == [5, 2, 6, 5, 1]
 
 
 def test_deleting_a_die_can_be_undone_now_or_later(with_log):

@@ -66,7 +66,7 @@ def test_a_small_sheet_is_never_misread(seed):
     ],
 )
 def test_each_answer_gives_its_reading(text, answers):
-    with pytest.raises(UnclearError) as caught:
+    with pytest.raises(UnclearError, match="--layout") as caught:
         read(text)
     assert [layout for _, layout in caught.value.readings.values()] == list(answers)
     for layout, expected in answers.items():

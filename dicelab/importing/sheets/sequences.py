@@ -55,8 +55,12 @@ def _is_aside(column: Column) -> bool:
     return bool(is_fractional(column) or is_index(column) or column.headed(ASIDE) or is_constant)
 
 
+def _is_numbered_list(columns: list[Column]) -> bool:
+    return len(columns) == 2 and not columns[0].heading and counts_up(columns[0].cells.numbers)
+
+
 def _without_asides(columns: list[Column]) -> list[Column]:
-    if len(columns) == 2 and not columns[0].heading and counts_up(columns[0].cells.numbers):
+    if _is_numbered_list(columns):
         return columns[1:]
     # If nothing else is left, the refusal should be about what stands beside the index.
     kept = [c for c in columns if not _is_aside(c)] or [c for c in columns if not is_index(c)]
@@ -65,7 +69,7 @@ def _without_asides(columns: list[Column]) -> list[Column]:
 
 def _is_list(body: NumberBlock) -> bool:
     is_short = body.cells.rows[-1] - body.cells.rows[0] < 2 and not body.headings
-    return not body.columns or (is_short and (len(body.columns) != 2 or len(body.cells) != 4))
+    return not body.columns or (is_short and not _is_numbered_list(body.columns))
 
 
 def are_thrown_together(body: NumberBlock, kept: list[Column]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.errors import FileError, quoted
 from dicelab.core.text import listed
-from dicelab.importing.sheets.cells import CellKind, Cells, counts_up, rises
+from dicelab.importing.sheets.cells import CellKind, Cells, Ints, counts_up, rises
 from dicelab.importing.sheets.choices import Choices, which_layout
 from dicelab.importing.sheets.columns import (
     ASIDE,
@@ -73,7 +73,7 @@ def _check_words(body: NumberBlock, key: Column, column: Column) -> None:
 
 
 def _highest_face(faces: Cells, counts: Cells) -> int:
-    """Return the highest face of this column's die, since one list of faces may serve dice of several sizes."""
+    """Return the highest face of this column's die. One list of faces may serve dice of several sizes."""
     last, size = int(faces.numbers.max()), common_size(int(faces.numbers[counts.numbers > 0].max(initial=1)))
     return size if size < last and (size / last) ** max(counts.numbers.sum(), 0) < UNLIKELY / 100 else last
 
@@ -128,39 +128,48 @@ def _headings_say_tally(key: Column, other: Column) -> bool | None:
         return False
     if key.headed(FACE) or says(key.cells.text(0), f"{FACE}|ones?|1s"):
         return True
-    return False if _ONE_ROLL.fullmatch(other.heading) or _ONE_ROLL.fullmatch(key.heading) else None
+    if key.headed(RESULT) and rises(key.cells.numbers):
+        return True
+    return False if _ONE_ROLL.fullmatch(other.heading) else None
+
+
+def _may_be_faces(body: NumberBlock, key: Column, highest: int | None) -> bool:
+    faces = key.cells.numbers
+    if faces.max() > (highest + _MOST_STRAY_FACES if highest else limits.MAX_FACES):
+        return False
+    is_in_order = _is_complete(key) or rises(faces)
+    if sum(not is_fractional(column) for column in body.columns) > 2:
+        # Some column of a small grid is in order by chance, so it takes more.
+        return key.place <= body.columns[0].place and (counts_up(faces) or (is_in_order and len(faces) > 4))
+    # A tally may be in any order, and leave out the faces that never came up.
+    return is_in_order or (len(faces) <= LONGEST_DOUBTFUL_LIST and not body.headings)
+
+
+def _cannot_be_rolls(columns: list[Column], numbers: Ints, highest: int | None) -> bool:
+    # One or two numbers that the die cannot show may be slips.
+    too_high = np.count_nonzero(numbers > (highest or max(COMMON_SIDES)))
+    have_one_total = len(columns) > 3 and len({int(column.cells.numbers.sum()) for column in columns}) == 1
+    is_beyond_the_die = too_high >= (min(3, len(numbers)) if highest else 1)
+    return is_beyond_the_die or have_one_total or odds_of_counts(numbers, highest) > _CERTAIN
 
 
 def _is_tally(body: NumberBlock, key: Column, others: list[Column], choices: Choices) -> bool:
     """Return whether a column with no number twice holds faces, and the others counts. In doubt, ask."""
     if (answer := _headings_say_tally(key, others[0])) is not None:
         return answer
-    faces, numbers = key.cells.numbers, np.concatenate([other.cells.numbers for other in others])
     highest = choices.die.values[-1] if choices.die else stated_sides(body.title)
-    is_short = len(faces) <= LONGEST_DOUBTFUL_LIST
-    is_pair = sum(not is_fractional(column) for column in body.columns) <= 2
-    is_in_order = _is_complete(key) or rises(faces)
-    if not is_pair:
-        # Some column of a small grid is in order by chance, so it takes more.
-        is_in_order = key.place <= body.columns[0].place and (
-            counts_up(faces) or (is_in_order and len(faces) > 4)
-        )
-    if not (is_in_order or (is_pair and is_short and not body.headings)):
+    if not _may_be_faces(body, key, highest):
         return False
-    if faces.max() > (highest + _MOST_STRAY_FACES if highest else limits.MAX_FACES):
-        return False
-    cannot_be_rolls = (
-        (numbers > highest).sum() >= min(3, len(numbers)) if highest else numbers.max() > max(COMMON_SIDES)
-    )
-    have_rolled_alike = len(others) > 3 and len({int(other.cells.numbers.sum()) for other in others}) == 1
-    odds = odds_of_counts(numbers, highest)
-    is_worded = not body.headings and body.others.reading("face").sum() >= len(faces)
-    if cannot_be_rolls or is_worded or (_is_complete(key) and (have_rolled_alike or odds > _CERTAIN)):
+    rows, numbers = len(key.cells), np.concatenate([other.cells.numbers for other in others])
+    if not body.headings and body.others.reading("face").sum() >= rows:
         return True
-    if not is_short and _is_complete(key) and odds < (FAINT_ODDS if highest else 0):
-        return False
+    if _is_complete(key):
+        if _cannot_be_rolls(others, numbers, highest):
+            return True
+        if rows > LONGEST_DOUBTFUL_LIST and odds_of_counts(numbers, highest) < (FAINT_ODDS if highest else 0):
+            return False
     raise which_layout(
-        f"Its {len(faces)} rows may be a tally of faces and counts, or numbered rolls.", "tally", "rolls"
+        f"Its {rows} rows may be a tally of faces and counts, or numbered rolls.", "tally", "rolls"
     )
 
 
@@ -178,7 +187,7 @@ def _labels_as_faces(body: NumberBlock) -> Iterator[Column]:
 
 
 def _face_column(body: NumberBlock) -> Column | None:
-    """Return the column that may hold faces. Of several, it is the one so headed, or else the one in order."""
+    """Return the column that may hold faces. Of several, it is the one so headed, or in order."""
     rows = max((len(column.cells) for column in body.columns), default=0)
     columns = [*_labels_as_faces(body), *body.columns]
     keys = [column for column in columns if _is_key(column) and len(column.cells) >= rows - 1]
