@@ -230,7 +230,7 @@ TOTALS = np.random.default_rng(1).integers(1, 7, (60, 2)).sum(axis=1).tolist()
         ("6.41E+09\n5.11E+09\n", "d6", "not a whole roll"),
         (grid(3, ",") + "1,l,3\n", "d6", "Line 9 holds “l”"),
         ("Blue die\n" + lines("{r}") + "Red die\n" + lines("{o}"), "d6", "Line 26 holds “Red die”"),
-        (lines("{r}") + "3 March\n" + lines("{o}"), "d6", "Line 25 holds “March”"),
+        (lines("{r}") + "3 March\n" + lines("{o}"), "d6", "Line 25 holds “3 March”"),
         ("Die #1,Die #2\n" + lines("{r},{o}"), "d6", "“Die #1” and “Die #2”"),
         ('1,"3\n2,4\n3,5\n', "d6", "quotation mark"),
         ("1,3\n2,5\n3,1\n4,6\n5,2\n6,4\n", "d6", "tally of faces and counts, or numbered rolls"),

@@ -266,11 +266,7 @@ def _refusal(body: NumberBlock, words: Cells, rows_with_rolls: Ints) -> FileErro
     if not would_lose.any():
         readings = {"Leave out such words": ("skip_text", "")}
         return UnclearError(_claim(words), "--skip-text, if such entries are only notes", readings)
-    doubtful = words[would_lose]
-    if doubtful.lines[0] == words.lines[0]:
-        return FileError(f"{_claim(words)} That line may hold a roll, so mend it or remove it.")
-    later = f"{doubtful.place(0)}, with {quoted(_first_line(doubtful))},"
-    return FileError(f"{_claim(words)} {later} may hold a roll, so mend it or remove it.")
+    return FileError(f"{_claim(words[would_lose])} That line may hold a roll, so mend it or remove it.")
 
 
 def _words_in_a_list(body: NumberBlock) -> Cells:
@@ -289,7 +285,7 @@ def without_slips(body: NumberBlock, rolls: Cells, choices: Choices, notes: list
     is_in_index = np.isin(body.words.columns, [index.place for index in indices])
     is_own, foreign_rows = is_own | is_in_index, body.words.rows[is_in_index]
     sentences = body.sentences
-    words = Cells.merged([body.words[is_own], _words_in_a_list(body), sentences[~sentences.is_number]])
+    words = Cells.merged([body.words[is_own], _words_in_a_list(body), sentences])
     if not len(words):
         return rolls
     is_foreign = np.isin(rolls.rows, foreign_rows)
@@ -298,11 +294,8 @@ def without_slips(body: NumberBlock, rolls: Cells, choices: Choices, notes: list
         unnamed = [c.cells.rows for c in body.columns if body.headings and not c.heading and not is_index(c)]
         pushed = [cells.rows[cells.is_number] for cells in (sentences, body.others)]
         at_risk = np.concatenate([rolls.rows[is_foreign], *unnamed, *pushed])
-        if len(sentences) and sentences.lines[0] == words.lines[0] and not sentences.is_number[0]:
-            words = Cells.merged([words[words.lines > words.lines[0]], sentences.row(sentences.rows[0])])
         raise _refusal(body, words, at_risk)
-    is_in_sentence = np.isin(words.rows, sentences.rows)
-    skipped = Cells.merged([words[~is_in_sentence], sentences, rolls[is_foreign]])
+    skipped = Cells.merged([words, rolls[is_foreign]])
     kept = rolls[~is_foreign]
     shares_a_line = np.isin(skipped.rows, kept.rows)
     note_lines(skipped[~shares_a_line], "among", notes)

@@ -116,12 +116,10 @@ def _source(kept: list[Column], body: NumberBlock) -> str:
     return f" from {named}, row by row"
 
 
-def _check_not_blank(body: NumberBlock, rolls: Cells, is_column: bool) -> None:
+def _check_not_blank(body: NumberBlock, rolls: Cells) -> None:
     """Refuse a sheet that nobody has filled in, which holds only its faces or the numbers of its rows."""
     has_words = len(body.headings) > 1 or len(body.others) > 0 or len(body.footer) > 0
-    is_long = len(rolls) >= (2 if has_words else 4) if is_column else has_words and len(rolls) >= 4
-    is_form = len(body.columns) == 1 or len(rolls) > 8 or not is_column
-    if is_long and is_form and counts_up(rolls.numbers):
+    if counts_up(rolls.numbers) and len(rolls) >= 4 and (has_words or len(body.columns) == 1):
         raise FileError(
             f"Its numbers only count up to {rolls.numbers[-1]:,}, with no rolls or counts beside them."
         )
@@ -143,7 +141,6 @@ def rolls_in(body: NumberBlock, kept: list[Column], choices: Choices, notes: lis
     """Return the numbers of these columns as one die's, or all the numbers if there are no columns."""
     cells = body.cells[np.isin(body.cells.columns, [column.place for column in kept])] if kept else body.cells
     source, layout = _source(kept, body), choices.layout
-    is_given = bool(choices.wanted)
     if kept and all(column.role == "counts" if column.role else column.headed(COUNT) for column in kept):
         layout = "counts" if choices.roles else layout or "counts"
     if layout == "counts":
@@ -152,8 +149,8 @@ def rolls_in(body: NumberBlock, kept: list[Column], choices: Choices, notes: lis
         cells = without_slips(body, cells, choices, notes)
     if not len(cells):
         raise FileError(f"It holds no rolls{source}.")
-    if choices.layout is None and len(kept) <= 1 and not is_given:
-        _check_not_blank(body, cells, is_column=bool(kept))
+    if choices.layout is None and len(kept) <= 1 and not choices.wanted:
+        _check_not_blank(body, cells)
     top = cells.row(cells.rows[0])
     if counts_up(top.numbers) and 4 < len(top) < len(cells) and not (body.headings or choices.chosen):
         notes.append(f"{cells.place(0)} counts up, so it was taken for headings.")

@@ -30,6 +30,7 @@ LONGEST_DOUBTFUL_LIST = 20
 FAINT_ODDS = math.log(1 / 200)
 _NAME_THE_DIE = "--die, naming the die that was rolled"
 _ALL_BUT_IMPOSSIBLE = 1e-6
+_MOST_SLIPS = 3
 _MOST_IMPOSSIBLE_SHARE = 0.01
 
 
@@ -81,17 +82,11 @@ def size_groups(tops: Sequence[int], rolls: Sequence[int], doubt: float = 0.01) 
     return groups
 
 
-def _chance_of_so_few(few: int, rolls: int, share: float) -> float:
-    return sum(math.comb(rolls, k) * share**k * (1 - share) ** max(rolls - k, 0) for k in range(few + 1))
-
-
 def _strays(numbers: Ints, counts: Ints, sides: int) -> Ints:
     """Return the numbers of a few entries without which it would be a smaller, common die."""
-    rolls = int(counts.sum())
     for smaller in (size for size in COMMON_SIDES if size < sides):
-        few = int(counts[numbers > smaller].sum())
-        doubt = UNLIKELY if numbers[-1] == sides else 10 * UNLIKELY
-        if 0 < few < min(4, rolls / 4) and _chance_of_so_few(few, rolls, 1 - smaller / sides) < doubt:
+        few, expected = counts[numbers > smaller].sum(), counts.sum() * (1 - smaller / sides)
+        if 0 < few <= _MOST_SLIPS and expected > 3 * (few + 1):
             return np.asarray(numbers[numbers > smaller])
     return numbers[:0]
 

@@ -206,18 +206,16 @@ def _count_columns(body: NumberBlock, key: Column) -> list[Column]:
 
 
 def _check_filled_in(body: NumberBlock, key: Column) -> None:
-    places = {column.place for column in body.columns}
-    headed = {at: text for at, text in body.headings.items() if says(text, COUNT) and not says(text, DERIVED)}
-    beside = [c for c in body.columns if c is not key and not c.headed(f"{ASIDE}|{INDEX}")]
-    beside += [c for c in body.columns if c.headed(TOTAL) and c.cells.numbers.any()]
-    if headed and not places & set(headed) and not beside:
-        place, heading = next(iter(headed.items()))
-        marks: Cells = body.others[body.others.columns == place]
-        if len(marks):
-            raise FileError(
-                f"{marks.place(0)} holds {quoted(marks.text(0))}, which is not a count in digits."
-            )
-        raise FileError(f"Its column {quoted(heading)} is empty: no counts have been filled in.")
+    """Refuse a tally whose column of counts has no numbers, unless another column may have them."""
+    if any(c is not key and (c.headed(TOTAL) or not c.headed(f"{ASIDE}|{INDEX}")) for c in body.columns):
+        return
+    for place, heading in body.headings.items():
+        if says(heading, COUNT) and place not in [column.place for column in body.columns]:
+            if len(marks := body.others[body.others.columns == place]):
+                raise FileError(
+                    f"{marks.place(0)} holds {quoted(marks.text(0))}, which is not a count in digits."
+                )
+            raise FileError(f"Its column {quoted(heading)} is empty: no counts have been filled in.")
 
 
 def given_tally(body: NumberBlock) -> tuple[Column, list[Column]] | None:
