@@ -44,7 +44,7 @@ def test_each_of_several_dice_remembers_for_itself(add):
 
 def test_a_number_that_it_cannot_show_is_refused_until_the_batch_is_undone(add, run):
     assert "The die is numbered from 0 to 5." in add(FIRST, "--layout rolls").out
-    assert "Line 2 holds “6”" in add("1 6 2", status=2).err
+    assert "“6”, which a d6 numbered from 0 cannot show" in add("1 6 2", status=2).err
     run("log undo Blue")
     add("1 6 2")
     assert counts() == (1, 1, 0, 0, 0, 1)

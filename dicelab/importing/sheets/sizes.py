@@ -172,7 +172,8 @@ def _guess_die(cells: Cells, weights: Ints | None, stated: int | None, notes: li
 
 
 def _impossible(cells: Cells, die: Die, is_rare: bool) -> FileError:
-    cause = f"{cells.place(0)} holds {quoted(cells.text(0))}, which a d{die.sides} cannot show."
+    kind = f"d{die.sides} numbered from 0" if die.values[0] == 0 else f"d{die.sides}"
+    cause = f"{cells.place(0)} holds {quoted(cells.text(0))}, which a {kind} cannot show."
     if others := _entries_in_words(cells, most=9, skipped=1):
         cause += f" Also, {others}."
     if not is_rare:
