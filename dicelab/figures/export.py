@@ -137,6 +137,14 @@ class _RelayEngine(QPaintEngine):
             path.addRect(QRectF(box))
         self._draw(path, filled=True)
 
+    def drawImage(self, box: QRectF, image: QImage, *_: Any) -> None:  # type: ignore[override]
+        if self._photocopy:
+            colours, image = image, image.convertToFormat(QImage.Format.Format_Grayscale8)
+            image.setAlphaChannel(colours.convertToFormat(QImage.Format.Format_Alpha8))
+        with self._passing_on(box) as (_source, target, transform):
+            target.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            target.drawImage(transform.mapRect(box), image)
+
     def drawTextItem(self, point: QPointF, item: QTextItem) -> None:  # type: ignore[override]
         # An item may be only the brackets or stops between two words, and cannot tell its own direction.
         is_turned = item.renderFlags() & QTextItem.RenderFlag.RightToLeft

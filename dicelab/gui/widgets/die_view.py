@@ -23,9 +23,9 @@ from dicelab.shapes.geometry import turn
 from dicelab.shapes.lessons import Scene
 
 _Key = Qt.Key
-_KEY_TURN = math.radians(10)
-_ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), _Key.Key_Down: (1, 0)}
-_ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
+KEY_TURN = math.radians(10)
+ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), _Key.Key_Down: (1, 0)}
+ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
 _FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 12.0
 _SPIN_RADIANS_A_SECOND = 0.35
@@ -34,6 +34,10 @@ _SPIN_FRAME_MS = 20
 _MOST_LEGIBLE_FACES = 30
 # Faces are filled without smoothing, which shows at this size.
 _OVERSAMPLING = 2
+
+
+def zoomed(zoom: float, steps: float) -> float:
+    return float(min(max(zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM))
 
 
 @lru_cache(maxsize=256)
@@ -153,7 +157,7 @@ class DieView(FigureView):
 
     def _zoom(self, steps: float, towards: QPointF | None = None) -> None:
         picture = self.picture
-        zoom = min(max(picture.zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM)
+        zoom = zoomed(picture.zoom, steps)
         focus = np.array(picture.focus)
         if towards is not None and zoom > max(picture.zoom, 1):
             # Shift the focus so that what is under the pointer stays there.
@@ -230,10 +234,10 @@ class DieView(FigureView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = _Key(event.key())
-        if key in _ARROWS:
-            self._turn(*(_KEY_TURN * part for part in _ARROWS[key]))
-        elif key in _ZOOM_KEYS:
-            self._zoom(_ZOOM_KEYS[key])
+        if key in ARROWS:
+            self._turn(*(KEY_TURN * part for part in ARROWS[key]))
+        elif key in ZOOM_KEYS:
+            self._zoom(ZOOM_KEYS[key])
         elif key in _FACE_KEYS:
             self.step_face(_FACE_KEYS[key])
         elif key == _Key.Key_Home:
