@@ -36,18 +36,14 @@ class Effect(NamedTuple):
         return not self.low <= self.fair <= self.high
 
 
-def _usual_target(values: tuple[int, ...]) -> int:
-    """Return the least value of the upper half: 11 on a d20."""
-    return values[(len(values) + 1) // 2]
-
-
 def table_effects(judgement: Judgement, target: int | None = None) -> list[Effect]:
     """Return the mean, and the chances of `target` or more, of the highest value and of the lowest."""
     if not judgement.n:
         return []
     counts, values = np.array(judgement.counts, dtype=float), np.array(judgement.values, dtype=float)
     shares, lowest, highest = judgement.shares, judgement.values[0], judgement.values[-1]
-    target = _usual_target(judgement.values) if target is None else target
+    # The usual target is the least value of the upper half: 11 on a d20.
+    target = judgement.values[(len(values) + 1) // 2] if target is None else target
     target = limits.whole_number("The target", target, -limits.MAX_RESULT, limits.MAX_RESULT)
     low, high = judgement.mean_interval.tolist()
     effects = [Effect("Mean", judgement.mean, low, high, judgement.fair_mean, False)]

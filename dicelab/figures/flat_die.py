@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from dicelab.core.die import Die, Source
-from dicelab.core.text import approximate, short_percent
+from dicelab.core.text import short_percent
 from dicelab.fairness.play import flattened_axis
 from dicelab.fairness.record import Record
 from dicelab.fairness.verdict import Judgement
@@ -33,7 +33,6 @@ _MEASURING_SIZE = 100
 
 # So that a lean of a few in a hundred stays pale.
 _LEAST_SCALE = 0.25
-_ROLLS_FOR_THIRD_DIGIT = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +79,7 @@ class FlatDie:
     def _texts(self) -> list[tuple[str, str]]:
         """Return each face's mark and chance."""
         die = self.die
-        is_rough = 0 < (die.measured_rolls or 0) < _ROLLS_FOR_THIRD_DIGIT
-        chances = (
-            f"{approximate(100 * share, 2)}%" if is_rough and 0.001 < share < 0.99 else short_percent(share)
-            for share in die.probabilities
-        )
-        texts = zip(die.marks, chances, strict=True)
+        texts = zip(die.marks, map(short_percent, die.probabilities), strict=True)
         of_value = dict(zip(die.values, texts, strict=True))
         return [of_value[label.value] for label in die.labels]
 

@@ -143,12 +143,10 @@ class WeightColours:
         self._least = min(self._most, 1.0)
 
     @classmethod
-    def of(cls, die: Die, least_scale: float = 0) -> "WeightColours":
+    def of(cls, die: Die) -> "WeightColours":
         excess = np.array(die.probabilities, dtype=float) / np.array(die.fair_probabilities, dtype=float) - 1
         of_labels = excess[np.searchsorted(die.values, [label.value for label in die.labels])]
-        return cls(
-            of_labels, ("less likely", "estimate" if die.is_estimate else "fair", "more likely"), least_scale
-        )
+        return cls(of_labels, ("less likely", "estimate" if die.is_estimate else "fair", "more likely"))
 
     def of_labels(self) -> Points:
         """Return red, green and blue from 0 to 255, (L, 3)."""

@@ -200,8 +200,6 @@ class DiePicture:
     selected: int | None = None
     hovered: int | None = None
     scene: Scene = PLAIN
-    least_scale: float = 0.0
-    """The least difference in weight that gets the full colour."""
     sketch_of: Die | None = None
     """The die that this one roughly stands for while its shape is dragged. A sketch has no notes."""
     is_secret: bool = False
@@ -252,7 +250,7 @@ class DiePicture:
             )
         if not self.show_weights or self.scene.body:
             return None
-        return WeightColours.of(self.die, self.least_scale)
+        return WeightColours.of(self.die)
 
     @property
     def ball(self) -> Ball | None:
