@@ -32,7 +32,7 @@ def sheets(rolls, sides, rng):
 
 def misreadings(seed):
     rng = np.random.default_rng(seed)
-    sides = int(rng.choice([4, 6, 6, 8, 10, 12, 20]))
+    sides = int(rng.choice([4, 6, 6, 8, 10, 12, 20, 100]))
     rolls = rng.integers(1, sides + 1, rng.integers(3, rng.choice([13, 60]))).tolist()
     if len(set(rolls)) == 1:
         # A tally of one row is just two numbers.
@@ -45,7 +45,7 @@ def misreadings(seed):
             except DiceError:
                 continue
             counted = Counter(dict(zip(record.die.values, record.counts, strict=True)))
-            if counted != Counter(rolls) or record.die.sides not in (2, 4, 6, 8, 10, 12, 20):
+            if counted != Counter(rolls) or record.die.sides not in (2, 4, 6, 8, 10, 12, 20, 100):
                 yield layout, die, text
 
 

@@ -36,7 +36,7 @@ from dicelab.importing.sheets.columns import (
     without_slips,
     without_total,
 )
-from dicelab.importing.sheets.sizes import COMMON_SIDES, FAINT_ODDS, LONGEST_DOUBTFUL_LIST, odds_of_counts
+from dicelab.importing.sheets.sizes import COMMON_SIDES, FAINT_ODDS, are_plainly_rolls
 from dicelab.importing.sheets.text import COIN_NOTE
 
 _ROLLED = f"{RESULT}|{THROW}|face|natural"
@@ -197,9 +197,7 @@ def _may_be_counts(
         return False
     if any(column.role or column.headed(_ROLLED) for column in kept) or any(map(is_index, body.columns)):
         return False
-    if len(cells) < LONGEST_DOUBTFUL_LIST or (len(cells) == LONGEST_DOUBTFUL_LIST and 0 in cells.numbers):
-        return True
-    return odds_of_counts(cells.numbers, sides) > (0 if body.headings else FAINT_ODDS)
+    return not are_plainly_rolls(cells.numbers, len(cells), sides, 0 if body.headings else FAINT_ODDS)
 
 
 def _layout_of(cells: Cells, die: Die | None, may_be_counts: bool) -> str:

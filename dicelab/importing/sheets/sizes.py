@@ -46,6 +46,18 @@ def odds_of_counts(numbers: Ints, sides: int | None = None) -> float:
     return float(poisson + len(numbers) * math.log(max(sides or 0, common_size(int(numbers.max())))))
 
 
+def are_plainly_rolls(numbers: Ints, rows: int, sides: int | None, doubt: float) -> bool:
+    """Return whether the numbers, in so many rows, are too unlike a die's counts to ask about.
+
+    `doubt` is the log-odds for counts from which to ask.
+    """
+    # The counts of a large die that was seldom rolled look like a small die's rolls, numbered from 0.
+    may_be_sparse = rows in (sides, *COMMON_SIDES) and numbers.min() == 0 and numbers.max() < 9
+    if rows < LONGEST_DOUBTFUL_LIST or may_be_sparse:
+        return False
+    return odds_of_counts(numbers, sides) < doubt
+
+
 def looks_like_totals(numbers: Ints, counts: Ints) -> bool:
     """Return whether the numbers gather in the middle as sums of several dice do, and no one die's could."""
     # A few stray entries at either end would make any die's numbers look so.

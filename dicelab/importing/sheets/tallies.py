@@ -40,6 +40,7 @@ from dicelab.importing.sheets.sizes import (
     FAINT_ODDS,
     LONGEST_DOUBTFUL_LIST,
     UNLIKELY,
+    are_plainly_rolls,
     common_size,
     odds_of_counts,
 )
@@ -150,7 +151,7 @@ def _cannot_be_rolls(columns: list[Column], numbers: Ints, highest: int | None) 
     too_high = np.count_nonzero(numbers > (highest or max(COMMON_SIDES)))
     have_one_total = len(columns) > 3 and len({int(column.cells.numbers.sum()) for column in columns}) == 1
     is_beyond_the_die = too_high >= (min(3, len(numbers)) if highest else 1)
-    return is_beyond_the_die or have_one_total or odds_of_counts(numbers, highest) > _CERTAIN
+    return bool(is_beyond_the_die or have_one_total or odds_of_counts(numbers, highest) > _CERTAIN)
 
 
 def _is_tally(body: NumberBlock, key: Column, others: list[Column], choices: Choices) -> bool:
@@ -166,7 +167,9 @@ def _is_tally(body: NumberBlock, key: Column, others: list[Column], choices: Cho
     if _is_complete(key):
         if _cannot_be_rolls(others, numbers, highest):
             return True
-        if rows > LONGEST_DOUBTFUL_LIST and odds_of_counts(numbers, highest) < (FAINT_ODDS if highest else 0):
+        if rows > LONGEST_DOUBTFUL_LIST and are_plainly_rolls(
+            numbers, rows, highest, FAINT_ODDS if highest else 0
+        ):
             return False
     raise which_layout(
         f"Its {rows} rows may be a tally of faces and counts, or numbered rolls.", "tally", "rolls"
