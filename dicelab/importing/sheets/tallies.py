@@ -127,6 +127,9 @@ def _headings_say_tally(key: Column, other: Column) -> bool | None:
         return False
     if counts_up(other.cells.numbers) and other.headed(f"{THROW}|{INDEX}|number"):
         return False
+    # A file that dicelab saved has a column for each die, after the number of the roll.
+    if key.headed(THROW) and other.headed("die 1"):
+        return False
     if key.headed(FACE) or says(key.cells.text(0), f"{FACE}|ones?|1s"):
         return True
     if key.headed(RESULT) and rises(key.cells.numbers):
