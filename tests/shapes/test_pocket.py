@@ -1,8 +1,5 @@
 """The pocket of a loaded die, as a mesh and as a slicer's layers."""
 
-import re
-import shutil
-import subprocess
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +12,7 @@ from dicelab.core.die import Load
 from dicelab.shapes.loading import largest_ball, weighed
 from dicelab.shapes.printing.assembly import printable
 from dicelab.shapes.printing.engraving import as_manifold
+from tests.slicers import sliced
 
 
 def loaded(name="d6", ball=8, size=16, **others):
@@ -93,22 +91,6 @@ def test_every_format_keeps_the_pocket(tmp_path, ending):
     assert trimesh.load_mesh(path).volume == pytest.approx(die_mesh(loaded()).volume)
 
 
-def sliced(path, *options):
-    """Return each layer's height, and the lines that it lays down about the middle of the bed."""
-    gcode = path.with_suffix(".gcode")
-    settings = ["--datadir", path.parent / "slicer", "--center", "100,100", "--skirts", "0", *options]
-    subprocess.run(["prusa-slicer", "-g", *settings, "-o", gcode, path], check=True, capture_output=True)
-    layers, place = {}, np.zeros(2)
-    for line in gcode.read_text().splitlines():
-        if line.startswith(";Z:"):
-            lines = layers.setdefault(float(line[3:]), [])
-        elif move := re.match(r"G1 X([\d.]+) Y([\d.]+)( E)?", line):
-            start, place = place, np.array([float(move[1]), float(move[2])]) - 100
-            if move[3]:
-                lines.append((start, place))
-    return {height: np.array(lines) for height, lines in layers.items() if lines}
-
-
 def free_radius(lines):
     """Return how far from the middle a layer's plastic begins. Its lines are 0.45 mm wide."""
     start, along = lines[:, 0], lines[:, 1] - lines[:, 0]
@@ -117,21 +99,21 @@ def free_radius(lines):
 
 
 @pytest.mark.thorough
-@pytest.mark.skipif(not shutil.which("prusa-slicer"), reason="PrusaSlicer is not installed.")
 @pytest.mark.parametrize(
     ("name", "ending", "layer", "printing"),
     [
         ("d6", "stl", 0.2, Printing(engrave=True)),
         ("d6:round=0.2", "3mf", 0.3, Printing(engrave=True)),
         ("d20", "stl", 0.1, Printing(engrave=True)),
-        ("d6", "3mf", 0.2, Printing(inlay=True, prusa=True)),
+        ("d6", "3mf", 0.2, Printing(inlay=True)),
     ],
 )
 def test_a_slicer_leaves_the_pocket_open_until_the_pause(tmp_path, name, ending, layer, printing):
     die = loaded(name)
     save_mesh(die, path := tmp_path / f"die.{ending}", printing=printing)
     solid = "--fill-density", "100%", "--fill-pattern", "rectilinear"
-    layers = sliced(path, "--layer-height", str(layer), *solid)
+    by_tool = sliced(path, "--center", "100,100", "--layer-height", str(layer), *solid)
+    layers = {height: tools[0] - 100 for height, tools in by_tool.items()}
     pause = pause_at(die)
     # No part, such as an inlay, has strayed from the die.
     assert max(np.abs(lines).max() for lines in layers.values()) < np.abs(die_mesh(die).bounds[:, :2]).max()

@@ -202,7 +202,6 @@ _printing_options = combined(
         help="Lay the die on a face, as slicers need, or centre it in its own axes.  [default: flat]",
     ),
     click.option("--inlay", is_flag=True, help="Fill the marks with a second colour. Needs 3MF."),
-    click.option("--prusa", is_flag=True, help="Write those inlays as PrusaSlicer's own parts."),
     click.option("--fins", is_flag=True, help="Stand it on a point, on fins and a base, for resin."),
     click.option("--bumpers", is_flag=True, help="Raise ridges along the edges, to be sanded off."),
     click.option(

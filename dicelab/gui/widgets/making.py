@@ -72,8 +72,8 @@ _INSTALLED, _FROM_FILE = "An installed font…", "A font file…"
 
 _SYMBOL_SIZE = 26
 
-_PRINTERS = ("Filament", "Two filaments", "Two filaments, in PrusaSlicer", "Resin")
-_FILAMENT, _TWO_FILAMENTS, _PRUSA, _RESIN = range(len(_PRINTERS))
+_PRINTERS = ("Filament", "Two filaments", "Resin")
+_FILAMENT, _TWO_FILAMENTS, _RESIN = range(len(_PRINTERS))
 _DEEPEST_BLANK_MM = 20
 
 
@@ -333,7 +333,7 @@ class PrinterChoice(QWidget):
     @property
     def printing(self) -> Printing:
         printer = self._printer.currentIndex()
-        is_resin, is_inlaid = printer == _RESIN, printer in (_TWO_FILAMENTS, _PRUSA)
+        is_resin, is_inlaid = printer == _RESIN, printer == _TWO_FILAMENTS
         fins, blank = is_resin and self._fins.isChecked(), self._blank.value() if is_resin else 0.0
         return Printing(
             engrave=self._engrave.isChecked() and not blank,
@@ -343,7 +343,6 @@ class PrinterChoice(QWidget):
             bumpers=is_resin and self._bumpers.isChecked(),
             blank=blank,
             resin=is_resin,
-            prusa=printer == _PRUSA,
         )
 
     def _take(self) -> None:
