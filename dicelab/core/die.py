@@ -17,6 +17,7 @@ from dicelab.core.text import abridged, exact_decimal, listed
 from dicelab.core.weights import WeightLike, parse_weights
 
 PIPS = "⚀⚁⚂⚃⚄⚅"
+FUDGE_VALUES = (-1, 0, 1)
 # In grams per cubic centimetre.
 BALL_DENSITIES = {"steel": 7.85, "brass": 8.5, "lead": 11.34, "tungsten": 19.25, "air": 0.0}
 
@@ -411,10 +412,15 @@ class Die:
         return replace(self, name=checked("A name", name, str).strip())
 
 
+def size_name(values: Sequence[int]) -> str:
+    """Return what players call a die with these rising values, such as `d20` or `dF`."""
+    return "dF" if tuple(values) == FUDGE_VALUES else f"d{len(values)}"
+
+
 @lru_cache(maxsize=16)
 def disguised(die: Die) -> Die:
     """Return the die as it looks from outside, without the weights, load and name that tell its odds."""
-    name = "Mystery coin" if die.is_coin else f"Mystery d{die.sides}"
+    name = "Mystery coin" if die.is_coin else f"Mystery {size_name(die.values)}"
     return replace(die.made_fair(), name=name, tuned_for="").with_weights(die.fair_weights)
 
 

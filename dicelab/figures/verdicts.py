@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from dicelab.core.die import size_name
 from dicelab.core.resources import VERSION
 from dicelab.core.statistics import Floats
 from dicelab.core.text import counted, percent, signed_percent
@@ -254,7 +255,7 @@ class VerdictReport:
     @property
     def caption(self) -> str:
         today = time.strftime("%Y-%m-%d")
-        return f"A test of a d{self.record.die.sides}, by dicelab {VERSION} on {today}"
+        return f"A test of a {size_name(self.record.die.values)}, by dicelab {VERSION} on {today}"
 
     def table(self) -> Table:
         return _face_rows(self._judged)

@@ -21,9 +21,8 @@ from dicelab.gui.jobs import Job
 from dicelab.gui.odds_of_bodies import predicting_at_rest, with_odds_at_hand
 from dicelab.gui.undo import UndoStep
 from dicelab.shapes.bias import ready_dice
-from dicelab.shapes.dice import die_title, rolls_as_it_lands, standard_die, typed_die
+from dicelab.shapes.dice import MARKED_DICE, die_title, rolls_as_it_lands, standard_die, typed_die
 from dicelab.shapes.facts import summary
-from dicelab.shapes.kits import at_customary_size
 from dicelab.store.settings import RECENT_DICE, Session, TabSettings
 
 if TYPE_CHECKING:
@@ -82,9 +81,9 @@ class Watched(QObject, Generic[Fields]):
 def _is_ready_made(die: Die) -> bool:
     """Return whether a menu or the gallery gives this die. Its style does not count, as that carries over."""
     plain = replace(die, making=Making())
-    for name in (die.shape, f"d{die.sides}", "d%"):
+    for name in (die.shape, f"d{die.sides}", *MARKED_DICE):
         with suppress(DiceError):
-            if plain == standard_die(name):
+            if plain == replace(standard_die(name), making=Making()):
                 return True
     return any(plain == replace(ready, making=Making()) for ready in ready_dice().values())
 
@@ -139,7 +138,7 @@ class Workbench(QObject):
         self._predicting.refused.connect(self.warned)
         self._after_drag = QTimer(self, singleShot=True, interval=_DRAG_POLL_MS)
         self._after_drag.timeout.connect(self._show_prediction)
-        self._hold(session.die or at_customary_size(standard_die(_FIRST_DIE)))
+        self._hold(session.die or standard_die(_FIRST_DIE))
         self.lineage = object()
         """The lineage stays the same while the die is only edited, and not exchanged for another."""
         self.palette = palette
@@ -267,7 +266,8 @@ class Workbench(QObject):
 
     def choose_shape(self, name: str) -> None:
         """Go on to a standard die at its customary size, in the same style, as for the next of a set."""
-        self.choose_die(at_customary_size(replace(typed_die(name), making=self.die.making)))
+        die = typed_die(name)
+        self.choose_die(replace(die, making=replace(self.die.making, size=die.making.size)))
 
     def set_palette(self, palette: Palette) -> None:
         self.palette = palette

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import FUDGE_VALUES, Die, size_name
 from dicelab.core.errors import DiceError, FileError, LimitError
 from dicelab.core.limits import chosen
 from dicelab.core.text import abridged, counted, listed
@@ -29,7 +29,7 @@ from dicelab.importing.sheets.columns import Found, NumberBlock, stated_sides
 from dicelab.importing.sheets.finding import choosable, distinctly_named, find_each, find_one, roles_of
 from dicelab.importing.sheets.number_block import find_body
 from dicelab.importing.sheets.sizes import as_record, with_shared_dice
-from dicelab.importing.sheets.text import text_cells
+from dicelab.importing.sheets.text import signs_as_numbers, text_cells
 from dicelab.importing.sheets.workbook import Workbook, is_workbook
 from dicelab.importing.tabletop.formats import read_log
 from dicelab.importing.tabletop.foundry import chat_of_world, read_world
@@ -97,7 +97,7 @@ def _only_die_in_log(log: TabletopLog, choices: Choices) -> Imported:
 def _imported_from_table(found: Found, choices: Choices, shared: Die | None = None) -> Imported:
     notes = list(found.notes)
     record = as_record(found, choices, notes, shared)
-    rolls = f"{counted(record.n, 'roll')} of a d{record.die.sides}"
+    rolls = f"{counted(record.n, 'roll')} of a {size_name(record.die.values)}"
     how = {"rolls": rolls, "digits": f"{rolls}, one for each digit", "tally": f"a tally of {rolls}"}
     account = how.get(found.layout, f"the counts of {rolls}, in the order of its faces")
     account = f"Read {account}{found.source}."
@@ -119,7 +119,7 @@ class RollReader:
 
     def __init__(self, source: bytes | str) -> None:
         self._source = source
-        self._parsed: dict[str | None, tuple[Cells, list[str]]] = {}
+        self._parsed: dict[tuple[str | None, bool], tuple[Cells, list[str]]] = {}
         self._workbook: Workbook | None = None
         self._last: tuple[NumberBlock, Choices] | None = None
         self.columns: list[str] = []
@@ -170,14 +170,17 @@ class RollReader:
             raise FileError("It is not text, CSV or a workbook.")
         return text
 
-    def _cells(self, sheet: str | None, notes: list[str]) -> Cells:
-        return self._workbook.cells(sheet, notes) if self._workbook else text_cells(self._text, notes)
+    def _cells(self, sheet: str | None, has_signs: bool, notes: list[str]) -> Cells:
+        if self._workbook:
+            return self._workbook.cells(sheet, notes, has_signs)
+        return text_cells(signs_as_numbers(self._text) if has_signs else self._text, notes)
 
     def _body(self, choices: Choices) -> tuple[NumberBlock, list[str]]:
-        if choices.sheet not in self._parsed:
+        key = choices.sheet, choices.die is not None and choices.die.values == FUDGE_VALUES
+        if key not in self._parsed:
             notes: list[str] = []
-            self._parsed = {choices.sheet: (self._cells(choices.sheet, notes), notes)}
-        cells, notes = self._parsed[choices.sheet]
+            self._parsed = {key: (self._cells(*key, notes), notes)}
+        cells, notes = self._parsed[key]
         notes = list(notes)
         body = find_body(cells, choices, notes)
         self._last = body, choices

@@ -12,8 +12,8 @@ from dicelab.core.die import Die, check_name
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.limits import as_list, checked
 from dicelab.core.resources import resource
-from dicelab.shapes.dice import standard_die
-from dicelab.shapes.kits import Kit, at_customary_size
+from dicelab.shapes.dice import at_starting_size, standard_die
+from dicelab.shapes.kits import Kit
 from dicelab.shapes.numbering import with_values
 
 Faces = tuple[int, ...]
@@ -127,7 +127,7 @@ class SetCells:
 
 def kit_of_set(dice_set: DiceSet) -> Kit:
     """Return the set's dice as a kit, each at its customary size."""
-    dice = (at_customary_size(dice_set.as_die(at)).named(name) for at, name in enumerate(dice_set.names))
+    dice = (at_starting_size(dice_set.as_die(at)).named(name) for at, name in enumerate(dice_set.names))
     return Kit(tuple(dice), dice_set.name)
 
 

@@ -10,15 +10,16 @@ from functools import lru_cache
 import numpy as np
 
 from dicelab.core import limits
-from dicelab.core.die import Die, Label, Source
+from dicelab.core.die import Die, Label, Source, size_name
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.rolling import RollSeries
 from dicelab.core.text import counted
 from dicelab.shapes.geometry import Points, orbit_count
 from dicelab.shapes.kinds import EDGE_PARAMETERS, ISOHEDRON, KINDS, ShapeKind, point_settings
-from dicelab.shapes.numbering import labels_for, numbering_of, renumbered, repeated, suits
+from dicelab.shapes.numbering import fudge_labels, labels_for, numbering_of, renumbered, repeated, suits
 from dicelab.shapes.parameters import Settings
 from dicelab.shapes.shape import Shape, shape
+from dicelab.shapes.sizes import starting_size
 from dicelab.shapes.solids.isohedra import class_at, endless_examples, group_named, lat_lon
 
 _USUAL_SOLIDS = {
@@ -34,6 +35,19 @@ _USUAL_SOLIDS = {
     120: "disdyakis-triacontahedron",
 }
 _DOUBLED_EXAMPLES = ("d2", "d3", "d5", "d7")
+# These dice are set apart by their marks alone. Each has its name, and its title.
+MARKED_FAMILY = "marked"
+MARKED_DICE = {
+    "d%": "Percentile die",
+    "dF": "Fudge die",
+    "d6-pips": "Cube with pips",
+    "d10-spindown": "Spindown d10",
+    "d20-spindown": "Spindown d20",
+}
+_SIDES_OF_SIGNS = {"%": "10", "f": "3"}
+_DIE_NAME = re.compile(
+    r"d(?:(?P<sign>[%f])|(?P<sides>[0-9]{1,30})(?:-(?P<numbering>pips|spindown))?) *(?::(?P<settings>.*))?"
+)
 
 _CLEAR_OF_SIDES = 1e-6
 _MOST_ROUGH_MARKS = 60
@@ -59,30 +73,42 @@ def _usual_shape(sides: int) -> Shape | None:
 
 
 def _shape_and_sides(name: str) -> tuple[Shape, int]:
-    match = re.fullmatch(r"d([0-9]{1,30}) *(?::(.*))?", re.sub("^d%(?![0-9])", "d10", name.strip().lower()))
-    if not match:
+    if not (match := _DIE_NAME.fullmatch(name.strip().lower())):
         return shape(name), shape(name).outcomes
-    usual = _usual_shape(int(match[1]))
+    sides = int(match["sides"] or _SIDES_OF_SIGNS[match["sign"]])
+    usual = _usual_shape(sides)
     if usual is None:
         raise LimitError(
             f"There is no {quoted(name)}. A die has 2 to {limits.MAX_FACES // 2} sides, "
             f"or an even number up to {limits.MAX_FACES}."
         )
-    found = usual.changed(match[2] or "")
+    found = usual.changed(match["settings"] or "")
     if found.faces != usual.faces:
-        raise DiceError(
-            f"A d{match[1]} has {usual.faces} faces. For {found.faces}, name the shape: {found.id}."
-        )
-    return found, int(match[1])
+        raise DiceError(f"A d{sides} has {usual.faces} faces. For {found.faces}, name the shape: {found.id}.")
+    return found, sides
+
+
+def named_shape(name: str) -> Shape:
+    """Return the shape of `standard_die(name)`, without the work of numbering it."""
+    return _shape_and_sides(name)[0]
+
+
+def at_starting_size(die: Die) -> Die:
+    return die.made(size=starting_size(shape_of(die), die.labels))
 
 
 @lru_cache(maxsize=256)
 def standard_die(name: str) -> Die:
-    """Return the die that `dN`, `d%` or a shape's name stands for, with no weights of its own."""
+    """Return the die that `dN`, `d%`, `dF` or a shape's name stands for, with no weights of its own."""
     found, sides = _shape_and_sides(name)
-    die = Die.ideal(found.id, labels_for(found) if sides == found.outcomes else repeated(found, sides))
-    if re.match(r"d% *(:|$)", name.strip().lower()):
-        return renumbered(die, "percentile").named("d%")
+    labels = labels_for(found) if sides == found.outcomes else repeated(found, sides)
+    die = at_starting_size(Die.ideal(found.id, labels))
+    if match := _DIE_NAME.fullmatch(name.strip().lower()):
+        if match["sign"] == "%":
+            return renumbered(die, "percentile").named("d%")
+        if match["sign"] == "f":
+            return die.with_labels(fudge_labels(found)).named("dF")
+        return renumbered(die, match["numbering"]) if match["numbering"] else die
     if die.is_coin:
         return die.named("Coin")
     # Named after its shape, so that no chart shows it as a plain d7.
@@ -96,7 +122,7 @@ def typed_die(text: str) -> Die:
 
 def die_in_name(name: str) -> Die | None:
     """Return the die that a name such as “Blue d20” speaks of, if it speaks of just one."""
-    found = set(re.findall(r"(?<![^\W_])1?[dw] ?([0-9]{1,3}|%)(?![^\W_])", name.lower()))
+    found = set(re.findall(r"(?<![^\W_])1?[dw] ?([0-9]{1,3}|%|(?<=d)f)(?![^\W_])", name.lower()))
     if len(found) != 1:
         return None
     try:
@@ -181,6 +207,13 @@ def _members(kind: ShapeKind, sides: int | None) -> list[str]:
     return matching or [f"{kind.name}:{kind.count.name}={count}"]
 
 
+def marked_entries() -> list[CatalogueEntry]:
+    return [
+        CatalogueEntry(name, MARKED_FAMILY, _shape_and_sides(name)[1], title)
+        for name, title in MARKED_DICE.items()
+    ]
+
+
 def catalogue(sides: int | None = None) -> list[CatalogueEntry]:
     """Return every single solid and the common members of the endless families. `get_die` takes each `id`.
 
@@ -197,7 +230,7 @@ def catalogue(sides: int | None = None) -> list[CatalogueEntry]:
     elif _usual_shape(sides):
         names.append(f"d{sides}")
     entries = dict.fromkeys(_entry(*_shape_and_sides(name)) for name in names)
-    return [entry for entry in entries if sides in (None, entry.outcomes)]
+    return [entry for entry in (*entries, *marked_entries()) if sides in (None, entry.outcomes)]
 
 
 class Fairness(Enum):
@@ -267,7 +300,7 @@ def fair_twin(die: Die) -> Die:
 def _kind_of(die: Die) -> str:
     if die.is_coin or die.name == "d%":
         return "coin" if die.is_coin else die.name
-    return f"d{die.sides if len(set(die.fair_weights)) == 1 else len(die.labels)}"
+    return size_name(die.values) if len(set(die.fair_weights)) == 1 else f"d{len(die.labels)}"
 
 
 def compared_names(series: RollSeries) -> list[str]:

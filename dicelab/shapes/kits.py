@@ -1,6 +1,5 @@
 """Several real dice with one style."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,27 +11,11 @@ from dicelab.core.marks import Logo
 from dicelab.shapes.dice import reshaped, standard_die
 from dicelab.shapes.kinds import EDGE_PARAMETERS
 from dicelab.shapes.marks.marking import marked
+from dicelab.shapes.numbering import is_percentile
 from dicelab.shapes.parameters import read_settings
 
 RPG = "rpg"
 _RPG_DICE = ("d4", "d6", "d8", "d10", "d%", "d12", "d20")
-# In mm, by the number of faces.
-_CUSTOMARY_SIZES = {8: 15, 12: 18, 20: 20}
-_USUAL_SIZE, _COIN_SIZE = 16, 24
-
-
-def _customary_size(die: Die) -> float:
-    """Return a die's customary size in mm. Past a d20, the faces stay as large as a d20's."""
-    faces = len(die.labels)
-    if die.is_coin:
-        return _COIN_SIZE
-    if faces > 12:
-        return round(max(20 * math.sqrt(faces / 20), _CUSTOMARY_SIZES[12]))
-    return _CUSTOMARY_SIZES.get(faces, _USUAL_SIZE)
-
-
-def at_customary_size(die: Die) -> Die:
-    return die.made(size=float(_customary_size(die)))
 
 
 @dataclass(frozen=True)
@@ -44,7 +27,7 @@ class Kit:
     style: the font, depth and colours of them all.
     edges: such as `round=0.1` or `chamfer=0.1`; by default each die's own.
     logo: a `Logo` or a text, for the highest face of the first die with the most faces.
-    is_logo_on_all: whether it goes on the highest face of every die.
+    is_logo_on_all: whether it goes on the highest face of every die. On a d% that is the 00.
 
     >>> [die.marks[-1] for die in Kit(["d6", "d20"], logo="★").styled]
     ['6', '★']
@@ -69,10 +52,19 @@ class Kit:
         dice = tuple(replace(die, making=Making(die.making.size)) for die in self.dice)
         vars(self).update(dice=dice)
 
+    def _has_logo_on_90(self, die: Die) -> bool:
+        """Return whether a d% bears the logo already, as in a kit that was saved with it there."""
+        return self.logo is not None and is_percentile(die) and die == marked(die, 90, self.logo)
+
+    def _bears_logo(self, index: int) -> bool:
+        """Return whether the logo is meant for the die at this position."""
+        sizes = [len(die.labels) for die in self.dice]
+        return bool(self.logo) and (self.is_logo_on_all or index == sizes.index(max(sizes)))
+
     def _in_style(self, die: Die, has_logo: bool) -> Die:
         if self.edges:
             die = reshaped(reshaped(die, {parameter.name: 0 for parameter in EDGE_PARAMETERS}), self.edges)
-        if self.logo and has_logo:
+        if self.logo and has_logo and not self._has_logo_on_90(die):
             die = marked(die, "top", self.logo)
         return replace(die, making=replace(self.style, size=die.making.size))
 
@@ -83,15 +75,19 @@ class Kit:
 
     @cached_property
     def styled(self) -> tuple[Die, ...]:
-        dice, sizes = [], [len(die.labels) for die in self.dice]
+        dice = []
         for index, die in enumerate(self.dice):
-            has_logo = self.is_logo_on_all or index == sizes.index(max(sizes))
             try:
-                dice.append(self._in_style(die, has_logo).named(die.name))
+                dice.append(self._in_style(die, self._bears_logo(index)).named(die.name))
             except DiceError as error:
                 raise DiceError(f"{quoted(die.name)}: {error}") from error
         return tuple(dice)
 
 
+def percentile_dice_with_logo(kit: Kit) -> list[int]:
+    """Return the positions of the kit's d% that its logo is meant for."""
+    return [at for at, die in enumerate(kit.dice) if is_percentile(die) and kit._bears_logo(at)]
+
+
 def rpg_kit() -> Kit:
-    return Kit(tuple(at_customary_size(standard_die(name)).named(name) for name in _RPG_DICE), "RPG set")
+    return Kit(tuple(standard_die(name).named(name) for name in _RPG_DICE), "RPG set")

@@ -202,6 +202,15 @@ def _percentile(found: Shape) -> Labels:
     return tuple(Label(label.value % 10 * 10, f"{label.value % 10}0") for label in units)
 
 
+def fudge_labels(found: Shape) -> Labels:
+    """Return −1, 0 and 1, marked as on a Fudge die: with a minus, a blank and a plus."""
+    return tuple(Label(label.value - 2, ("−", "", "+")[label.value - 1]) for label in repeated(found, 3))
+
+
+def is_percentile(die: Die) -> bool:
+    return die.values == tuple(range(0, 100, 10))
+
+
 def _in_pips(labels: Labels) -> Labels:
     return tuple(Label(label.value, PIPS[label.value - 1]) for label in labels)
 
@@ -384,7 +393,7 @@ def _with_cell(die: Die, cell: Cell) -> Die:
     face, label = cell.face, die.labels[cell.face]
     if cell.text is None:
         is_zero = label.value == 10 and die.sides == 10 and die.zero_is_top
-        is_double_zero = label.value == 0 and die.values == tuple(range(0, 100, 10))
+        is_double_zero = label.value == 0 and is_percentile(die)
         has_pips = any(other.mark in list(PIPS) for other in die.labels)
         usual = "0" if is_zero else "00" if is_double_zero else None
         # `relabelled` numbers a face in the manner of its present mark.

@@ -14,7 +14,7 @@ from dicelab.core.errors import DiceError
 from dicelab.core.resources import resource
 from dicelab.odds.worksheet.settings import OddsSettings
 from dicelab.shapes.dice import die_title, standard_die
-from dicelab.shapes.kits import at_customary_size
+from dicelab.shapes.sizes import size_by_faces
 from dicelab.store.die_file import DieFields
 from dicelab.store.documents import FileFormat, Schema
 from dicelab.store.kept_files import KeptFile, merged_recents
@@ -142,7 +142,9 @@ def _unusual(value: Any) -> Any:
 
 
 def _named_die(name: str) -> Die:
-    return at_customary_size(standard_die(name))
+    """Return the die that a name stands for in a lesson. Saved lessons depend on this rule for its size."""
+    die = standard_die(name)
+    return die if die.is_coin else die.made(size=size_by_faces(len(die.labels)))
 
 
 def _die_as_written(die: Die) -> str | DieFields:

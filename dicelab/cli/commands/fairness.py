@@ -10,7 +10,7 @@ import click
 
 from dicelab.cli.options import check_picture_path, combined, json_option, mono_option, output_option
 from dicelab.cli.output import print_json, print_table, warn
-from dicelab.core.die import Source
+from dicelab.core.die import Source, size_name
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import counted, listed, printable, signed_percent
 from dicelab.fairness.answer import Answer
@@ -106,7 +106,7 @@ def _verdict_fields(record: Record, judged: Judgement) -> dict[str, Any]:
 def _print_answers(names: Iterable[str], judged: Iterable[Judgement]) -> None:
     """Print a row for each die."""
     rows = (
-        (name, f"d{len(one.values)}", one.n, *Answer(one).cells)
+        (name, size_name(one.values), one.n, *Answer(one).cells)
         for name, one in zip(names, judged, strict=True)
     )
     print_table(("name", "die", "rolls", "answer", "why"), rows, "<<><<")
@@ -306,13 +306,15 @@ def add(
     known = book.find(name)
     if known and die and known.record.die.values not in (die.values, numbered_from_zero(die).values):
         raise DiceError(
-            f"{quoted(known.name)} is a d{known.record.die.sides} with other values. Choose another name."
+            f"{quoted(known.name)} is a {size_name(known.record.die.values)} with other values. "
+            "Choose another name."
         )
     imported = read_rolls(file, known.record.die if known else die or die_in_name(name), **choices)
     imported = fitted_to(known, imported)
     if known and not die and (sign := sign_of_another_die(known, imported.record)):
         raise DiceError(
-            f"{sign} If they are, add --die d{known.record.die.sides}. If not, choose another name."
+            f"{sign} If they are, add --die {size_name(known.record.die.values)}. "
+            "If not, choose another name."
         )
     log = book.add_by_name(name, imported.record, source, imported.keys, again=again, only_new=only_new)
     say_how_it_was_read(imported, to_stderr=as_json)

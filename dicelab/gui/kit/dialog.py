@@ -63,7 +63,7 @@ from dicelab.gui.widgets.weight_offers import WeightOffers
 from dicelab.gui.workbench import Workbench
 from dicelab.library.kits import save_kit_meshes
 from dicelab.shapes.dice import standard_die
-from dicelab.shapes.kits import Kit, at_customary_size, rpg_kit
+from dicelab.shapes.kits import Kit, rpg_kit
 from dicelab.shapes.marks.logos import read_logo
 from dicelab.shapes.printing.mesh import unprinted_weights
 from dicelab.store.files import taken_names
@@ -71,7 +71,7 @@ from dicelab.store.kept_files import KeptFile, merged_fields, merged_items
 from dicelab.store.kit_file import KIT_FILE
 from dicelab.store.meshes import MESH_FORMATS, kit_paths, kit_warnings, save_kit_plate
 
-_OFFERED_DICE = ("d2", "d3", "d4", "d6", "d8", "d10", "d%", "d12", "d20", "d24", "d30", "d60", "d100")
+_OFFERED_DICE = ("d2", "d3", "d4", "d6", "d8", "d10", "d%", "d12", "d20", "d24", "d30", "d60", "d100", "dF")
 
 _EDGES = {
     "": "As each die has them",
@@ -168,7 +168,7 @@ class _DiceList(QWidget):
         self._draft.change(dice=(*self._draft.kit.dice, die))
 
     def _add_usual(self, name: str) -> None:
-        self._add(at_customary_size(standard_die(name)).named(name))
+        self._add(standard_die(name).named(name))
 
     def _resize(self, index: int, size: float) -> None:
         dice = self._draft.kit.dice

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, size_name
 from dicelab.core.text import displayed
 from dicelab.gui.widgets.basics import (
     STRETCH,
@@ -151,7 +151,7 @@ class DieBox(OpenChoice):
         self.follow(current)
 
     def follow(self, current: Die) -> None:
-        self._current, self._own = current, f"The current d{current.sides}"
+        self._current, self._own = current, f"The current {size_name(current.values)}"
         self.setItemText(bool(self._blank), self._own)
 
     def _take_choice(self) -> None:

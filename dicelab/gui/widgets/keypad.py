@@ -25,7 +25,7 @@ class Keypad(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._typed = ""
-        self._takes_one_key = True
+        self._takes_one_key, self._follows_sign = True, False
         self._letters: dict[str, int] = {}
         self._display = described(
             QLabel(alignment=Qt.AlignmentFlag.AlignCenter, textFormat=Qt.TextFormat.PlainText),
@@ -48,6 +48,8 @@ class Keypad(QWidget):
         self._letters = {
             m.lower(): v for m, v in zip(die.marks, values, strict=True) if len(m) == 1 and m.isalpha()
         }
+        if die.marks == ("−", "0", "+"):
+            self._letters = dict(zip("-0+", values, strict=True))
         self._show_typed("")
         clear(self._keys)
         across = min(math.ceil(math.sqrt(len(values))), 5)
@@ -84,6 +86,9 @@ class Keypad(QWidget):
             action = partial(self._show_typed, self._typed[:-1] if key == _Key.Key_Backspace else "")
         elif text.lower() in self._letters:
             action = partial(self._enter, str(self._letters[text.lower()]))
+        elif text == "1" and "+" in self._letters:
+            # The 1 of a typed −1 or +1 is no roll of its own.
+            action = partial(self._show_typed, "") if self._follows_sign else partial(self._enter, text)
         elif text.isdecimal() and self._takes_one_key:
             action = partial(self._enter, text)
         elif text.isdecimal() or (text == "-" and not self._typed and not self._takes_one_key):
@@ -95,6 +100,7 @@ class Keypad(QWidget):
         if not event.isAutoRepeat():
             self.setFocus()
             action()
+            self._follows_sign = text in ("-", "+")
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -39,6 +39,11 @@ _REMARK = re.compile(r"\([^()\n]*(?:[^\W\d]|%)[^()\n]*\)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _SPACED_NUMBERS = re.compile(r"[\d,;\t ]*\d +\d{1,2}\b[\d,;\t ]*")
 _COIN = re.compile(r"(?i:\b(?:heads?|tails?)\b)|\b[HT]+\b|\b[ht]+\b")
+# A Fudge die's faces: one by itself, or several in a row. A spreadsheet may put an apostrophe in front.
+_SIGNS = re.compile(r"""(?<![^\s,;|:"\[(])'?([-+0−–]+|blank|plus|minus)(?![^\s,;|:"\])])""", re.I)
+_SIGN_VALUES = {"+": "1", "plus": "1", "0": "0", "blank": "0"}
+# A fair Fudge die goes so long without a blank less than one time in a hundred.
+_MOST_SIGNS_WITHOUT_A_BLANK = 12
 
 
 def _without_any_comments(text: str) -> str:
@@ -178,6 +183,30 @@ def _coin_as_numbers(text: str, notes: list[str]) -> str:
         return " ".join(letters.replace("t", "1").replace("h", "2"))
 
     return _COIN.sub(as_numbers, text)
+
+
+def sign_as_number(cell: str) -> str:
+    """Return a Fudge die's face as a number, and any other text as it is."""
+    match = _SIGNS.fullmatch(cell.strip())
+    is_face = match is not None and (len(match[1]) == 1 or match[1].isalpha())
+    return _SIGN_VALUES.get(match[1].lower(), "-1") if match and is_face else cell
+
+
+def signs_as_numbers(text: str) -> str:
+    """Return the rolls of a Fudge die as numbers. Elsewhere a lone dash stands for an empty cell."""
+    found = [word.lower() for word in _SIGNS.findall(text)]
+    if len(found) > _MOST_SIGNS_WITHOUT_A_BLANK and not any("0" in word or word == "blank" for word in found):
+        raise FileError(
+            "It has signs, but no blank face. Write 0 for each blank, or all the rolls as −1, 0 and 1."
+        )
+    # Without a blank before a sign, a row of signs may only be a table's border.
+    has_rows = any(re.search("0[-+−–]", word) for word in found)
+
+    def as_numbers(match: re.Match[str]) -> str:
+        is_row = has_rows and not match[1].isalpha()
+        return " ".join(map(sign_as_number, match[1])) if is_row else sign_as_number(match[0])
+
+    return _SIGNS.sub(as_numbers, text)
 
 
 def _quoted_rows(lines: list[str], delimiter: str) -> Iterator[list[str]]:

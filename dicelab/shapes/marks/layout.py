@@ -297,6 +297,19 @@ def _sharing_a_size(marks: Sequence[Mark]) -> list[Mark]:
     return list(filter(is_short, dict.fromkeys(texts)))
 
 
+def digit_height(shape: Shape, labels: Sequence[Label], font: Typeface) -> float:
+    """Return the height of the digits on a sharp shape. Only the first and the smallest face are laid out."""
+    spots, areas = reading_of(shape.body).spots, shape.body.solid.areas
+    faces = {spots[0].face, min((spot.face for spot in spots), key=lambda face: areas[face].round(9))}
+    regions = [
+        region
+        for face in faces
+        for region in _regions_of_face(shape, face, [spot for spot in spots if spot.face == face])
+    ]
+    marks = _sharing_a_size([mark_of(label, Making(), font) for label in labels])
+    return float(np.linalg.norm(place_marks(shape, [mark.outline for mark in marks], regions)[0].up))
+
+
 def _adjusted(placement: Placement, adjustments: Sequence[Adjustment]) -> Placement:
     right, up = placement.right, placement.up
     origin = placement.origin + sum(one.right * right + one.up * up for one in adjustments)

@@ -8,12 +8,15 @@ from dicelab.core.marks import Adjustment, Logo
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.marks.fonts import Typeface, typeface_of
 from dicelab.shapes.marks.layout import checked_layout
+from dicelab.shapes.numbering import is_percentile
 
 Value = int | Literal["top"]
 
 
 def faces_of(die: Die, value: Value) -> list[int]:
-    wanted = die.values[-1 if value == "top" else die.position_of(value)]
+    """Return the faces that bear a value. The top of a d% is its 00, which makes 100 with a d10's 0."""
+    top = 0 if is_percentile(die) else -1
+    wanted = die.values[top if value == "top" else die.position_of(value)]
     return [face for face, label in enumerate(die.labels) if label.value == wanted]
 
 

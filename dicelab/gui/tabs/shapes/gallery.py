@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 from dicelab.core import limits
+from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
 from dicelab.figures.drawing import BODY, RIGHT, SMALL, font, pen, text_width, write
 from dicelab.gui.kit import KIT_TOOLTIP, open_kit
@@ -35,14 +36,31 @@ from dicelab.gui.widgets.basics import Notice, button, column, described, plain_
 from dicelab.gui.widgets.die_view import thumbnail
 from dicelab.gui.widgets.text_table import Index
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.dice import CatalogueEntry, catalogue, entry_for, gallery_key, shape_of, standard_die
+from dicelab.shapes.dice import (
+    MARKED_DICE,
+    MARKED_FAMILY,
+    CatalogueEntry,
+    catalogue,
+    entry_for,
+    gallery_key,
+    marked_entries,
+    named_shape,
+    standard_die,
+)
 from dicelab.shapes.facts import polygon_name
 from dicelab.shapes.lessons import family_title
 from dicelab.shapes.shape import Shape
 
-_EVERYDAY = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "disc")
+_EVERYDAY = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "disc")
 # As in "a 12-sided die".
 _FILLER_WORDS = {"a", "the", "with", "d", "die", "dice", "side", "sides", "sided", "face", "faces"}
+_OTHER_NAMES = {
+    "d%": "tens",
+    "dF": "fate plus minus",
+    "d6-pips": "spots spotted dots",
+    "d10-spindown": "spin down life counter countdown",
+    "d20-spindown": "spin down life counter countdown",
+}
 
 
 _SCROLL_BAR_WIDTH = 12
@@ -54,11 +72,25 @@ _Key = Qt.Key
 
 
 def _everyday_dice() -> list[CatalogueEntry]:
-    return [entry_for(standard_die(name)) for name in _EVERYDAY]
+    return [_entry_of(standard_die(name)) for name in _EVERYDAY]
+
+
+def _entry_of(die: Die) -> CatalogueEntry:
+    """Return the line that stands for a die: one with the same marks if there is one, or else its shape's."""
+    entry = entry_for(die)
+    # Numbering a spindown loads trimesh, for which the first die does not wait.
+    if die.labels == standard_die(entry.id).labels:
+        return entry
+    for marked in marked_entries():
+        if gallery_key(marked.id) == gallery_key(entry.id) and standard_die(marked.id).labels == die.labels:
+            return marked
+    return entry
 
 
 def _short_name(entry: CatalogueEntry) -> str:
     """Return what a player calls the die."""
+    if entry.id in MARKED_DICE:
+        return entry.id.partition("-")[0]
     return "Coin" if entry.outcomes == 2 and standard_die(entry.id).is_coin else f"d{entry.outcomes}"
 
 
@@ -78,12 +110,14 @@ def _face_shape(found: Shape) -> str:
 
 def _looseness_of_fit(entry: CatalogueEntry, word: str) -> int | None:
     """Return 0 if the word begins a word of the die's name, more for a looser fit, and None for no fit."""
-    name = f"{_short_name(entry)} {entry.title}".casefold()
+    name = f"{_short_name(entry)} {entry.title} {_OTHER_NAMES.get(entry.id, '')}".casefold()
     if re.search(rf"\b{word}", name):
         return 0
     if word in name:
         return 1
-    about = f"{family_title(entry.family)} {_face_shape(shape_of(standard_die(entry.id)))}".casefold()
+    # The title of the marked dice names them all, so it would find them all.
+    family = "" if entry.family == MARKED_FAMILY else family_title(entry.family)
+    about = f"{family} {_face_shape(named_shape(entry.id))}".casefold()
     return 2 if re.search(rf"\b{word}", about) else None
 
 
@@ -104,7 +138,8 @@ def found_dice(search: str) -> list[CatalogueEntry]:
 
     A word is a number of sides, a name, a family or a face.
     """
-    words = [word for word in re.findall(r"\d+|[^\W\d_]+", search.casefold()) if word not in _FILLER_WORDS]
+    spelled = re.sub(r"%|(?<!\d)00(?!\d)", " percentile ", search.casefold())
+    words = [word for word in re.findall(r"\d+|[^\W\d_]+", spelled) if word not in _FILLER_WORDS]
     numbers = {word for word in words if word.isdecimal()}
     if len(numbers) > 1:
         raise DiceError("Search for one number of sides at a time.")
@@ -359,7 +394,7 @@ class Gallery(QWidget):
     def _mark_current(self) -> None:
         """The current die's family opens, unless the die is among the everyday ones."""
         tiles = self._painter.tiles
-        current = self._painter.current = _tile_key(entry_for(self._workbench.die))
+        current = self._painter.current = _tile_key(_entry_of(self._workbench.die))
         rows = [
             n for n, t in enumerate(tiles) if t.form is not _TileForm.FAMILY and _tile_key(t.entry) == current
         ]

@@ -32,7 +32,16 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.transport import SceneClock, SpaceKey
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.dice import CatalogueEntry, catalogue, entry_for, shape_of, standard_die, typed_die
+from dicelab.shapes.dice import (
+    MARKED_FAMILY,
+    CatalogueEntry,
+    catalogue,
+    entry_for,
+    named_shape,
+    shape_of,
+    standard_die,
+    typed_die,
+)
 from dicelab.shapes.lessons import Move, Proof, Scene, ShapeLesson, lessons_for
 from dicelab.shapes.shape import Shape
 
@@ -126,7 +135,7 @@ class CompanionBox(QWidget):
         entries = [
             e
             for e in (*alike, *catalogue())
-            if standard_die(e.id).shape != own.id and shape_of(standard_die(e.id)).name != same
+            if e.family != MARKED_FAMILY and (other := named_shape(e.id)).id != own.id and other.name != same
         ]
         self._ids = {_name_of(entry): entry.id for entry in reversed(entries)}
         self._choice.clear()

@@ -14,6 +14,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit, QTabBar
 
 from dicelab.core import limits
+from dicelab.core.die import size_name
 from dicelab.core.errors import DiceError
 from dicelab.core.sampling import Sampler
 from dicelab.core.text import approximate
@@ -376,5 +377,5 @@ class AtTheTablePage(TabPage):
                 if math.isfinite(cost)
                 else ""
             )
-            roll = "Toss your coin" if self._die.is_coin else f"Roll your d{self._die.sides}"
+            roll = "Toss your coin" if self._die.is_coin else f"Roll your {size_name(self._die.values)}"
             self.say(f"{roll} for a fair result from 1 to {amount(self._to)}{price}.")
