@@ -7,10 +7,13 @@ import lib3mf
 import numpy as np
 import pytest
 import trimesh
+from manifold3d import Manifold
 
-from dicelab import DiceError, Printing, get_die, save_mesh
-from dicelab.shapes.printing.assembly import printable
+from dicelab import DiceError, Printing, get_die, get_kit, save_mesh
+from dicelab.shapes.printing import assembly
+from dicelab.shapes.printing.assembly import mesh_report, printable
 from dicelab.shapes.printing.engraving import as_manifold
+from tests.shapes.layers import island_areas
 
 RPG = ["d4", "d6", "d8", "d10", "d12", "d20"]
 
@@ -64,6 +67,42 @@ def test_fins_hold_the_die_on_its_point_above_a_base(name, choices):
     assert mesh.volume > made(name, **choices).mesh.volume
 
 
+@pytest.mark.thorough(every=3)
+@pytest.mark.parametrize("bumpers", [False, True])
+@pytest.mark.parametrize("die", get_kit("rpg").styled, ids=lambda die: die.name)
+def test_no_layer_of_a_master_has_an_island(die, bumpers):
+    master = printable(die, Printing(engrave=True, fins=True, bumpers=bumpers))
+    assert (island_areas(master.mesh), master.engraving.islands) == ([], 0)
+
+
+@pytest.mark.parametrize("name", ["d4", "d20"])
+def test_without_its_posts_a_master_is_not_called_ready(name, monkeypatch):
+    monkeypatch.setattr(assembly, "posts", lambda *_: Manifold())
+    printing = Printing(engrave=True, fins=True)
+    master = printable(get_die(name), printing)
+    areas = island_areas(master.mesh)
+    assert max(areas) > 0.02
+    assert master.engraving.islands == len(areas)
+    report = mesh_report(get_die(name), printing)
+    assert report.findings.startswith("Needs supports")
+    assert "islands" in report.warning
+
+
+def test_posts_leave_the_marks_open(monkeypatch):
+    held = as_manifold(made("d20", engrave=True, fins=True).mesh)
+    monkeypatch.setattr(assembly, "posts", lambda *_: Manifold())
+    whole, cut = (as_manifold(made("d20", engrave=engrave, fins=True).mesh) for engrave in (False, True))
+    marks = whole - cut
+    assert (marks ^ held).volume() < 0.001 * marks.volume()
+
+
+def test_a_die_that_lies_flat_for_resin_is_sliced_too():
+    flat = made("d6", engrave=True, bumpers=True)
+    assert flat.engraving.islands == len(island_areas(flat.mesh)) > 0
+    assert "Choose fins" in flat.engraving.warning
+    assert not made("d6", engrave=True, resin=True).engraving.warning
+
+
 @pytest.mark.parametrize(
     ("name", "choices", "cause"),
     [
@@ -82,7 +121,7 @@ def test_refusals(name, choices, cause):
 
 def test_resin_manages_finer_strokes():
     assert "filament printer needs 0.4 mm" in made("d30", engrave=True).engraving.warning
-    assert not made("d30", engrave=True, resin=True).engraving.warning
+    assert not made("d30", engrave=True, resin=True).engraving.stroke_warning
 
 
 def test_two_colours_are_parts_of_one_object_in_the_positive_octant(tmp_path):

@@ -18,6 +18,7 @@ from dicelab.shapes.marks.fonts import typeface_of
 from dicelab.shapes.marks.layout import mark_of
 from dicelab.shapes.marks.marking import with_mark
 from dicelab.shapes.printing.engraving import Engraver, as_manifold, as_mesh, blank_mesh, shrunk
+from dicelab.shapes.printing.islands import count_islands, posts
 from dicelab.shapes.printing.mesh import (
     Engraving,
     PrintableDie,
@@ -33,7 +34,7 @@ from dicelab.shapes.shape import Shape
 _BUMPER_HEIGHT = 0.3
 # A bumper is this wide, or this share of the way to the middle of a small face.
 _BUMPER_WIDTH, _BUMPER_SHARE = 0.6, 0.1
-_BASE, _BASE_BORDER, _LIFT = 1.0, 2.5, 3.0
+_BASE, _BASE_BORDER, _LIFT = 1.0, 2.0, 3.0
 # A fin is thick, but for a thin blade across this gap, which bites into the die and snaps off it.
 _FIN, _BLADE, _GAP, _BITE = 1.0, 0.3, 0.8, 0.15
 _SHARE_OF_EDGE = 0.85
@@ -126,8 +127,8 @@ def _fin_tops(sharp: Polyhedron, skin: Polyhedron, placing: Points) -> Points:
     return np.asarray(tops[:: -(-len(tops) // _MOST_FINS)])
 
 
-def _supports(sharp: Polyhedron, skin: Polyhedron, placing: Points) -> Manifold:
-    """Return the fins and their base, for a die whose outside is `skin`, and that stands by `placing`."""
+def _fins(sharp: Polyhedron, skin: Polyhedron, placing: Points) -> Manifold:
+    """Return the fins, for a die whose outside is `skin`, and that stands by `placing`."""
     if skin.offsets.min() < 6 * _BITE:
         raise DiceError("This die is too small or too thin for fins. Make it larger.")
     tops = _fin_tops(sharp, skin, placing)
@@ -144,11 +145,14 @@ def _supports(sharp: Polyhedron, skin: Polyhedron, placing: Points) -> Manifold:
         die = as_manifold(_moved_out(skin, clearance).mesh).transform(placing[:3])
         return Manifold.batch_boolean(each, OpType.Add) - die
 
-    feet = CrossSection.hull_points(np.vstack([tops[:, :2], [(0.1, 0), (0, 0.1)]]))
-    base = feet.offset(_BASE_BORDER, JoinType.Round).extrude(_BASE)
     # The thick walls end short of the blades, so that no two faces lie in one plane.
     thick = walls(_FIN, _GAP).scale((0.98, 0.98, 1))
-    return base + thick + walls(_BLADE, -_BITE)
+    return thick + walls(_BLADE, -_BITE)
+
+
+def _base(supports: Manifold) -> Manifold:
+    feet = supports.slice(_BASE).hull().simplify(0.1)
+    return feet.offset(_BASE_BORDER, JoinType.Round).extrude(_BASE)
 
 
 def _laying_flat(found: Shape, skin: Polyhedron, seat: Seat | None) -> Points:
@@ -228,8 +232,12 @@ class _Assembly:
         sharp = self._shape.sharp.body.solid.scaled(self._scale)
         placing = _standing_on_a_point(sharp, self._skin)
         check_solid(body.apply_transform(placing))
-        whole = as_manifold(body) + _supports(sharp, self._skin, placing)
-        return check_solid(as_mesh(whole.simplify(1e-4)), is_plain=False), placing
+        finned = as_manifold(body) + _fins(sharp, self._skin, placing)
+        held = finned + posts(as_mesh(finned), self._solid, placing, 0.6 * _BASE)
+        return check_solid(as_mesh((held + _base(held)).simplify(1e-4)), is_plain=False), placing
+
+    def _islands(self, mesh: trimesh.Trimesh) -> int:
+        return count_islands(mesh) if self._printing.resin else 0
 
     def finished(self) -> PrintableDie:
         printing, engraver = self._printing, self._engraver
@@ -247,7 +255,8 @@ class _Assembly:
             inlay = check_solid(filling, is_one=False, is_plain=False)
         sizes = engraver.depth, engraver.mark_height, engraver.thinnest_stroke
         inradius = float(self._solid.offsets.min())
-        return PrintableDie(mesh, Engraving(*sizes, 0.0 if inlay else shift, inradius, printing.resin), inlay)
+        engraving = Engraving(*sizes, 0.0 if inlay else shift, inradius, printing.resin)
+        return PrintableDie(mesh, replace(engraving, islands=self._islands(mesh)), inlay)
 
 
 def _too_thin(die: Die, engraving: Engraving) -> tuple[str, ...]:
@@ -262,7 +271,7 @@ def _too_thin(die: Die, engraving: Engraving) -> tuple[str, ...]:
     def is_thin(kind: str) -> bool:
         pairs = zip(die.labels, kinds, strict=True)
         alone = die.with_labels(tuple(label if its == kind else with_mark(label, "") for label, its in pairs))
-        return bool(replace(engraving, thinnest_stroke=Engraver(alone, scale).thinnest_stroke).warning)
+        return bool(replace(engraving, thinnest_stroke=Engraver(alone, scale).thinnest_stroke).stroke_warning)
 
     return tuple(filter(is_thin, present))
 
@@ -270,7 +279,7 @@ def _too_thin(die: Die, engraving: Engraving) -> tuple[str, ...]:
 def printable(die: Die, printing: Printing | None = None) -> PrintableDie:
     """Return the die at the size, depth and font of its `making`, as it stands on the printer's bed."""
     made = _Assembly(die, printing or Printing()).finished()
-    if made.engraving and made.engraving.warning:
+    if made.engraving and made.engraving.stroke_warning:
         return replace(made, engraving=replace(made.engraving, too_thin=_too_thin(die, made.engraving)))
     return made
 
@@ -285,6 +294,8 @@ def mesh_report(die: Die, printing: Printing) -> MeshReport:
     made = printable(die, printing)
     volume = f"{approximate(made.mesh.volume / 1000)} cm³"
     verdict = "Without its weights" if unprinted_weights(die) else "Ready to print"
+    if made.engraving and made.engraving.islands:
+        verdict = "Needs supports"
     findings = [f"{verdict}: one watertight body of {volume}. The die is {dimensions(die)}."]
     findings.append(slicer_advice(die))
     warnings = [lies_wrongly(die, printing)]

@@ -28,6 +28,10 @@ _THINNEST_STROKE_MM = {"filament": PRINTABLE_STROKE_MM, "resin": 0.2}
 # Chance, and the marks that are cut, can set the counts of like faces this far apart.
 _CHANCE_DEVIATIONS, _ENGRAVED_BIAS = 4.5, 0.05
 _REMEDIES = {"text": "a bolder font", "emblem": "a logo or symbol with thicker lines"}
+ISLAND_WARNING = (
+    "Parts of the marks would begin in mid-air, as islands. Choose fins, which come with a post under each, "
+    "or turn the slicer's own supports on."
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Printing:
     engrave: whether to cut the marks in.
     lay_flat: whether to stand it on a face, on the plane z = 0. Otherwise it is centred, in its own axes.
     inlay: whether to fill the marks with flush parts of a second colour. It implies `engrave`.
-    fins: whether to stand it on a point, on thin fins and a base, as a resin master, and not flat.
+    fins: whether to stand it on a point, on fins, posts and a base, as a resin master, and not flat.
     bumpers: whether to raise a ridge along its edges, to be sanded off.
     blank: by how many mm every face is moved in, for an unmarked core; 0 for the die itself.
     resin: whether it is for a resin printer, which manages finer strokes. The last three imply that.
@@ -75,6 +79,7 @@ class Engraving:
     """The measures of a die's engraving, in millimetres. `shift` is how far it moved the centre of mass.
 
     `too_thin` has `text`, `emblem` or both, for the kinds of mark that the printer would not manage.
+    `islands` counts the spots at which a resin printer's layers would begin in mid-air.
     """
 
     depth: float
@@ -84,6 +89,7 @@ class Engraving:
     inradius: float
     is_for_resin: bool = False
     too_thin: tuple[str, ...] = ()
+    islands: int = 0
 
     @property
     def findings(self) -> str:
@@ -95,6 +101,10 @@ class Engraving:
 
     @property
     def warning(self) -> str:
+        return f"{self.stroke_warning} {ISLAND_WARNING if self.islands else ''}".strip()
+
+    @property
+    def stroke_warning(self) -> str:
         printer = "resin" if self.is_for_resin else "filament"
         if self.thinnest_stroke >= (least := _THINNEST_STROKE_MM[printer]):
             return ""
