@@ -12,6 +12,7 @@ from dicelab.core.text import listed
 from dicelab.sets.dice_set import DiceSet
 from dicelab.shapes.kits import Kit
 from dicelab.shapes.printing.mesh import (
+    ISLAND_WARNING,
     Engraving,
     PrintableDie,
     Printing,
@@ -88,11 +89,12 @@ def _warnings(dice: Sequence[Die], made: Sequence[PrintableDie], printing: Print
         for die in dice
         if die.load or die.tuned_for
     ]
-    pairs = zip(dice, made, strict=True)
-    thin = [(die.name, one.engraving) for die, one in pairs if one.engraving and one.engraving.warning]
-    if thin:
+    engraved = [(die.name, one.engraving) for die, one in zip(dice, made, strict=True) if one.engraving]
+    if thin := [(name, engraving) for name, engraving in engraved if engraving.stroke_warning]:
         worst = min((engraving for _, engraving in thin), key=lambda engraving: engraving.thinnest_stroke)
-        warnings.append(f"{listed([name for name, _ in thin])}: {worst.warning}")
+        warnings.append(f"{listed([name for name, _ in thin])}: {worst.stroke_warning}")
+    if hanging := [name for name, engraving in engraved if engraving.islands]:
+        warnings.append(f"{listed(hanging)}: {ISLAND_WARNING}")
     return warnings
 
 
