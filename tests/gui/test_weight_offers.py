@@ -76,7 +76,7 @@ def test_a_kit_offers_the_same(launch, home):
         assert checked(dialog) == "2 dice, checked, but for the weights."
         assert not control(dialog, "Save meshes").isEnabled()
         click(dialog, "Print it fair")
-        assert checked(dialog) == "2 dice, checked and ready to print."
+        assert checked(dialog) == "2 dice, checked to be watertight."
         assert control(dialog, "Save meshes").isEnabled()
         click(dialog, "Undo")
         click(dialog, "Design it")

@@ -1,8 +1,5 @@
 """Inlays, blanks, bumpers and fins."""
 
-import xml.etree.ElementTree as ET
-import zipfile
-
 import lib3mf
 import numpy as np
 import pytest
@@ -138,22 +135,3 @@ def test_two_colours_are_parts_of_one_object_in_the_positive_octant(tmp_path):
     assert trimesh.load(path).bounds[0].min() == pytest.approx(0, abs=1e-6)
     with pytest.raises(DiceError, match="Only 3MF"):
         save_mesh("d8", tmp_path / "two.stl", printing=Printing(inlay=True))
-
-
-def test_for_prusaslicer_the_parts_are_runs_of_triangles(tmp_path):
-    save_mesh("d6", tmp_path / "two.3mf", printing=Printing(inlay=True, prusa=True))
-    with zipfile.ZipFile(tmp_path / "two.3mf") as archive:
-        parts = ET.fromstring(archive.read("Metadata/Slic3r_PE_model.config")).findall("object/volume")
-    mesh, two = trimesh.load_mesh(tmp_path / "two.3mf", process=False), made("d6", inlay=True)
-    runs = [range(int(part.get("firstid")), int(part.get("lastid")) + 1) for part in parts]
-    volumes = [part.volume for part in mesh.submesh(runs, repair=False)]
-    assert volumes == pytest.approx([two.mesh.volume, two.inlay.volume], rel=1e-4)
-
-
-def test_for_prusaslicer_a_die_is_in_its_place_without_a_transform(tmp_path):
-    """PrusaSlicer would move the body by the transform, and leave the marks behind."""
-    save_mesh("d6", tmp_path / "two.3mf", printing=Printing(inlay=True, prusa=True))
-    with zipfile.ZipFile(tmp_path / "two.3mf") as archive:
-        (item,) = ET.fromstring(archive.read("3D/3dmodel.model")).findall("{*}build/{*}item")
-    assert item.get("transform") == "1 0 0 0 1 0 0 0 1 0 0 0"
-    assert trimesh.load_mesh(tmp_path / "two.3mf").bounds.min(axis=0) == pytest.approx((3, 3, 0))

@@ -367,7 +367,7 @@ class KitDialog(QDialog):
 
     def _show_check(self, warnings: list[str]) -> None:
         dice = counted(len(self._draft.kit.dice), "die", "dice")
-        verdict = "checked, with a warning" if warnings else "checked and ready to print"
+        verdict = "checked, with a warning" if warnings else "checked to be watertight"
         verdict = verdict if self._offers.isHidden() else "checked, but for the weights"
         self._say(f"{dice}, {verdict}.", " ".join(warnings), True)
 

@@ -293,7 +293,7 @@ def mesh_report(die: Die, printing: Printing) -> MeshReport:
     """Return what the die's mesh would be like, without keeping it."""
     made = printable(die, printing)
     volume = f"{approximate(made.mesh.volume / 1000)} cm³"
-    verdict = "Without its weights" if unprinted_weights(die) else "Ready to print"
+    verdict = "Without its weights" if unprinted_weights(die) else "Checked"
     if made.engraving and made.engraving.islands:
         verdict = "Needs supports"
     findings = [f"{verdict}: one watertight body of {volume}. The die is {dimensions(die)}."]

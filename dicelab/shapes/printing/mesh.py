@@ -45,7 +45,6 @@ class Printing:
     bumpers: whether to raise a ridge along its edges, to be sanded off.
     blank: by how many mm every face is moved in, for an unmarked core; 0 for the die itself.
     resin: whether it is for a resin printer, which manages finer strokes. The last three imply that.
-    prusa: whether to write inlays as PrusaSlicer's own parts. It takes standard ones for separate objects.
 
     >>> Printing(inlay=True).engrave
     True
@@ -58,17 +57,14 @@ class Printing:
     bumpers: bool = False
     blank: float = 0.0
     resin: bool = False
-    prusa: bool = False
 
     def __post_init__(self) -> None:
         limits.real_number("A blank's inset", self.blank, 0, limits.MAX_SIZE_MM, " mm")
-        for name in ("inlay", "fins", "bumpers", "resin", "prusa"):
+        for name in ("inlay", "fins", "bumpers", "resin"):
             checked(f"“{name}”", getattr(self, name), bool)
         is_master = bool(self.fins or self.bumpers or self.blank)
         if self.inlay and is_master:
             raise DiceError("Inlays are for two filaments, and go with no fins, bumpers or blank.")
-        if self.prusa and not self.inlay:
-            raise DiceError("Only inlays need to be written for PrusaSlicer.")
         if self.blank and self.engrave:
             raise DiceError("A blank is unmarked, so it cannot be engraved too.")
         vars(self).update(engrave=bool(self.engrave or self.inlay), resin=self.resin or is_master)
