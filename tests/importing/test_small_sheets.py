@@ -72,3 +72,21 @@ def test_each_answer_gives_its_reading(text, answers):
     for layout, expected in answers.items():
         counts = read(text, "d20", layout=layout).record.counts
         assert {face: count for face, count in enumerate(counts, start=1) if count} == expected
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        (48, 52),
+        (27, 22, 30, 21),
+        (52, 47, 55, 43, 54, 49),
+        (9, 12, 8, 11, 14, 7, 10, 10, 13, 6, 9, 11, 12, 8, 15, 9, 7, 10, 11, 8),
+    ],
+)
+def test_a_bare_tally_of_a_common_die_is_not_asked_about(counts):
+    assert tuple(read(table(list(enumerate(counts, start=1)))).record.counts) == counts
+
+
+def test_a_few_numbered_rolls_of_a_d100_are_no_tally():
+    with pytest.raises(UnclearError, match="--layout"):
+        read(table(list(enumerate((52, 7, 95, 33, 81, 19), start=1))))

@@ -48,8 +48,9 @@ from dicelab.importing.sheets.sizes import (
 _SHOWN = f"{FACE}|{RESULT}"
 _ONE_ROLL = re.compile("roll|throw|toss|result", re.I)
 _MOST_STRAY_FACES = 3
-# Rolls look so much like counts about once in a million times.
-_CERTAIN = math.log(1e6)
+# Rolls look so much like counts about once in a thousand times.
+_CERTAIN = math.log(1000)
+_LIKELY = math.log(10)
 
 
 def _check_total(footer: Cells, counts: Cells) -> None:
@@ -154,7 +155,10 @@ def _cannot_be_rolls(columns: list[Column], numbers: Ints, highest: int | None) 
     too_high = np.count_nonzero(numbers > (highest or max(COMMON_SIDES)))
     have_one_total = len(columns) > 3 and len({int(column.cells.numbers.sum()) for column in columns}) == 1
     is_beyond_the_die = too_high >= (min(3, len(numbers)) if highest else 1)
-    return bool(is_beyond_the_die or have_one_total or odds_of_counts(numbers, highest) > _CERTAIN)
+    # A row for each face of a common die, beside like numbers over 20, is not a handful of d100 rolls.
+    is_usual_tally = highest is None and len(columns[0].cells) in COMMON_SIDES[:-1] and numbers.max() > 20
+    needed = _LIKELY if is_usual_tally else _CERTAIN
+    return bool(is_beyond_the_die or have_one_total or odds_of_counts(numbers, highest) > needed)
 
 
 def _is_tally(body: NumberBlock, key: Column, others: list[Column], choices: Choices) -> bool:
