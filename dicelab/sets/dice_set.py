@@ -12,9 +12,10 @@ from dicelab.core.die import Die, check_name
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.limits import as_list, checked
 from dicelab.core.resources import resource
-from dicelab.shapes.dice import at_starting_size, standard_die
+from dicelab.shapes.dice import shape_of, standard_die
 from dicelab.shapes.kits import Kit
 from dicelab.shapes.numbering import with_values
+from dicelab.shapes.sizes import readable_size
 
 Faces = tuple[int, ...]
 OWN_SET = "My set"
@@ -126,9 +127,12 @@ class SetCells:
 
 
 def kit_of_set(dice_set: DiceSet) -> Kit:
-    """Return the set's dice as a kit, each at its customary size."""
-    dice = (at_starting_size(dice_set.as_die(at)).named(name) for at, name in enumerate(dice_set.names))
-    return Kit(tuple(dice), dice_set.name)
+    """Return the set's dice as a kit. Those of one shape have one size, at which all their numbers print."""
+    dice = [dice_set.as_die(at).named(name) for at, name in enumerate(dice_set.names)]
+    sizes: dict[str, float] = {}
+    for die in dice:
+        sizes[die.shape] = max(sizes.get(die.shape, 0), readable_size(shape_of(die), die.labels))
+    return Kit(tuple(die.made(size=sizes[die.shape]) for die in dice), dice_set.name)
 
 
 @cache

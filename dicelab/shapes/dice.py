@@ -93,16 +93,12 @@ def named_shape(name: str) -> Shape:
     return _shape_and_sides(name)[0]
 
 
-def at_starting_size(die: Die) -> Die:
-    return die.made(size=starting_size(shape_of(die), die.labels))
-
-
 @lru_cache(maxsize=256)
 def standard_die(name: str) -> Die:
     """Return the die that `dN`, `d%`, `dF` or a shape's name stands for, with no weights of its own."""
     found, sides = _shape_and_sides(name)
     labels = labels_for(found) if sides == found.outcomes else repeated(found, sides)
-    die = at_starting_size(Die.ideal(found.id, labels))
+    die = Die.ideal(found.id, labels).made(size=starting_size(found, labels))
     if match := _DIE_NAME.fullmatch(name.strip().lower()):
         if match["sign"] == "%":
             return renumbered(die, "percentile").named("d%")

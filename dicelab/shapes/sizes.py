@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicelab.core.die import Label, Making
+from dicelab.shapes.geometry import Points
 from dicelab.shapes.shape import Shape
 
 # All lengths are in mm. These shapes have about the sizes in which they are sold.
@@ -38,30 +39,45 @@ def size_by_faces(faces: int) -> float:
     return {8: 15.0, 12: 18.0}.get(faces, Making.size)
 
 
+def _width(corners: Points) -> float:
+    farthest = corners[np.linalg.norm(corners, axis=1).argmax()]
+    return float(np.linalg.norm(corners - farthest, axis=1).max())
+
+
 def _measured(usual: Shape, labels: Sequence[Label]) -> tuple[float, float]:
     """Return a shape's width against its size, and the size from which its marks print."""
     from dicelab.shapes.marks.fonts import typeface
     from dicelab.shapes.marks.layout import digit_height
     from dicelab.shapes.printing.mesh import PRINTABLE_STROKE_MM, millimetres_per_unit
 
-    scale, corners = millimetres_per_unit(usual, 1), usual.body.solid.vertices
-    farthest = corners[np.linalg.norm(corners, axis=1).argmax()]
+    scale = millimetres_per_unit(usual, 1)
     stroke = _STROKE_SHARE * scale * digit_height(usual, labels, typeface(Making.font))
-    return scale * float(np.linalg.norm(corners - farthest, axis=1).max()), PRINTABLE_STROKE_MM / stroke
+    return scale * _width(usual.body.solid.vertices), PRINTABLE_STROKE_MM / stroke
+
+
+def _estimated(usual: Shape) -> tuple[float, float]:
+    """Return the same for a solid of like faces, by rules that were fitted to the measured sizes."""
+    solid, faces = usual.body.solid, usual.faces
+    if usual.form:
+        needed = max(0.6 * faces + 5, 18 if faces > 6 and None in usual.body.opposites else 0)
+    else:
+        # The faces narrow as they multiply. On the narrowest, the numbers are turned to run lengthwise.
+        needed = max(min(0.8 * faces, 42), 0.58 * faces)
+    return _width(solid.points) / float(np.ptp(solid.points @ solid.normals[0])), needed
+
+
+def readable_size(found: Shape, labels: Sequence[Label]) -> float:
+    """Return the starting size, or more if these labels are longer than the usual ones and need it."""
+    return max(starting_size(found, labels), float(math.ceil(_measured(found.usual, labels)[1])))
 
 
 def starting_size(found: Shape, labels: Sequence[Label]) -> float:
-    """Return a die's first size, in whole millimetres. Its proportions and edges do not change it.
-
-    Measuring loads trimesh, so every `dN` is answered without that.
-    """
+    """Return a die's first size, in whole millimetres. Its proportions and edges do not change it."""
     usual = found.usual
     if usual.id in _AS_SOLD:
         return _AS_SOLD[usual.id]
-    if usual.kind.is_two_ended and usual.faces > 12 and None not in usual.body.opposites:
-        # The faces narrow as they multiply. On the narrowest, the numbers are turned to run lengthwise.
-        width, needed = 1.5, max(min(0.8 * usual.faces, 42), 0.58 * usual.faces)
-    else:
-        width, needed = _measured(usual, labels)
+    # Measuring loads trimesh, for which naming a `dN` or an isohedron must not wait.
+    is_estimated = usual.form or (usual.kind.is_two_ended and None not in usual.body.opposites)
+    width, needed = _estimated(usual) if is_estimated else _measured(usual, labels)
     handy = min(size_by_faces(usual.faces), math.floor(_HANDY_WIDTH / width))
     return float(min(max(handy, math.ceil(round(needed, 6))), _GREATEST_WIDTH // width))

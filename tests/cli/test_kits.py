@@ -42,9 +42,9 @@ def test_a_mesh_lies_flat_unless_told_otherwise(run):
     assert run("mesh d8 -o plain.stl").err == run("mesh d8 -o flat.stl --flat").err == ""
     assert "slicers refuse" in run("mesh d8 -o own.stl --no-flat").err
     plain, flat, own = (trimesh.load_mesh(f"{name}.stl").bounds[:, 2] for name in ("plain", "flat", "own"))
-    assert plain == pytest.approx((0, 16), abs=1e-4)
+    assert plain == pytest.approx((0, 15), abs=1e-4)
     assert flat == pytest.approx(plain)
-    assert own == pytest.approx((-8 * 3**0.5, 8 * 3**0.5))
+    assert own == pytest.approx((-7.5 * 3**0.5, 7.5 * 3**0.5))
     (file, *_) = run("kit efron -o . --no-flat --blank 1 --size 20 --json").json["files"]
     assert trimesh.load_mesh(file).bounds[:, 2] == pytest.approx((-9, 9))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dicelab import DiceError, catalogue
+from dicelab import DiceError, catalogue, get_die
 from dicelab.figures.drawing import text_width
 from dicelab.gui.tabs.shapes.gallery import found_dice
 from tests.gui.user import (
@@ -121,3 +121,31 @@ def test_what_a_search_finds(search, first, also, not_this):
 def test_a_search_that_finds_nothing_says_why(search, cause):
     with pytest.raises(DiceError, match=cause):
         found_dice(search)
+
+
+@pytest.mark.parametrize(
+    ("searches", "names"),
+    [
+        (("fudge", "Fate dice", "dF"), ["dF"]),
+        (("pips", "spots", "d6 with pips"), ["d6-pips"]),
+        (("spindown", "spin-down", "life counter"), ["d10-spindown", "d20-spindown"]),
+        (("d%", "percentile", "d00"), ["d%"]),
+    ],
+)
+def test_dice_are_found_by_their_marks(searches, names):
+    for search in searches:
+        assert [entry.id for entry in found_dice(search)] == names, search
+
+
+def test_a_die_with_other_marks_has_a_tile_of_its_own(launch):
+    window = launch("d6")
+    assert list(shown(window))[6] == "d%, Percentile die"
+    for name, tile in (
+        ("d%", "d%, Percentile die"),
+        ("dF", "dF, Fudge die"),
+        ("d3", "d3, Cube with 3 values"),
+    ):
+        choose_die(window, name)
+        assert [item.text() for item in control(window, "Gallery").selectedItems()] == [tile]
+    type_into(control(window, "Search the gallery"), "crystal")
+    assert window.workbench.die == get_die("crystal")

@@ -21,7 +21,7 @@ def test_a_shaved_die_tells_its_shave_and_the_die_that_it_was(name):
 
 def test_a_less_usual_shape_gets_its_faces_back():
     whole = shave_of(shaved(get_die("rhombic-dodecahedron"), 12, 1)).whole
-    assert (own_spans(whole), fairness_of(whole)) == ([16] * 6, Fairness.SYMMETRY)
+    assert (own_spans(whole), fairness_of(whole)) == ([18] * 6, Fairness.SYMMETRY)
 
 
 def test_a_die_with_two_thin_pairs_has_no_one_shave():

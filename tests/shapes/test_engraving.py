@@ -101,13 +101,13 @@ def test_a_mesh_stands_on_a_face(tmp_path, name):
 
 def test_the_corners_on_the_bed_are_exactly_level():
     heights = die_mesh("isohedron:group=D2h,lat=25,lon=36").vertices[:, 2]
-    assert sorted(heights) == [0, 0, 0, 16, 16, 16]
+    assert sorted(heights) == [0, 0, 0, 13, 13, 13]
 
 
 @pytest.mark.parametrize("asked", [{"lay_flat": False}, {"printing": Printing(lay_flat=False)}])
 def test_on_request_a_mesh_keeps_its_own_axes(tmp_path, asked):
     save_mesh("d8", tmp_path / "d8.stl", **asked)
-    corner = 8 * 3**0.5
+    corner = 7.5 * 3**0.5
     assert trimesh.load_mesh(tmp_path / "d8.stl").bounds[:, 2] == pytest.approx((-corner, corner))
 
 

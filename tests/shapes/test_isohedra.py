@@ -75,7 +75,7 @@ def test_each_of_the_30_classes_is_reached_and_named(name):
 
 
 def test_the_catalogue_has_all_30_and_a_text_for_each_new_solid():
-    shapes = [shape(entry.id) for entry in catalogue() + catalogue(20) if entry.family != "face-doubled"]
+    shapes = [shape_of(get_die(entry.id)) for entry in catalogue() + catalogue(20)]
     assert len(CLASSES) == 30
     assert set(CLASSES) <= {found.form.of_class if found.form else found.name for found in shapes}
     assert all(shape_background(found.topic) for found in shapes if found.form)

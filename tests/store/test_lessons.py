@@ -23,7 +23,7 @@ from dicelab.store.settings import (
 )
 
 SAMPLES = Path(__file__).with_name("samples")
-DIE = get_die("disc").with_weights("1,4").named("Bent coin")
+DIE = get_die("disc").made(size=16.0).with_weights("1,4").named("Bent coin")
 TABS = TabSettings(
     roller=RollerSettings(
         dice=2, followed=3, hidden=("Fair",), mystery=HiddenWeights(run_key(DIE), 5, "hard", -1, 2)

@@ -1,24 +1,26 @@
 """Small builders give every control the same spacing, a tooltip and an accessible name."""
 
 import html
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
     QBoxLayout,
     QButtonGroup,
     QCheckBox,
     QComboBox,
+    QDoubleSpinBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -29,14 +31,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dicelab.core.errors import DiceError
-from dicelab.core.text import displayed
+from dicelab.core.errors import DiceError, quoted
+from dicelab.core.text import counted, displayed
 
 TIGHT, GAP, WIDE = 4, 8, 12
 STRETCH = None
+_REFUSAL_WIDTH, _REFUSAL_MS = 260, 6000
 
 W = TypeVar("W", bound=QWidget)
-Spin = TypeVar("Spin", bound=QAbstractSpinBox)
+Spin = TypeVar("Spin", bound=QSpinBox | QDoubleSpinBox)
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 
@@ -142,10 +145,96 @@ def slider(name: str, tooltip: str, most: int, value: int) -> QSlider:
     return made
 
 
+class _NumberGuard(QValidator):
+    """This lets anything be typed into a number box, and refuses as a whole what the box cannot hold.
+
+    Qt drops each key that does not fit, so that 40 would become 4, and 2.5 would become 25.
+    """
+
+    def __init__(self, box: QSpinBox | QDoubleSpinBox) -> None:
+        super().__init__(box)
+        self._box = box
+        self._notice: Notice | None = None
+        self._showing = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
+        self._showing.timeout.connect(self._say)
+        self._editor = box.findChildren(QLineEdit)[0]
+        self._editor.setValidator(self)
+        self._editor.textEdited.connect(self._watch)
+        box.installEventFilter(self)
+
+    def _number_in(self, text: str) -> str:
+        return text.removeprefix(self._box.prefix()).removesuffix(self._box.suffix())
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        box = self._box
+        if text != box.specialValueText() or not text:
+            position += 0 if text.startswith(box.prefix()) else len(box.prefix())
+            text = box.prefix() + self._number_in(text) + box.suffix()
+        return QValidator.State.Acceptable, text, position
+
+    def _state(self) -> QValidator.State:
+        text, locale = self._editor.text(), self._box.locale()
+        group = re.escape(locale.groupSeparator())
+        # Qt passes over the separator of thousands wherever it stands, and so takes 1,5 for 15.
+        if group and re.search(rf"{group}(?!\d{{3}}(?!\d))", self._number_in(text).strip()):
+            return QValidator.State.Invalid
+        return self._box.validate(text, 0)[0]
+
+    def _refusal(self) -> str:
+        box, decimals = self._box, self._box.property("decimals")
+        least, most = (box.locale().toString(float(end), "g", 12) for end in (box.minimum(), box.maximum()))
+        kind, detail = (
+            ("number", f", to {counted(decimals, 'decimal')}") if decimals else ("whole number", "")
+        )
+        typed = quoted(self._number_in(self._editor.text()).strip())
+        return f"{typed} is not taken. {box.accessibleName()} is a {kind} from {least} to {most}{detail}."
+
+    def _say(self, message: str = "") -> None:
+        """Show the message under the box, over whatever is there, so that no layout needs room for it."""
+        if self._notice is None and message:
+            self._notice = Notice()
+            self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self.destroyed.connect(self._notice.deleteLater)
+        if notice := self._notice:
+            box, window = self._box, self._box.window()
+            notice.setParent(window)
+            notice.say(message)
+            box.setAccessibleDescription(message)
+            width = min(_REFUSAL_WIDTH, window.width())
+            corner, height = box.mapTo(window, QPoint()), notice.heightForWidth(width)
+            below = corner.y() + box.height()
+            top = below if below + height <= window.height() else corner.y() - height
+            notice.setGeometry(min(corner.x(), window.width() - width), top, width, height)
+            notice.raise_()
+
+    def _watch(self) -> None:
+        self._showing.stop()
+        self._say(self._refusal() if self._state() == QValidator.State.Invalid else "")
+
+    def _refuses(self) -> bool:
+        """Put the box's own number back in place of one that it cannot hold, and return whether it did."""
+        if self._state() == QValidator.State.Acceptable or not self._number_in(self._editor.text()).strip():
+            return False
+        self._say(self._refusal())
+        self._showing.start()
+        self._box.setProperty("value", self._box.value())
+        return True
+
+    def eventFilter(self, _box: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self._refuses()
+        elif event.type() == QEvent.Type.Hide:
+            self._say()
+        elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            # A refused Enter goes no further, or it would press a dialog's blue button.
+            return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._refuses()
+        return False
+
+
 def number_box(box: Spin, name: str, tooltip: str) -> Spin:
-    """Make the box take a number once it is finished, or the nearest allowed if it is out of range."""
+    """Make the box take a number once it is finished. One that it cannot hold is refused, with the cause."""
     box.setKeyboardTracking(False)
-    box.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
+    _NumberGuard(box)
     return described(box, name, tooltip)
 
 

@@ -164,7 +164,7 @@ class _TileForm(Enum):
 # The height of each form, and the size of its picture.
 _SIZES = {
     _TileForm.EVERYDAY: (46, 38),
-    _TileForm.FAMILY: (28, 22),
+    _TileForm.FAMILY: (26, 22),
     _TileForm.MEMBER: (46, 40),
     _TileForm.FOUND: (46, 40),
 }

@@ -28,6 +28,7 @@ from dicelab.gui.widgets.basics import (
     form,
     label,
     menu_button,
+    number_box,
     row,
     scrolled,
     shrinkable,
@@ -68,7 +69,7 @@ class TallyDialog(FormDialog):
         super().__init__(parent, "Add a tally", "Add")
         self._die, self._total = die, label(counted(0, "roll"), "heading")
         self._boxes = [
-            described(QSpinBox(maximum=10**9), f"Count of {value}", f"How often {value} came up")
+            number_box(QSpinBox(maximum=10**9), f"Count of {value}", f"How often {value} came up")
             for value in die.marks
         ]
         grid = QGridLayout()
@@ -78,6 +79,7 @@ class TallyDialog(FormDialog):
             across, down = divmod(index, height)
             box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.setFixedWidth(92)
+            box.setKeyboardTracking(True)
             # Blank, so that a count typed after a click does not end in the old 0.
             box.setSpecialValueText(" ")
             box.valueChanged.connect(lambda: self._total.setText(counted(self.record().n, "roll")))
