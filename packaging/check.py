@@ -14,6 +14,7 @@ from typing import Any
 
 import google_crc32c
 from openpyxl import Workbook
+from PIL import Image, ImageOps
 
 ROOT = Path(__file__).resolve().parent.parent
 APP = ROOT / "dist/dicelab"
@@ -70,9 +71,10 @@ def check_throws(program: Program) -> None:
 
 
 def check_kit(program: Program) -> None:
-    """The logo is a stroke, since outlining one takes a library of its own."""
+    """Each kind of logo takes a library of its own."""
     (program.folder / "logo.svg").write_text(_LOGO, encoding="utf-8")
-    files = program.ask("kit rpg -o kit --mark 20=logo.svg --mark 12=★")["files"]
+    ImageOps.expand(Image.new("L", (40, 40)), 10, "white").save(program.folder / "logo.jpg")
+    files = program.ask("kit rpg -o kit --mark 20=logo.svg --mark 19=logo.jpg --mark 12=★")["files"]
     require(len(files) == 7 and all((program.folder / file).exists() for file in files), "the kit lacks dice")
 
 

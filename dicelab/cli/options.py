@@ -10,11 +10,13 @@ from click.shell_completion import CompletionItem
 
 from dicelab.core import limits
 from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
+from dicelab.core.text import displayed
 from dicelab.figures.page import IMAGE_FORMATS, Page
 from dicelab.library.dice import get_die
 from dicelab.shapes.dice import rolls_as_it_lands
 from dicelab.shapes.kinds import KINDS
-from dicelab.shapes.marks.fonts import BUNDLED_FONTS
+from dicelab.shapes.marks.fonts import BUNDLED_FONTS, fonts_to_choose_from
 from dicelab.store.files import check_writable, file_format
 
 _USUAL_DICE = ("d4", "d6", "d8", "d10", "d%", "d12", "d20", "d100")
@@ -32,8 +34,20 @@ mono_option = click.option(
 replace_option = click.option(
     "--replace", "may_replace", is_flag=True, help="Replace meshes of the same names in the folder."
 )
+
+
+def _one_font(_context: click.Context, _option: click.Parameter, font: str | None) -> str | None:
+    if font and (fonts := fonts_to_choose_from(font)):
+        choices = "".join(f"\n  --font {displayed(one.path)}  for {displayed(one.title)}" for one in fonts)
+        raise DiceError(f"{displayed(font)} holds several fonts. Choose one:{choices}")
+    return font
+
+
 font_option = click.option(
-    "--font", metavar="FONT", help=f"{', '.join(BUNDLED_FONTS)}, or a TTF or OTF file."
+    "--font",
+    metavar="FONT",
+    callback=_one_font,
+    help=f"{', '.join(BUNDLED_FONTS)}, a TTF or OTF file, or one font of a TTC, as in fonts.ttc#2.",
 )
 read_as_option = click.option(
     "--read-as",

@@ -39,18 +39,23 @@ def adjusted(die: DieLike, adjustment: Adjustment, value: Value | None = None) -
     return marking.adjusted(get_die(die), checked("The adjustment", adjustment, Adjustment), value)
 
 
-def read_logo(path: PathLike, name: str | None = None) -> Logo:
-    """Returns the outline of an SVG's dark shapes and strokes, for `marked`. Nothing else is opened.
+def read_logo(
+    path: PathLike, name: str | None = None, *, invert: bool = False, threshold: float | None = None
+) -> Logo:
+    """Returns the outline of what stands out from a picture's background, for `marked`.
 
-    path: an SVG file of up to 2 MB, without bitmaps or live text.
+    path: an SVG file without live text, or a PNG or JPEG. Nothing else is opened.
     name: the word for it in charts, of up to 10 characters; by default the first of the file's name.
+    invert: whether to cut the rest of the picture instead.
+    threshold: how far from the background a colour must be, from 1 to 99 percent of black from white;
+        by default from 25 to 50, to suit the picture.
 
     >>> from pathlib import Path
-    >>> _ = Path("moon.svg").write_text('<svg><circle r="5"/><circle cx="3" r="4" fill="white"/></svg>')
+    >>> _ = Path("moon.svg").write_text('<svg viewBox="0 0 9 9"><path d="M6 0A4 4 0 0 0 6 8Q2 4 6 0"/></svg>')
     >>> read_logo("moon.svg")
     Logo(name='moon')
     """
-    # The libraries that read SVG are slow to import.
-    from dicelab.shapes.marks import logos
+    # The libraries that read pictures are slow to import.
+    from dicelab.shapes.marks.logos import Artwork
 
-    return logos.read_logo(checked_path(path), name)
+    return Artwork(checked_path(path)).logo(checked("invert", invert, bool), threshold, name)

@@ -1,9 +1,11 @@
 """The table of faces, and the symbols, logos, adjustments and fonts of the marks."""
 
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from functools import partial
 
-from dicelab import Adjustment, get_die, marked, mirrored, read_logo
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from dicelab import Adjustment, get_die, marked, mirrored, read_logo, save_die
 from tests.gui.user import (
     Key,
     answering,
@@ -11,7 +13,6 @@ from tests.gui.user import (
     click_at,
     control,
     keys,
-    naming_file,
     notices,
     pick,
     press,
@@ -19,8 +20,23 @@ from tests.gui.user import (
     type_into,
     wait_for_jobs,
 )
-from tests.shapes.fonts import write_variable_font
-from tests.shapes.test_logos import write_svg
+from tests.shapes.fonts import write_collection, write_variable_font
+from tests.shapes.test_logos import letter, write_svg
+
+
+def use_logo(dialog):
+    wait_for_jobs(dialog)
+    click(dialog, "Use logo")
+
+
+def name_file(path, dialog):
+    name = dialog.findChild(QLineEdit, "fileNameEdit")
+    name.setText(str(path))
+    press(name, Key.Key_Return)
+
+
+def choosing_logo(path, answer=use_logo):
+    return answering(partial(name_file, path), answer)
 
 
 def click_cell(window, row, column):
@@ -57,7 +73,7 @@ def test_a_symbol_a_logo_and_their_adjustment(launch, tmp_path):
         click(window, "Symbol")
     assert bench.die == marked("d6", 6, "☠")
     table = click_cell(window, 0, 1)
-    with naming_file(write_svg(tmp_path / "dot.svg", '<circle r="1"/>')):
+    with choosing_logo(write_svg(tmp_path / "dot.svg", '<circle r="1"/>')):
         click(window, "Logo")
     wait_for_jobs(window)
     assert bench.die == marked(marked("d6", 6, "☠"), 1, read_logo(tmp_path / "dot.svg"))
@@ -81,6 +97,52 @@ def test_mirroring_a_d6(launch):
     assert control(window, "Hand").text().startswith("Right-handed")
     click(window, "Mirror")
     assert (window.workbench.die, control(window, "Hand").text()[:4]) == (mirrored("d6"), "Left")
+
+
+def test_a_logo_is_shown_before_it_is_cut(launch, tmp_path, picture):
+    window = launch("d6", "Numbers")
+    letter("orange").save(path := tmp_path / "ell.png")
+
+    def is_middle_cut(dialog):
+        wait_for_jobs(dialog)
+        shown = control(dialog, "Preview").pixmap().toImage()
+        return shown.pixelColor(shown.rect().center()).alpha() == 255
+
+    def adjust(dialog):
+        assert not is_middle_cut(dialog)
+        press(control(dialog, "Threshold"), Key.Key_End)
+        wait_for_jobs(dialog)
+        assert "Nothing is left" in notices(dialog)
+        assert not control(dialog, "Use logo").isEnabled()
+        press(control(dialog, "Threshold"), Key.Key_Home, Key.Key_PageUp)
+        click(dialog, "Invert")
+        assert is_middle_cut(dialog)
+        picture(dialog, "logo")
+        use_logo(dialog)
+
+    with choosing_logo(path, adjust):
+        click(window, "Logo")
+    die = marked("d6", 6, read_logo(path, invert=True, threshold=10))
+    assert window.workbench.die == die
+    with choosing_logo(path, lambda dialog: press(dialog, Key.Key_Escape)):
+        click(window, "Logo")
+    assert window.workbench.die == die
+
+
+def test_a_font_of_a_collection_is_chosen_and_kept(launch, tmp_path):
+    path, window = write_collection(tmp_path / "two.ttc"), launch("d4", "Print")
+
+    def choose(dialog):
+        wait_for_jobs(dialog)
+        press(control(dialog, "Search fonts"), Key.Key_Down)
+        wait_for_jobs(dialog)
+        click(dialog, "Use font")
+
+    with answering(partial(name_file, path), choose):
+        pick(control(window, "Font"), "A font file…")
+    assert control(window, "Font weight").isVisible()
+    save_die(window.workbench.die, tmp_path / "die.json")
+    assert get_die(tmp_path / "die.json").making.font == f"{path}#2"
 
 
 def test_an_installed_font_and_its_weight(launch, tmp_path, monkeypatch):

@@ -1,9 +1,12 @@
 """Small fonts whose glyphs are as awkward as real ones."""
 
+import io
+from pathlib import Path
+
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTCollection, TTFont
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
 # Boxes (left, bottom, right, top): two that overlap, and one that touches them only at a corner.
@@ -33,6 +36,18 @@ def write_font(path, characters="0123456789."):
     builder.setupNameTable({"familyName": "Boxes", "styleName": "Regular"})
     builder.setupPost()
     builder.save(path)
+    return str(path)
+
+
+def write_collection(path):
+    """Write a collection of the boxes and the bars."""
+    collection = TTCollection()
+    collection.fonts = [
+        TTFont(io.BytesIO(Path(write(path.with_suffix(".ttf"))).read_bytes()))
+        for write in (write_font, write_variable_font)
+    ]
+    path.with_suffix(".ttf").unlink()
+    collection.save(path)
     return str(path)
 
 

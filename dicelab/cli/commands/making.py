@@ -53,14 +53,15 @@ def _parse_value(text: str) -> Value:
     return int(text)
 
 
-def _parse_mark(text: str) -> tuple[Value, str | Logo]:
+def _parse_mark(text: str, invert: bool, threshold: float | None) -> tuple[Value, str | Logo]:
     value, sign, mark = text.partition("=")
     if not sign:
-        raise DiceError(f"--mark takes VALUE=TEXT_OR_SVG, such as top=logo.svg, and not {quoted(text)}.")
+        raise DiceError(f"--mark takes VALUE=TEXT_OR_FILE, such as top=logo.svg, and not {quoted(text)}.")
     if not mark.lower().endswith(_PICTURE_ENDINGS):
         return _parse_value(value), mark
     # The shell leaves a ~ after the = as it is.
-    return _parse_value(value), read_logo(os.path.expanduser(mark))  # noqa: PTH111
+    path = os.path.expanduser(mark)  # noqa: PTH111
+    return _parse_value(value), read_logo(path, invert=invert, threshold=threshold)
 
 
 def _parse_adjustment(text: str) -> tuple[Value | None, Adjustment]:
@@ -122,6 +123,8 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def gathered(
         font_weight: float | None,
         marks: Sequence[str],
+        invert: bool,
+        threshold: float | None,
         underline: bool,
         no_dot: bool,
         adjust: Sequence[str],
@@ -130,9 +133,10 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
         if underline and no_dot:
             raise click.UsageError("Give --underline or --no-dot, not both.")
         six_nine = "underline" if underline else "none" if no_dot else None
-        marking = Marking(
-            tuple(map(_parse_mark, marks)), tuple(map(_parse_adjustment, adjust)), six_nine, font_weight
-        )
+        parsed = tuple(_parse_mark(mark, invert, threshold) for mark in marks)
+        if (invert or threshold is not None) and not any(isinstance(mark, Logo) for _, mark in parsed):
+            raise click.UsageError("--invert and --threshold are for a logo, as in --mark top=logo.png.")
+        marking = Marking(parsed, tuple(map(_parse_adjustment, adjust)), six_nine, font_weight)
         return command(marking=marking, **others)
 
     return combined(
@@ -143,8 +147,15 @@ def _marking_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--mark",
             "marks",
             multiple=True,
-            metavar="VALUE=TEXT_OR_SVG",
-            help="Put a text or a logo on the faces of a value; top is the highest. Repeatable.",
+            metavar="VALUE=TEXT_OR_FILE",
+            help="Put a text, or an SVG, PNG or JPEG, on a value's faces; top is the highest. Repeatable.",
+        ),
+        click.option("--invert", is_flag=True, help="Cut the rest of a logo's picture instead."),
+        click.option(
+            "--threshold",
+            type=float,
+            metavar="PERCENT",
+            help="How far from a logo's background a colour must be to be cut.  [default: to suit it]",
         ),
         click.option("--underline", is_flag=True, help="Underline 6 and 9, in place of their dot."),
         click.option("--no-dot", is_flag=True, help="Leave 6 and 9 without a dot."),

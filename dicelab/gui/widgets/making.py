@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -53,6 +54,7 @@ from dicelab.shapes.marks.fonts import (
     SYMBOL_ROWS,
     InstalledFont,
     font_title,
+    fonts_to_choose_from,
     installed_fonts,
     typeface,
 )
@@ -120,12 +122,12 @@ def _sample_in(path: str) -> Outline:
 
 
 class _FontDialog(QDialog):
-    """The dialog lists the fonts on this computer, with a preview of the outlines that would be cut.
+    """The dialog lists the fonts that a search finds, with a preview of the outlines that would be cut.
 
     If it is accepted, `path` is the font's file.
     """
 
-    def __init__(self, parent: QWidget, workbench: Workbench, path: str) -> None:
+    def __init__(self, parent: QWidget, workbench: Workbench, path: str, search: Iterator[object]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Choose a font")
         self._workbench, self.path = workbench, path
@@ -160,7 +162,7 @@ class _FontDialog(QDialog):
         self._sample.answered.connect(self._show_preview)
         self._sample.refused.connect(self._notice.say)
         self.finished.connect(self._stop)
-        self._scan.start(installed_fonts(_font_folders()))
+        self._scan.start(search)
 
     def _stop(self) -> None:
         self._scan.stop()
@@ -254,17 +256,21 @@ class FontChoice(QWidget):
         self.changed.emit(making)
 
     def _ask_for_installed(self) -> str | None:
+        return self._ask_among(installed_fonts(_font_folders()))
 
-        dialog = _FontDialog(self, self._workbench, self._making.font)
+    def _ask_among(self, search: Iterator[object]) -> str | None:
+        dialog = _FontDialog(self, self._workbench, self._making.font, search)
         path = dialog.path if dialog.exec() else None
         dialog.deleteLater()
         return path
 
     def _ask_for_file(self) -> str | None:
         folder = self._workbench.folder
-        path = ask_what_to_open(self, self._workbench, "Choose a font", "Fonts (*.ttf *.otf *.ttc)")
+        path = ask_what_to_open(self, self._workbench, "Choose a font", "Fonts (*.ttf *.otf *.ttc *.otc)")
         # Nobody wants to save among their fonts.
         self._workbench.folder = folder
+        if path and (fonts := fonts_to_choose_from(str(path))):
+            return self._ask_among(iter([fonts]))
         return str(path) if path else None
 
     def _choose_font(self) -> None:

@@ -3,14 +3,17 @@
 import io
 import logging
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path, PureWindowsPath
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.sfnt import readTTCHeader
 
 from dicelab.core import limits
 from dicelab.core.die import PIPS, Making
@@ -47,7 +50,10 @@ _ALWAYS_KEPT = "0123456789.-"
 _ENTRY_CHARACTERS = 80
 
 _SINGLE_SUBSTITUTION = 1
-_ENDINGS = (".ttf", ".otf", ".ttc")
+_ENDINGS = (".ttf", ".otf", ".ttc", ".otc")
+# One font of a collection is named as in `fonts.ttc#2`, counting from 1. Without a number it is the first.
+_NUMBERED = re.compile(r"(.+\.[ot]t[cf])#([0-9]{1,9})", re.I | re.S)
+_MOST_IN_COLLECTION = 1000
 _OUTLINE_TABLES = ("glyf", "CFF ", "CFF2")
 
 
@@ -127,17 +133,25 @@ def _lining_figures(font: Any) -> dict[str, str]:
     return exchanges
 
 
+def _font_count(file: BinaryIO) -> int:
+    return min(int(readTTCHeader(file).numFonts), _MOST_IN_COLLECTION) if file.read(4) == b"ttcf" else 1
+
+
 class _FontFile:
     """The glyphs of a TrueType or OpenType font.
 
     `weight` matters only to a variable font. With `lining`, old-style figures give way to level ones.
     """
 
-    def __init__(self, data: bytes, name: str, weight: float | None = None, lining: bool = True) -> None:
+    def __init__(
+        self, data: bytes, name: str, weight: float | None = None, lining: bool = True, number: int = 1
+    ) -> None:
         # fontTools reads lazily from one stream, and both the window and its jobs ask for glyphs.
         self._reading = threading.Lock()
         with reported_as_damage(f"The font {name} is damaged, or is not a TTF or OTF font."):
-            font = TTFont(io.BytesIO(data), lazy=True, fontNumber=0)
+            if not 1 <= number <= (count := _font_count(io.BytesIO(data))):
+                raise DiceError(f"There is no font {name}. Those in the file are numbered from 1 to {count}.")
+            font = TTFont(io.BytesIO(data), lazy=True, fontNumber=number - 1)
             self.weights = _weights(font)
             self._glyphs = font.getGlyphSet(location={"wght": weight} if weight and self.weights else None)
             self._names = dict(font.getBestCmap() or {})
@@ -278,9 +292,9 @@ def _bundled(font: str) -> Typeface:
 
 
 @lru_cache(maxsize=8)
-def _from_file(path: Path, _modified: int, weight: float | None) -> Typeface:
-    file = _FontFile(path.read_bytes(), path.name, weight)
-    return Typeface(path.name, file.glyph, file.weights)
+def _from_file(path: Path, _modified: int, number: int, title: str, weight: float | None) -> Typeface:
+    file = _FontFile(path.read_bytes(), title, weight, number=number)
+    return Typeface(title, file.glyph, file.weights)
 
 
 @lru_cache(maxsize=4)
@@ -300,9 +314,10 @@ def typeface(font: str, weight: float | None = None) -> Typeface:
     """Return a bundled font by its name, or a font file."""
     if font in BUNDLED_FONTS:
         return _bundled(font)
-    with reported_as_unreadable("font", font):
-        path = checked_file("font", font, limits.MAX_FONT_BYTES)
-        return _from_file(path, path.stat().st_mtime_ns, weight)
+    name, number = match.groups() if (match := _NUMBERED.fullmatch(font)) else (font, 1)
+    with reported_as_unreadable("font", name):
+        path = checked_file("font", name, limits.MAX_FONT_BYTES)
+        return _from_file(path, path.stat().st_mtime_ns, int(number), font_title(font), weight)
 
 
 def check_weight(font: str, weight: float) -> None:
@@ -358,25 +373,37 @@ class InstalledFont(NamedTuple):
         return f"{self.family}{style}{' (variable)' if self.is_variable else ''}"
 
 
-@cache
-def _described(path: Path) -> InstalledFont | None:
-    """Describe a font file, or return None if it could not number a die."""
-    try:
-        if not path.is_file() or path.stat().st_size > limits.MAX_FONT_BYTES:
-            return None
-        with path.open("rb") as file:
-            font = TTFont(file, lazy=True, fontNumber=0)
-            if not any(table in font for table in _OUTLINE_TABLES):
-                return None
-            # Glyphs need no real names for this, and finding those would take most of the time.
-            font.setGlyphOrder([str(index) for index in range(font["maxp"].numGlyphs)])
-            if not font.getBestCmap().keys() >= set(b"0123456789"):
-                return None
-            family, style = font["name"].getBestFamilyName(), font["name"].getBestSubFamilyName()
-            return InstalledFont(family or path.stem, style or "Regular", str(path), "fvar" in font)
-    except Exception:
-        # One damaged font must not hide the others.
+def _described(font: Any, path: str) -> InstalledFont | None:
+    """Describe a font, or return None if it could not number a die."""
+    if not any(table in font for table in _OUTLINE_TABLES):
         return None
+    # Glyphs need no real names for this, and finding those would take most of the time.
+    font.setGlyphOrder([str(index) for index in range(font["maxp"].numGlyphs)])
+    if not font.getBestCmap().keys() >= set(b"0123456789"):
+        return None
+    family, style = font["name"].getBestFamilyName(), font["name"].getBestSubFamilyName()
+    return InstalledFont(family or font_title(path), style or "Regular", path, "fvar" in font)
+
+
+def _fonts_in(path: Path) -> list[InstalledFont]:
+    """Return the fonts of a file that could number a die. One that is damaged does not hide the others."""
+    found = []
+    with suppress(Exception), checked_file("font", str(path), limits.MAX_FONT_BYTES).open("rb") as file:
+        for index in range(count := _font_count(file)):
+            name = f"{path}#{index + 1}" if count > 1 else str(path)
+            with suppress(Exception):
+                found.append(_described(TTFont(file, lazy=True, fontNumber=index), name))
+    return [font for font in found if font]
+
+
+def fonts_to_choose_from(font: str) -> list[InstalledFont]:
+    """Return the fonts that a collection's path may mean, or none if the name leaves no choice."""
+    fonts = [] if font in BUNDLED_FONTS else _fonts_in(Path(font))
+    return [one for one in fonts if _NUMBERED.fullmatch(one.path)]
+
+
+# The dialog searches the same folders each time that it opens.
+_installed_in = cache(_fonts_in)
 
 
 def installed_fonts(folders: Iterable[str]) -> Iterator[list[InstalledFont] | None]:
@@ -388,7 +415,7 @@ def installed_fonts(folders: Iterable[str]) -> Iterator[list[InstalledFont] | No
     for folder in folders:
         for parent, _, names in os.walk(folder):
             for name in sorted(names):
-                if name.lower().endswith(_ENDINGS) and (font := _described(Path(parent, name))):
+                for font in _installed_in(Path(parent, name)) if name.lower().endswith(_ENDINGS) else ():
                     found.setdefault(font.title, font)
                 yield None
     yield sorted(found.values(), key=lambda font: font.title.casefold())

@@ -20,11 +20,10 @@ _CURVE_STEP = np.radians(13)
 
 
 class PolygonPen(BasePen):  # type: ignore[misc]
-    """A pen that draws curves as straight pieces that turn by about `step` radians."""
+    """A pen that draws curves as straight pieces that turn by a small angle."""
 
-    def __init__(self, glyphs: Any = None, step: float = _CURVE_STEP) -> None:
+    def __init__(self, glyphs: Any = None) -> None:
         super().__init__(glyphs)
-        self._step = step
         self._contours: list[list[Any]] = []
 
     @property
@@ -42,7 +41,7 @@ class PolygonPen(BasePen):  # type: ignore[misc]
         legs = np.diff([complex(*point) for point in (start, first, second, end)])
         legs = legs[legs != 0]
         turning = np.abs(np.angle(legs[1:] / legs[:-1])).sum()
-        t = np.linspace(0, 1, int(turning / self._step) + 2)[1:, None]
+        t = np.linspace(0, 1, int(turning / _CURVE_STEP) + 2)[1:, None]
         s = 1 - t
         self._contours[-1].extend(s**3 * start + 3 * s * s * t * first + 3 * s * t * t * second + t**3 * end)
 

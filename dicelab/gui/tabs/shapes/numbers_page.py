@@ -1,9 +1,7 @@
 """The page numbers the current die, by a scheme or face by face, and adjusts the look of its marks."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import (
@@ -31,7 +29,6 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.marks import Adjustment, Logo
-from dicelab.core.processes import in_process
 from dicelab.core.text import displayed
 from dicelab.gui.jobs import Job, LatestJob, once
 from dicelab.gui.widgets.basics import (
@@ -50,8 +47,8 @@ from dicelab.gui.widgets.basics import (
     scrolled,
     shrinkable,
 )
-from dicelab.gui.widgets.dialogs import ask_what_to_open
 from dicelab.gui.widgets.die_view import DieView
+from dicelab.gui.widgets.logo_dialog import ask_for_logo
 from dicelab.gui.widgets.making import SIX_AND_NINE, ask_for_symbol, outline_picture
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import ROOT, ROW_HEIGHT, Index
@@ -317,11 +314,9 @@ class NumbersPage(TabPage):
 
         # One is for input that was refused, and the other for what is amiss with the die as it is.
         self._notice, self._fault = Notice(), Notice()
-        self._job, self._logo_job, self._check = Job(self), Job(self), LatestJob(self)
+        self._job, self._check = Job(self), LatestJob(self)
         self._job.progressed.connect(self._renumber)
         self._job.refused.connect(self._notice.say)
-        self._logo_job.progressed.connect(self._put_logo)
-        self._logo_job.refused.connect(self._notice.say)
         self._check.answered.connect(self._fault.say)
         self._check.refused.connect(self._fault.say)
 
@@ -331,8 +326,7 @@ class NumbersPage(TabPage):
         self._table.face_chosen.connect(self._present)
         view.face_changed.connect(self._follow_view)
         symbol = button("Symbol…", f"Put a symbol {_WHERE_A_MARK_GOES}", self._choose_symbol)
-        self._logo = button("Logo…", f"Put an SVG drawing {_WHERE_A_MARK_GOES}", self._choose_logo)
-        self._logo_job.ended.connect(lambda: self._logo.setText("Logo…"))
+        logo = button("Logo…", f"Put an SVG, PNG or JPEG picture {_WHERE_A_MARK_GOES}", self._choose_logo)
 
         self._adjustments = _AdjustmentBox(workbench)
         self._six_nine = shrinkable(
@@ -352,7 +346,7 @@ class NumbersPage(TabPage):
         parts = column(
             column(self._scheme, self._meaning, spacing=TIGHT),
             (self._table, 1),
-            row((symbol, 1), (self._logo, 1)),
+            row((symbol, 1), (logo, 1)),
             self._notice,
             self._fault,
             self._handedness,
@@ -392,10 +386,9 @@ class NumbersPage(TabPage):
             self.workbench.edit_die(die, with_cells(die, cells), "change of a face")
         self._is_typing = False
 
-    def _faces_to_mark(self) -> list[int]:
-        return self._table.selected_faces or faces_of(self.workbench.die, "top")
-
-    def _put(self, die: Die, faces: list[int], mark: str | Logo) -> None:
+    def _put(self, mark: str | Logo) -> None:
+        die = self.workbench.die
+        faces = self._table.selected_faces or faces_of(die, "top")
         with self._notice.catching():
             edited = with_faces(die, {face: with_mark(die.labels[face], mark) for face in faces})
             self.workbench.edit_die(die, edited, "change of a face")
@@ -404,22 +397,11 @@ class NumbersPage(TabPage):
 
     def _choose_symbol(self) -> None:
         if symbol := ask_for_symbol(self, self.workbench):
-            self._put(self.workbench.die, self._faces_to_mark(), symbol)
+            self._put(symbol)
 
     def _choose_logo(self) -> None:
-        def read(die: Die, faces: list[int], path: Path) -> Iterator[object]:
-            from dicelab.shapes.marks.logos import read_logo
-
-            for logo in in_process(partial(read_logo, path)):
-                yield logo and (die, faces, logo)
-
-        if path := ask_what_to_open(self, self.workbench, "Choose a logo", "SVG drawings (*.svg)"):
-            self._notice.say()
-            self._logo.setText("Reading…")
-            self._logo_job.start(read(self.workbench.die, self._faces_to_mark(), path))
-
-    def _put_logo(self, found: tuple[Die, list[int], Logo]) -> None:
-        self._put(*found)
+        if logo := ask_for_logo(self, self.workbench):
+            self._put(logo)
 
     def _choose_six_nine(self) -> None:
         die = self.workbench.die
