@@ -29,7 +29,8 @@ def saved(folder, what, printing):
     """Return the file, and the name and the parts of each die in it, where they stand on the bed."""
     path = folder / "dice.3mf"
     if what == "plate":
-        kit = Kit(["d4", loaded(), "d8"])
+        # At this size no mark has its floor just where a layer is cut, which could go to either tool.
+        kit = Kit([get_die("d4").made(size=16), loaded(), get_die("d8").made(size=16)])
         dice = kit.styled
         save_kit_plate(kit, path, printing=printing)
     else:
