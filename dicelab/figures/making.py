@@ -1,34 +1,75 @@
-"""The figures of things to make: a kit's dice to one scale, and a net on a sheet of paper."""
+"""The figures of things to make: a die or a kit on the printer's bed, and a net on a sheet of paper."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from dicelab.core.text import counted
-from dicelab.figures.die.model import outline_path, polygon
-from dicelab.figures.die.picture import DiePicture
-from dicelab.figures.drawing import CENTRE, SMALL, fill_with, font, pen, write
+from dicelab.core.die import Die
+from dicelab.core.text import approximate, counted
+from dicelab.figures.die.mesh_picture import BED_SQUARE_MM, MeshModel, MeshPart, MeshPicture
+from dicelab.figures.die.model import colours_of, outline_path, polygon
+from dicelab.figures.drawing import CENTRE, SMALL, fill_with, font, pen, write, write_name
 from dicelab.figures.page import Page
 from dicelab.figures.palette import Palette
-from dicelab.shapes.dice import shape_of
 from dicelab.shapes.kits import Kit
-from dicelab.shapes.printing.mesh import millimetres_per_unit
+from dicelab.shapes.printing.mesh import PrintableDie
 from dicelab.shapes.printing.net import PAPERS, Net
 from dicelab.store.tables import Table
 
 _NAME_HEIGHT = 20
+_MOST_IN_ONE_ROW = 8
+_POCKET_COLOUR = "#ffb347"
 
 _PIXELS_A_MILLIMETRE = 10
 _RULER_MM = 50
 
 
+def on_the_bed(die: Die, made: PrintableDie) -> MeshPicture:
+    """Return the picture of the very triangles that are written, with any pocket seen through the body."""
+    colours, points, faces = colours_of(die), np.asarray(made.mesh.vertices), np.asarray(made.mesh.faces)
+    sizes = " × ".join(approximate(float(size)) for size in np.ptp(points, axis=0))
+    caption = f"{sizes} mm, on squares of {BED_SQUARE_MM} mm."
+    parts = [MeshPart(points, faces, colours.body)]
+    if die.load:
+        from scipy.sparse.csgraph import connected_components
+
+        _, shells = connected_components(made.mesh.edges_sparse, directed=False)
+        is_outside = shells[faces[:, 0]] == shells[points[:, 2].argmax()]
+        pocket = MeshPart(points, faces[~is_outside], _POCKET_COLOUR, shows_through=True)
+        parts = [MeshPart(points, faces[is_outside], colours.body), pocket]
+        caption += " The pocket inside shows through."
+    if made.inlay is not None:
+        parts.append(MeshPart(np.asarray(made.inlay.vertices), np.asarray(made.inlay.faces), colours.ink))
+    return MeshPicture(MeshModel(parts), die.name, caption, has_bed=True)
+
+
+@lru_cache(maxsize=1)
+def _at_own_scale(cell: MeshPicture | str) -> MeshPicture | str:
+    """Return the same object each time, because a picture remembers what it has drawn."""
+    return cell if isinstance(cell, str) else replace(cell, radius=0)
+
+
+def _paint_cell(cell: MeshPicture | str, painter: QPainter, room: QRectF, palette: Palette) -> None:
+    if isinstance(cell, str):
+        write_name(painter, room, cell, palette.text, font(SMALL), CENTRE)
+    else:
+        cell.paint(painter, room, palette)
+
+
 @dataclass(frozen=True, eq=False)
 class KitPicture:
+    """Each die has a cell, with its picture or with words that say why there is none.
+
+    A `chosen` die is also shown large, above the cells.
+    """
+
     kit: Kit
+    cells: tuple[MeshPicture | str, ...]
+    chosen: int | None = None
 
     @property
     def title(self) -> str:
@@ -44,18 +85,14 @@ class KitPicture:
     def table(self) -> Table:
         return [("die", "shape", "size in mm"), *((d.name, d.shape, d.making.size) for d in self.kit.styled)]
 
-    @cached_property
-    def pictures(self) -> list[tuple[DiePicture, float]]:
-        """Return each die's picture and radius in mm. All that is slow is done here, and not in painting."""
-        found = []
-        for die in self.kit.styled:
-            shape, picture = shape_of(die), DiePicture(die)
-            _ = picture.orientation
-            found.append((picture, shape.body.solid.radius * millimetres_per_unit(shape, die.making.size)))
-        return found
+    def stage(self, box: QRectF) -> QRectF:
+        """Return the part of the box in which the chosen die is shown large."""
+        share = 0 if self.chosen is None else 0.8 if len(self.cells) <= _MOST_IN_ONE_ROW else 0.55
+        return QRectF(box.left(), box.top(), box.width(), round(share * box.height()))
 
-    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
-        count, largest = len(self.pictures), max(radius for _, radius in self.pictures)
+    def rooms(self, box: QRectF) -> list[QRectF]:
+        """Return the square in which each die is drawn. Its name goes under that."""
+        count, box = len(self.cells), box.adjusted(0, self.stage(box).height(), 0, 0)
 
         def side(columns: int) -> float:
             return min(box.width() / columns, box.height() / math.ceil(count / columns) - _NAME_HEIGHT)
@@ -63,14 +100,26 @@ class KitPicture:
         columns = max(range(1, count + 1), key=side)
         cell, rows = max(side(columns), 1), math.ceil(count / columns)
         top = box.center().y() - rows * (cell + _NAME_HEIGHT) / 2
-        for index, (picture, radius) in enumerate(self.pictures):
+        rooms = []
+        for index in range(count):
             row, column = divmod(index, columns)
             left = box.center().x() - min(columns, count - row * columns) * cell / 2
-            room = QRectF(left + column * cell, top + row * (cell + _NAME_HEIGHT), cell, cell)
-            spare = cell * (1 - radius / largest) / 2
-            picture.paint(painter, room.adjusted(spare, spare, -spare, -spare), palette)
-            name = QRectF(room.left(), room.bottom(), cell, _NAME_HEIGHT)
-            write(painter, name, picture.die.name, palette.muted, font(SMALL), CENTRE)
+            rooms.append(QRectF(left + column * cell, top + row * (cell + _NAME_HEIGHT), cell, cell))
+        # On whole pixels, the pictures stay crisp.
+        return [QRectF(room.toRect()) for room in rooms]
+
+    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.chosen is not None:
+            _paint_cell(_at_own_scale(self.cells[self.chosen]), painter, self.stage(box), palette)
+        for index, (cell, room) in enumerate(zip(self.cells, self.rooms(box), strict=True)):
+            if is_chosen := index == self.chosen:
+                painter.setPen(pen(palette.accent, 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(room.adjusted(1, 1, -1, _NAME_HEIGHT - 1), 6, 6)
+            _paint_cell(cell, painter, room, palette)
+            name = QRectF(room.left(), room.bottom() - 2, room.width(), _NAME_HEIGHT)
+            write(painter, name, self.kit.dice[index].name, palette.muted, font(SMALL, is_chosen), CENTRE)
 
 
 @dataclass(frozen=True, eq=False)

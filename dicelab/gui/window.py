@@ -153,7 +153,8 @@ class MainWindow(QMainWindow):
         self._presenter = Presenter(self, self.workbench, session.text_size, [self.menuBar(), self._bar])
         note = _SavedNote(self)
         self.workbench.saved.connect(note.announce)
-        self.workbench.look_changed.connect(note.hide)
+        for changed in (self.workbench.look_changed, self.workbench.die_edited):
+            changed.connect(note.hide)
         self._add_menus()
         UndoKeys(self)
         Clicker(self, self.lesson)

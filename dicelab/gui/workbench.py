@@ -130,6 +130,8 @@ class Workbench(QObject):
     """The page in front is to roll so many, if it can roll."""
     load_wanted = Signal()
     """The Roller is to look for a ball that does what the current die's weights say."""
+    is_for_kit = False
+    """Such a workbench edits one die of a kit. That die is not printed alone, nor kept as a recent one."""
 
     def __init__(self, parent: QObject, session: Session, palette: Palette) -> None:
         super().__init__(parent)
@@ -245,7 +247,8 @@ class Workbench(QObject):
 
     def _show(self, state: tuple[Die, object]) -> None:
         die, lineage = state
-        self.recent_dice.note(die.without_body_odds(), is_edit=lineage is self.lineage)
+        if not self.is_for_kit:
+            self.recent_dice.note(die.without_body_odds(), is_edit=lineage is self.lineage)
         self._hold(die)
         self.lineage = lineage
         self.die_edited.emit()

@@ -58,13 +58,18 @@ def printable(die: Die, printing: Printing) -> PrintableDie:
     return assembly.printable(die, printing)
 
 
-def save_mesh(die: Die, path: PathLike, printing: Printing) -> Engraving | None:
-    """Check the die's mesh and write it, in mm. Return what engraving did, or None for a blank die."""
+def save_mesh(
+    die: Die, path: PathLike, printing: Printing, made: PrintableDie | None = None
+) -> Engraving | None:
+    """Check the die's mesh and write it, in mm. Return what engraving did, or None for a blank die.
+
+    Here and below, `made` is what has already been built and checked with this `printing`.
+    """
     refuse_unprinted([unprinted_weights(die)])
     ending = file_format(path, MESH_FORMATS)
     _check_format(ending, printing)
     check_writable(path)
-    made = printable(die, printing)
+    made = made or printable(die, printing)
     write_atomically(path, _mesh_bytes([die], [made], ending))
     return made.engraving
 
@@ -80,7 +85,7 @@ def _printables(dice: Sequence[Die], printing: Printing) -> list[PrintableDie]:
     return made
 
 
-def _warnings(dice: Sequence[Die], made: Sequence[PrintableDie], printing: Printing) -> list[str]:
+def kit_warnings(dice: Sequence[Die], made: Sequence[PrintableDie], printing: Printing) -> list[str]:
     """Return the warnings, and what loaded dice need. Of thin strokes, only the worst are told in full."""
     from dicelab.shapes.printing.pocket import lies_wrongly, slicer_advice
 
@@ -98,11 +103,6 @@ def _warnings(dice: Sequence[Die], made: Sequence[PrintableDie], printing: Print
     return warnings
 
 
-def kit_warnings(kit: Kit, printing: Printing) -> list[str]:
-    """Return what saving the kit would warn of. A kit that could not be saved is refused."""
-    return _warnings(kit.styled, _printables(kit.styled, printing), printing)
-
-
 def _write_meshes(
     dice: Sequence[Die],
     paths: Sequence[Path],
@@ -110,6 +110,7 @@ def _write_meshes(
     *,
     replace: bool,
     also: Sequence[tuple[PathLike, bytes]] = (),
+    made: Sequence[PrintableDie] | None = None,
 ) -> list[str]:
     """Check the dice, and write them and the files in `also`, all or none. Return any warnings.
 
@@ -121,7 +122,7 @@ def _write_meshes(
     protected = [] if replace else paths
     check_unused(protected)
     check_all_writable([*paths, *(path for path, _ in also)])
-    made = _printables(dice, printing)
+    made = made or _printables(dice, printing)
     if len(paths) == 1:
         meshes = [_mesh_bytes(dice, made, ending)]
     else:
@@ -129,7 +130,7 @@ def _write_meshes(
     # Another program may have taken a name during the engraving.
     check_unused(protected)
     write_together([*zip(paths, meshes, strict=True), *also])
-    return _warnings(dice, made, printing)
+    return kit_warnings(dice, made, printing)
 
 
 def kit_paths(kit: Kit, folder: PathLike, ending: str) -> list[Path]:
@@ -150,6 +151,7 @@ def export_kit(
     as_plate: bool = False,
     kit_file: PathLike | None = None,
     ignore_weights: bool = False,
+    made: Sequence[PrintableDie] | None = None,
 ) -> tuple[list[Path], list[str]]:
     """Write the meshes and the `kit_file`, all or none. Return the meshes' paths, and any warnings."""
     paths = [Path(folder, f"{file_stem(kit.name)}.3mf")] if as_plate else kit_paths(kit, folder, ending)
@@ -161,13 +163,15 @@ def export_kit(
         also = [(kit_file, KIT_FILE.contents(kit))]
     dice = (kit.without_weights if ignore_weights else kit).styled
     with folder_made(folder):
-        return paths, _write_meshes(dice, paths, printing, replace=replace, also=also)
+        return paths, _write_meshes(dice, paths, printing, replace=replace, also=also, made=made)
 
 
-def save_kit_plate(kit: Kit, path: PathLike, printing: Printing) -> list[str]:
+def save_kit_plate(
+    kit: Kit, path: PathLike, printing: Printing, made: Sequence[PrintableDie] | None = None
+) -> list[str]:
     """Write all the dice of a kit side by side. Return any warnings."""
     file_format(path, ("3mf",))
-    return _write_meshes(kit.styled, [Path(path)], printing, replace=True)
+    return _write_meshes(kit.styled, [Path(path)], printing, replace=True, made=made)
 
 
 def export_set(

@@ -165,8 +165,11 @@ def test_the_next_die_of_a_set_keeps_the_font_at_its_customary_size(launch):
 
 
 def test_the_users_font_shows_in_the_preview_and_may_go_missing(launch, qtbot, tmp_path):
-    window = launch("d6", "Print")
-    view = control(window, "Die in 3D")
+    window = launch("d6")
+    in_usual_font = control(window, "Die in 3D").grab().toImage()
+    open_tab(window, "Print")
+    view = control(window, "Mesh in 3D")
+    checked(qtbot, window)
     usual = view.grab().toImage()
     (tmp_path / "notes.ttf").write_text("no font")
     with naming_file(tmp_path / "notes.ttf"):
@@ -175,14 +178,16 @@ def test_the_users_font_shows_in_the_preview_and_may_go_missing(launch, qtbot, t
     with naming_file(write_font(tmp_path / "boxes.otf")):
         pick(control(window, "Font"), "A font file…")
     assert control(window, "Font").currentText() == "boxes.otf"
-    assert view.grab().toImage() != usual
     assert "watertight" in checked(qtbot, window)
+    assert view.grab().toImage() != usual
 
     (tmp_path / "boxes.otf").unlink()
     type_into(control(window, "Size"), "20")
     checked(qtbot, window)
     assert "Cannot read the font" in notices(window)
-    assert view.grab().toImage() == usual
+    assert "Cannot read the font" in view.words
+    open_tab(window, "Gallery")
+    assert control(window, "Die in 3D").grab().toImage() == in_usual_font
 
 
 def test_saving_a_net(launch, qtbot, tmp_path):

@@ -26,7 +26,7 @@ _Plane = NDArray[np.float32]
 FROM_ABOVE = turn((-1.1, 0, 0)) @ turn((0, 0, -0.5))
 _FILL, _FILL_ON_A_BED = 0.47, 0.39
 _LIGHT = unit(np.array([-0.4, 0.5, 0.77]))
-_BED_SQUARES = 8
+BED_SQUARE_MM = 5
 _SEEN_THROUGH = 0.7
 # A pixel of the buffer holds its depth, in steps of this share of a pixel, above its triangle's number.
 _DEPTH_STEPS, _NUMBER_BITS = 2**16, 26
@@ -62,7 +62,7 @@ class MeshModel:
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         self.normals = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
         counts = [len(part.faces) for part in parts]
-        self.colours = np.repeat(np.float32([channels(part.colour) for part in parts]), counts, axis=0)
+        self.colours = np.repeat([channels(part.colour) for part in parts], counts, axis=0).astype(np.float32)
         self.shows_through = np.repeat([part.shows_through for part in parts], counts)
 
 
@@ -133,7 +133,7 @@ def _relief(buffer: Indices, radius: float, line_strength: float) -> _Plane:
 
 @dataclass(frozen=True, eq=False)
 class MeshPicture:
-    """One view of a model, without perspective. A bed lies under it, level with its lowest point.
+    """One view of a model, without perspective. A bed is level with its lowest point, and ruled in mm.
 
     `tints` gives other colours to the triangles of these numbers. `radius` is the length that fills the
     picture, if not the model's own. `detail` is the number of pixels that are drawn for one of the box.
@@ -226,7 +226,8 @@ class MeshPicture:
         fill_with(painter, palette.grid)
         painter.drawPolygon(polygon(self.project(box, middle + rim)))
         painter.setPen(pen(palette.line))
-        for offset in np.linspace(-reach, reach, _BED_SQUARES + 1)[1:-1]:
+        most = math.floor(reach / BED_SQUARE_MM)
+        for offset in range(-most * BED_SQUARE_MM, most * BED_SQUARE_MM + 1, BED_SQUARE_MM):
             half = math.sqrt(reach**2 - offset**2)
             ends = np.array([(offset, -half, 0), (offset, half, 0), (-half, offset, 0), (half, offset, 0)])
             for line in self.project(box, middle + ends).reshape(2, 4).tolist():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
@@ -23,11 +24,12 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.marks import Logo
 from dicelab.core.processes import in_process
-from dicelab.core.text import counted, listed
+from dicelab.core.text import abridged, counted, listed
 from dicelab.figures.die.model import PRESETS
-from dicelab.figures.making import KitPicture
 from dicelab.gui.autosave import Autosave
-from dicelab.gui.jobs import Job, LatestJob, finishing_with, once
+from dicelab.gui.jobs import Job, LatestJob, finishing_with
+from dicelab.gui.kit.die_dialog import DieDialog
+from dicelab.gui.kit.meshes import KitCheck, KitView, checking
 from dicelab.gui.undo import UndoStep, undo_buttons
 from dicelab.gui.widgets.basics import (
     STRETCH,
@@ -50,7 +52,7 @@ from dicelab.gui.widgets.basics import (
     shrinkable,
 )
 from dicelab.gui.widgets.dialogs import ask_for_folder, ask_what_to_open, ask_where_to_save, confirm
-from dicelab.gui.widgets.figure_card import FigureCard, FigureView
+from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.making import (
     SIX_AND_NINE,
     FontChoice,
@@ -61,15 +63,14 @@ from dicelab.gui.widgets.making import (
 )
 from dicelab.gui.widgets.weight_offers import WeightOffers
 from dicelab.gui.workbench import Workbench
-from dicelab.library.kits import save_kit_meshes
 from dicelab.shapes.dice import standard_die
 from dicelab.shapes.kits import Kit, rpg_kit
 from dicelab.shapes.marks.logos import read_logo
-from dicelab.shapes.printing.mesh import unprinted_weights
+from dicelab.shapes.printing.mesh import PrintableDie, unprinted_weights
 from dicelab.store.files import taken_names
 from dicelab.store.kept_files import KeptFile, merged_fields, merged_items
 from dicelab.store.kit_file import KIT_FILE
-from dicelab.store.meshes import MESH_FORMATS, kit_paths, kit_warnings, save_kit_plate
+from dicelab.store.meshes import MESH_FORMATS, export_kit, kit_paths, save_kit_plate
 
 _OFFERED_DICE = ("d2", "d3", "d4", "d6", "d8", "d10", "d%", "d12", "d20", "d24", "d30", "d60", "d100", "dF")
 
@@ -80,7 +81,10 @@ _EDGES = {
     "chamfer=0.08": "Chamfered",
 }
 
+_UNPRINTABLE = "It cannot be printed as it is."
+
 _STYLE_WIDTH, _LIST_WIDTH = 290, 230
+_LONGEST_NAME = 16
 
 
 def _merged_kit(before: Kit, after: Kit, stored: Kit) -> Kit:
@@ -274,12 +278,6 @@ class _StyleForm(QWidget):
                 self._draft.refused.emit(str(error))
 
 
-def _drawn_picture(kit: Kit) -> KitPicture:
-    picture = KitPicture(kit)
-    _ = picture.pictures
-    return picture
-
-
 class KitDialog(QDialog):
     def __init__(self, parent: QWidget, workbench: Workbench, kit: Kit | None) -> None:
         super().__init__(parent)
@@ -289,7 +287,11 @@ class KitDialog(QDialog):
             QLineEdit(maxLength=limits.MAX_NAME_LENGTH), "Kit's name", "Its files are named after it"
         )
         self._name.editingFinished.connect(lambda: self._draft.change(name=self._name.text().strip()))
-        self._printer, self._view = PrinterChoice(), FigureView(workbench)
+        self._printer, self._view = PrinterChoice(), KitView(workbench)
+        self._edit = button("Edit…", "Change the shape and the marks of the chosen die", self._edit_die)
+        self._view.opened.connect(self._edit.click)
+        self._view.chosen_changed.connect(self._name_chosen)
+        hint = shrinkable(label("Click a die, and drag to turn it.", "muted"))
         self._report = described(label(wrap=True), "Kit check", "")
         self._warning, self._notice = Notice(), Notice()
         self._offers = WeightOffers(workbench)
@@ -299,20 +301,26 @@ class KitDialog(QDialog):
         dice = card(_DiceList(workbench, self._draft))
         for side, width in ((style, _STYLE_WIDTH), (dice, _LIST_WIDTH)):
             side.setFixedWidth(round(width * workbench.control_scale))
-        picture = FigureCard("The set", self._view, below=(self._report, self._warning, self._offers))
+        picture = FigureCard(
+            "The set",
+            self._view,
+            below=(row((hint, 1), self._edit), self._report, self._warning, self._offers),
+        )
         parts = row(style, (picture, 1), dice, spacing=WIDE)
         self.setLayout(column((parts, 1), self._notice, self._buttons(), spacing=WIDE, margin=WIDE))
         for pressed in self.findChildren(QPushButton):
             # Enter finishes a number, and must press nothing.
             pressed.setAutoDefault(False)
-        self.resize(1060, 600)
+        self.resize(1060, 660)
 
-        self._drawing, self._check, self._saving = LatestJob(self), LatestJob(self), Job(self)
-        self._drawing.answered.connect(self._view.show_figure)
-        self._check.waiting.connect(partial(self._say, "Checking…", "", True))
+        self._known: dict[object, PrintableDie | str] = {}
+        self._made: list[PrintableDie] | None = None
+        self._is_save_current = False
+        self._check, self._saving = LatestJob(self), Job(self)
+        self._check.waiting.connect(self._show_waiting)
         self._check.answered.connect(self._show_check)
-        self._check.refused.connect(lambda cause: self._say("It cannot be printed as it is.", cause, False))
-        self._saving.progressed.connect(self._report.setText)
+        self._check.refused.connect(self._show_refusal)
+        self._saving.progressed.connect(self._show_saved)
         self._saving.refused.connect(lambda cause: self._say("Nothing was saved.", cause, True))
         self._printer.changed.connect(self._show)
         self._draft.changed.connect(self._show)
@@ -353,8 +361,20 @@ class KitDialog(QDialog):
         weighted = next(filter(unprinted_weights, kit.dice), kit.dice[0])
         styled = replace(weighted, making=replace(kit.style, size=weighted.making.size))
         self._offers.offer(styled, unprinted_weights(weighted))
-        self._drawing.request(kit, once(partial(_drawn_picture, kit)))
-        self._check.request((kit, printing), in_process(partial(kit_warnings, kit, printing)))
+        self._check.request((kit, printing), checking(kit, printing, self._known))
+
+    def _name_chosen(self) -> None:
+        name = self._draft.kit.dice[self._view.chosen].name
+        self._edit.setText(f"Edit {control_text(abridged(name, _LONGEST_NAME))}…")
+        self._edit.setAccessibleName(f"Edit {name}")
+        self._edit.setEnabled(True)
+
+    def _edit_die(self) -> None:
+        dialog = DieDialog(self, self._workbench, self._draft.kit, self._view.chosen)
+        if dialog.exec():
+            self._draft.take(dialog.kit)
+        dialog.deleteLater()
+        self._view.setFocus()
 
     def _drop_weights(self) -> None:
         dice = self._draft.kit.dice
@@ -365,11 +385,29 @@ class KitDialog(QDialog):
         self._warning.say(warning)
         self._export.setEnabled(can_export and self._offers.isHidden())
 
-    def _show_check(self, warnings: list[str]) -> None:
+    def _show_waiting(self) -> None:
+        self._made, self._is_save_current = None, False
+        self._edit.setEnabled(False)
+        self._view.say("Building the meshes…", keeps_picture=True)
+        self._say("Checking…", "", True)
+
+    def _show_refusal(self, cause: str) -> None:
+        self._view.say(cause)
+        self._say(_UNPRINTABLE, cause, False)
+
+    def _show_check(self, check: KitCheck) -> None:
+        self._view.show_kit(check.picture)
+        self._made = check.made
+        if check.cause:
+            self._say(_UNPRINTABLE, check.cause, False)
+        elif check.made:
+            self._show_verdict(check.warnings)
+
+    def _show_verdict(self, warnings: str) -> None:
         dice = counted(len(self._draft.kit.dice), "die", "dice")
         verdict = "checked, with a warning" if warnings else "checked to be watertight"
         verdict = verdict if self._offers.isHidden() else "checked, but for the weights"
-        self._say(f"{dice}, {verdict}.", " ".join(warnings), True)
+        self._say(f"{dice}, {verdict}.", warnings, True)
 
     def _open(self) -> None:
         if path := ask_what_to_open(self, self._workbench, "Open a kit", "Kits (*.json)"):
@@ -383,15 +421,23 @@ class KitDialog(QDialog):
                 KIT_FILE.write(kit, path)
                 self._report.setText(f"Saved {path.name} in {path.parent}.")
 
-    def _write(self, work: Callable[[], object], done: str) -> None:
+    def _write(self, work: Callable[[], object], place: Path, done: str) -> None:
+        self._is_save_current = True
         self._report.setText("Saving…")
-        self._saving.start(finishing_with(done, in_process(work)))
+        self._saving.start(finishing_with((place, done), in_process(work)))
+
+    def _show_saved(self, saved: tuple[Path, str]) -> None:
+        place, done = saved
+        if self._is_save_current:
+            self._report.setText(done)
+        else:
+            self._workbench.saved.emit(place)
 
     def _export_plate(self) -> None:
         kit = self._draft.kit
         if path := ask_where_to_save(self, self._workbench, "Save the plate", kit.name, {"3mf": "3MF plate"}):
-            work = partial(save_kit_plate, kit, path, self._printer.printing)
-            self._write(work, f"Saved {path.name} in {path.parent}.")
+            work = partial(save_kit_plate, kit, path, self._printer.printing, self._made)
+            self._write(work, path, f"Saved {path.name} in {path.parent}.")
 
     def _export_folder(self, ending: str) -> None:
         kit = self._draft.kit
@@ -399,14 +445,15 @@ class KitDialog(QDialog):
             return
         taken = taken_names(kit_paths(kit, folder, ending))
         if not taken or confirm(self, f"Replace {listed(taken)} in {folder}?", "Replace"):
-            work = partial(save_kit_meshes, kit, folder, ending, self._printer.printing, replace=bool(taken))
-            self._write(work, f"Saved {counted(len(kit.dice), 'file')} in {folder}.")
+            work = partial(
+                export_kit, kit, folder, ending, self._printer.printing, replace=bool(taken), made=self._made
+            )
+            self._write(work, folder, f"Saved {counted(len(kit.dice), 'file')} in {folder}.")
 
     def done(self, result: int) -> None:
         """An export that has begun is finished first, so that a failure is seen."""
         if self._saving.is_running:
             self._notice.say("It is still being saved.")
             return
-        for job in (self._drawing, self._check):
-            job.stop()
+        self._check.stop()
         super().done(result)

@@ -26,7 +26,7 @@ _Key = Qt.Key
 KEY_TURN = math.radians(10)
 ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), _Key.Key_Down: (1, 0)}
 ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
-_FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
+FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 12.0
 _SPIN_RADIANS_A_SECOND = 0.35
 _SPIN_FRAME_MS = 20
@@ -238,8 +238,8 @@ class DieView(FigureView):
             self._turn(*(KEY_TURN * part for part in ARROWS[key]))
         elif key in ZOOM_KEYS:
             self._zoom(ZOOM_KEYS[key])
-        elif key in _FACE_KEYS:
-            self.step_face(_FACE_KEYS[key])
+        elif key in FACE_KEYS:
+            self.step_face(FACE_KEYS[key])
         elif key == _Key.Key_Home:
             self.reset()
         elif key == _Key.Key_Return and self.picture.selected is not None:

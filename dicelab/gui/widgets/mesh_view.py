@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from dicelab.core.text import displayed
 from dicelab.figures.die.mesh_picture import FROM_ABOVE, MeshPicture
 from dicelab.figures.drawing import Figure, font, pen, with_alpha
 from dicelab.gui.widgets.die_view import ARROWS, KEY_TURN, ZOOM_KEYS, zoomed
@@ -142,7 +143,7 @@ class MeshView(FigureView):
                 painter.setFont(font(round(16 * self.workbench.text_scale)))
                 painter.setPen(QColor(palette.text))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(24, 0, -24, 0), flags, self.words)
+                painter.drawText(self.rect().adjusted(24, 0, -24, 0), flags, displayed(self.words))
             if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
                 painter.setPen(pen(palette.accent, dashed=True))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))

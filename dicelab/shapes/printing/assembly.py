@@ -287,10 +287,11 @@ def printable(die: Die, printing: Printing | None = None) -> PrintableDie:
 class MeshReport(NamedTuple):
     findings: str
     warning: str
+    made: PrintableDie
 
 
 def mesh_report(die: Die, printing: Printing) -> MeshReport:
-    """Return what the die's mesh would be like, without keeping it."""
+    """Return the die's mesh, with what there is to say of it."""
     made = printable(die, printing)
     volume = f"{approximate(made.mesh.volume / 1000)} cm³"
     verdict = "Without its weights" if unprinted_weights(die) else "Checked"
@@ -304,7 +305,13 @@ def mesh_report(die: Die, printing: Printing) -> MeshReport:
     if made.engraving:
         findings.append(made.engraving.findings)
         warnings.append(made.engraving.warning)
-    return MeshReport("\n\n".join(filter(None, findings)), " ".join(filter(None, warnings)))
+    return MeshReport("\n\n".join(filter(None, findings)), " ".join(filter(None, warnings)), made)
+
+
+def mesh_key(die: Die, printing: Printing) -> object:
+    """Return all that the die's mesh and its report depend on, which leaves out its name and colours."""
+    making = replace(die.making, body=None, ink=None)
+    return die.shape, die.labels, die.load, unprinted_weights(die), making, printing
 
 
 def die_mesh(

@@ -351,6 +351,8 @@ class Gallery(QWidget):
         self._list.typed.connect(self._start_search)
         kit = button("Whole set…", KIT_TOOLTIP, lambda: open_kit(self, workbench), "quiet")
         self.setLayout(column(row((self._search, 1), kit, spacing=0), self._notice, (self._list, 1)))
+        if workbench.is_for_kit:
+            kit.hide()
         workbench.die_changed.connect(self._mark_current)
         workbench.look_changed.connect(self._list.doItemsLayout)
         self._fill()

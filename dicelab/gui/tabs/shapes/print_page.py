@@ -1,18 +1,21 @@
-"""The page sets the current die's size, depth and font, checks its mesh, and saves a mesh or a paper net."""
+"""The page sets the current die's size, depth and font, shows its mesh, and saves that or a paper net."""
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from dicelab.core.die import Making
+from dicelab.core.die import Die, Making
 from dicelab.core.processes import in_process
 from dicelab.figures.export import save_figure
-from dicelab.figures.making import NetSheet
+from dicelab.figures.making import NetSheet, on_the_bed
+from dicelab.figures.page import SQUARE_PAGE
 from dicelab.gui.jobs import Job, LatestJob, finishing_with
 from dicelab.gui.kit import KIT_TOOLTIP, open_kit
+from dicelab.gui.tabs.shapes.view_controls import ColourMenu
 from dicelab.gui.widgets.basics import (
     STRETCH,
     WIDE,
@@ -24,21 +27,24 @@ from dicelab.gui.widgets.basics import (
     described,
     form,
     label,
+    menu_button,
     panel,
     row,
     scrolled,
 )
 from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.widgets.export_dialog import FORMATS, Preview
+from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.making import FontChoice, PrinterChoice, depth_box, size_box
+from dicelab.gui.widgets.mesh_view import MeshView
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.weight_offers import WeightOffers
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import renamed_if_untrue
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.loading import checked_load
-from dicelab.shapes.printing.assembly import MeshReport, mesh_report
-from dicelab.shapes.printing.mesh import unprinted_weights
+from dicelab.shapes.printing.assembly import MeshReport, mesh_key, mesh_report
+from dicelab.shapes.printing.mesh import PrintableDie, Printing, unprinted_weights
 from dicelab.shapes.printing.net import PAPERS, Net, die_net
 from dicelab.store.meshes import MESH_FORMATS, save_mesh
 
@@ -113,6 +119,8 @@ class _NetDialog(QDialog):
 
 
 class PrintPage(TabPage):
+    """The page brings a `card`, which the tab shows in place of the die's own."""
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.die_edited)
         self.setProperty("help", "making")
@@ -133,7 +141,10 @@ class PrintPage(TabPage):
         self._check.refused.connect(self._show_refusal)
         self._check.waiting.connect(self._show_waiting)
         self._saving.refused.connect(self._show_failure)
-        self._saving.progressed.connect(self._saved.setText)
+        self._saving.progressed.connect(self._show_saved)
+        self._made: PrintableDie | None = None
+        self._choices: tuple[Die, Printing] | None = None
+        self._is_save_current = False
         self._save = button(
             "Save mesh…", "Save the die as STL, 3MF or OBJ, in millimetres", self._save_mesh, "primary"
         )
@@ -155,6 +166,20 @@ class PrintPage(TabPage):
             STRETCH,
         )
         self.arrange(scrolled(parts, "Printing"))
+
+        self._view, self._measures = MeshView(workbench, "Mesh in 3D"), label(wrap=True)
+        self._measures.setAccessibleName("Mesh size")
+        options = row(
+            menu_button("Colour", "The colours of the body and any inlay", ColourMenu(self, workbench)),
+            (self._measures, 1),
+            button("Reset view", "Back to the first angle and zoom (Home)", self._view.reset, "quiet"),
+        )
+        self.card = FigureCard("On the printer's bed", self._view, page=SQUARE_PAGE, below=(options,))
+
+    def refresh(self) -> None:
+        # An enlarged card is seen without the page.
+        if self.isVisible() or self.card.isVisible():
+            self.show_now()
 
     def _change(self, name: str, value: Any) -> None:
         die = self.workbench.die
@@ -186,20 +211,46 @@ class PrintPage(TabPage):
         self._font.show_making(making)
         self._offers.offer(die, unprinted := unprinted_weights(die))
         self._net.setEnabled(shape_of(die).sharp.body.is_polyhedral and not unprinted)
-        key = die.shape, die.labels, die.load, unprinted, making, printing
-        self._check.request(key, in_process(partial(mesh_report, die, printing)))
+        self._check.request(mesh_key(die, printing), in_process(partial(mesh_report, die, printing)))
+        if (choices := (die.without_body_odds(), printing)) != self._choices:
+            self._choices, self._is_save_current = choices, False
+            self._saved.clear()
+            self._notice.say()
+            self._show_mesh()
+
+    def _show_mesh(self) -> None:
+        if self._made and self._choices:
+            picture = on_the_bed(self._choices[0], self._made)
+            if seen := self._view.picture:
+                picture = replace(picture, rotation=seen.rotation, zoom=seen.zoom)
+            self._view.show_picture(picture)
+            self._measures.setText(picture.caption)
+
+    def _say(self, findings: str, warning: str = "", made: PrintableDie | None = None) -> None:
+        self._made = made
+        self._report.setText(findings)
+        self._warning.say(warning)
+        self._measures.clear()
 
     def _show_waiting(self) -> None:
-        self._show_report(MeshReport("Checking…", ""))
+        self._say("Checking…")
+        self._view.say("Building the mesh…", keeps_picture=True)
         self._save.setEnabled(self._offers.isHidden())
 
     def _show_report(self, report: MeshReport) -> None:
-        self._report.setText(report.findings)
-        self._warning.say(report.warning)
+        self._say(report.findings, report.warning, report.made)
+        self._show_mesh()
 
     def _show_refusal(self, cause: str) -> None:
-        self._show_report(MeshReport("This die cannot be saved as it is.", cause))
+        self._say("This die cannot be saved as it is.", cause)
+        self._view.say(cause)
         self._save.setEnabled(False)
+
+    def _show_saved(self, path: Path) -> None:
+        if self._is_save_current:
+            self._saved.setText(f"Saved {path.name} in {path.parent}.")
+        else:
+            self.workbench.saved.emit(path)
 
     def _show_failure(self, cause: str) -> None:
         self._saved.clear()
@@ -213,13 +264,13 @@ class PrintPage(TabPage):
             ending: f"{ending.upper()} mesh" for ending in (["3mf"] if printing.inlay else MESH_FORMATS)
         }
         if path := ask_where_to_save(self, self.workbench, "Save the mesh", die.name, formats):
-            work = partial(save_mesh, die, path, printing=printing)
+            work = partial(save_mesh, die, path, printing, self._made)
+            self._is_save_current = True
             self._notice.say()
             self._saved.setText("Saving…")
-            self._saving.start(finishing_with(f"Saved {path.name} in {path.parent}.", in_process(work)))
+            self._saving.start(finishing_with(path, in_process(work)))
 
     def _open_net(self) -> None:
-
         dialog = _NetDialog(self, self.workbench)
         dialog.exec()
         dialog.deleteLater()

@@ -1,7 +1,7 @@
 """The tab has the gallery and the maker's controls on the left, the die in 3D, and its facts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -139,16 +139,15 @@ class ShapesTab(Tab):
         self._finding_of_die = ""
         view.face_changed.connect(self._show_face)
         view.face_opened.connect(self._edit_face)
-        self._pages = Pages(
-            workbench,
-            "Shapes pages",
-            {
-                "Gallery": lambda: Gallery(workbench),
-                "Shape": self._shape_page,
-                "Numbers": lambda: NumbersPage(workbench, view),
-                "Print": self._print_page,
-            },
-        )
+        pages: dict[str, Callable[[], QWidget]] = {
+            "Gallery": lambda: Gallery(workbench),
+            "Shape": self._shape_page,
+            "Numbers": lambda: NumbersPage(workbench, view),
+        }
+        if not workbench.is_for_kit:
+            pages["Print"] = self._print_page
+        self._pages = Pages(workbench, "Shapes pages", pages)
+        self._bed: QWidget | None = None
         self._lessons = LessonControls()
         self._lessons.changed.connect(self._show_scene)
         self._edit = button("Edit face", "Change this face's value or mark", self._edit_face, "quiet")
@@ -183,7 +182,11 @@ class ShapesTab(Tab):
         swap_in_present(workbench, away=[spare])
         self._facts = _FactsPanel()
         self._facts_place = Covered(workbench, self._facts)
-        self.arrange(card(self._pages), (row((self._card, 5), (self._facts_place, 2), spacing=WIDE), 1))
+        self._cards = row((self._card, 5), (self._facts_place, 2), spacing=WIDE)
+        self.arrange(card(self._pages), (self._cards, 1))
+        self._pages.turned.connect(self._follow_page_in_front)
+        for changed in (workbench.look_changed, workbench.hiding_changed):
+            changed.connect(self._choose_card)
         workbench.die_changed.connect(self._show_die)
         workbench.sketched.connect(self._show_sketch)
         workbench.look_changed.connect(self._fit_facts)
@@ -270,6 +273,7 @@ class ShapesTab(Tab):
         for mode, controls in enumerate(self._by_mode):
             controls.setVisible(mode == self._modes.checkedId())
         self._fit_facts()
+        self._choose_card()
         self.view.companion = None
         self.view.show_picture(self.view.plain_picture(self.workbench.die))
         self._show_die()
@@ -283,7 +287,29 @@ class ShapesTab(Tab):
         # The page loads the writers of meshes, which the gallery must not wait for.
         from dicelab.gui.tabs.shapes.print_page import PrintPage
 
-        return PrintPage(self.workbench)
+        page = PrintPage(self.workbench)
+        self._bed = page.card
+        self._cards.insertWidget(0, page.card, 5)
+        page.card.hide()
+        return page
+
+    def _follow_page_in_front(self) -> None:
+        if self._pages.title == "Print":
+            # The finding must be about the one die that is on the bed.
+            self._lessons.show_the_die()
+            if self._modes.checkedId() != _LOOK:
+                self._modes.button(_LOOK).setChecked(True)
+                self._change_mode()
+        self._choose_card()
+
+    def _choose_card(self) -> None:
+        """Show the mesh in place of the die while the Print page can be used."""
+        is_put_away = self.workbench.hides_answer or self.workbench.hides_controls
+        is_printing = self._pages.title == "Print" and self._modes.checkedId() == _LOOK and not is_put_away
+        if self._bed and self._bed.isHidden() == is_printing:
+            self.stage.restore()
+            self._card.setVisible(not is_printing)
+            self._bed.setVisible(is_printing)
 
     def _show_die(self) -> None:
         die, mode = self.workbench.die, self._modes.checkedId()
