@@ -115,6 +115,7 @@ from .library.physics import Tuning as Tuning
 from .library.physics import die_body as die_body
 from .library.physics import gibbs_odds as gibbs_odds
 from .library.physics import measured_die as measured_die
+from .library.physics import mesh_die as mesh_die
 from .library.physics import open_mesh as open_mesh
 from .library.physics import throw as throw
 from .library.physics import throw_measured as throw_measured
@@ -125,6 +126,7 @@ from .library.pictures import save_die_picture as save_die_picture
 from .library.pictures import save_dot_plot as save_dot_plot
 from .library.pictures import save_histogram as save_histogram
 from .library.pictures import save_luck_table as save_luck_table
+from .library.pictures import save_mesh_faces as save_mesh_faces
 from .library.pictures import save_net as save_net
 from .library.pictures import save_odds_chart as save_odds_chart
 from .library.pictures import save_report as save_report

@@ -57,6 +57,14 @@ def _settled_share(series: ThrowSeries) -> float:
     return 1 - series.cocked / max(series.n, 1)
 
 
+def _noun(body: RigidBody) -> str:
+    return "face" if body.mesh else "value"
+
+
+def _outcomes(body: RigidBody) -> Sequence[int | str]:
+    return body.marks if body.mesh else body.values
+
+
 def _share_chart(
     title: str, series: ThrowSeries, bars: str, others: dict[str, Floats], draws_others: bool = True
 ) -> Chart:
@@ -93,9 +101,9 @@ def _share_chart(
 
     def rows() -> Table:
         columns = (part.tolist() for part in (series.shares, low, high, *others.values()))
-        table: Table = list(zip(body.values, series.value_counts, *columns, strict=True))
+        table: Table = list(zip(_outcomes(body), series.value_counts, *columns, strict=True))
         return [
-            ("value", "count", "share", "at least", "at most", *map(str.lower, others)),
+            (_noun(body), "count", "share", "at least", "at most", *map(str.lower, others)),
             *table,
             ("cocked", series.cocked),
         ]
@@ -110,7 +118,7 @@ def _share_chart(
         )
 
     top = 1.08 * max(float(y.max()) for y in (high if series.n else low, body.fair_shares, *others.values()))
-    axes = bar_axis("Value", body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
+    axes = bar_axis(_noun(body).capitalize(), body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
     return Chart(
         title, series.caption, *axes, tuple(layers), rows, describe, worksheet=lambda: _to_guess(body)
     )
@@ -120,13 +128,13 @@ def _to_guess(body: RigidBody) -> Chart:
     """Chart only what a fair die would give, with room to draw a prediction."""
     x, fair = np.arange(len(body.values), dtype=float), body.fair_shares
     top = min(1.0, 2.5 * float(fair.max()))
-    axes = bar_axis("Value", body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
+    axes = bar_axis(_noun(body).capitalize(), body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
     return Chart(
         HOW_IT_LANDS,
         "",
         *axes,
         (layer("Fair", Style(LayerForm.DASHES, "muted"), *level_steps(x, fair)), invitation(*axes)),
-        lambda: [("value", "fair probability"), *zip(body.values, fair.tolist(), strict=True)],
+        lambda: [(_noun(body), "fair probability"), *zip(_outcomes(body), fair.tolist(), strict=True)],
     )
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import trimesh
 
 _STL_HEADER, _STL_TRIANGLE = 84, 50
+# More than a few small holes are no slip of an exporter, but damage.
+_MOST_OPEN_EDGES = 40
 _DAMAGED = "It is damaged, or is not {}."
 _TOO_MANY = f"It has over {limits.MAX_MESH_TRIANGLES:,} triangles. Simplify the mesh."
 
@@ -73,7 +75,40 @@ def _loaded(data: bytes, ending: str) -> "trimesh.Trimesh":
     return trimesh.Trimesh(vertices, faces, process=False)
 
 
-def _closed(mesh: "trimesh.Trimesh") -> "trimesh.Trimesh":
+def _open_edges(mesh: "trimesh.Trimesh") -> int:
+    _, uses = np.unique(mesh.edges_sorted @ (len(mesh.vertices), 1), return_counts=True)
+    return int((uses % 2).sum())
+
+
+def _close_holes(mesh: "trimesh.Trimesh") -> int:
+    """Close the holes of a triangle or two, and return how many there were. Refuse any other."""
+    if not (gaps := _open_edges(mesh)):
+        return 0
+    count = len(mesh.faces)
+    if gaps <= _MOST_OPEN_EDGES:
+        mesh.fill_holes()
+    if _open_edges(mesh):
+        raise FileError(
+            f"It is open: {gaps:,} of its edges border a hole, and only a few holes of a triangle or two can "
+            "be closed here. Close it in a mesh editor."
+        )
+    mesh.fix_normals(multibody=False)
+    faces, is_patch = np.array(mesh.faces), (mesh.face_adjacency >= count).all(axis=1)
+    # Four corners can be joined in two ways. The hollow one would take a bite out of the die.
+    for at in np.flatnonzero(is_patch & ~mesh.face_adjacency_convex):
+        pair, ends, tips = (
+            mesh.face_adjacency[at],
+            mesh.face_adjacency_edges[at],
+            mesh.face_adjacency_unshared[at],
+        )
+        for face, end, tip in zip(pair, ends, tips[::-1], strict=True):
+            faces[face, faces[face] == end] = tip
+    mesh.faces = faces
+    return len(faces) - count - int(is_patch.sum())
+
+
+def _close(mesh: "trimesh.Trimesh") -> int:
+    """Make the mesh a closed and consistently wound one, and return how many holes that closed."""
     if not len(mesh.faces):
         raise FileError("It has no triangles: it is empty, damaged or cut short.")
     if not np.isfinite(mesh.vertices).all() or not 0 <= mesh.faces.min() <= mesh.faces.max() < len(
@@ -83,16 +118,17 @@ def _closed(mesh: "trimesh.Trimesh") -> "trimesh.Trimesh":
     mesh.remove_unreferenced_vertices()
     if np.linalg.matrix_rank(mesh.vertices - mesh.vertices[0]) < 3:
         raise FileError("It is flat: all of it lies in one plane.")
-    mesh.vertices = mesh.vertices * (100 / mesh.extents.max())
+    # Corners are merged within a fixed distance, whatever the file's unit.
+    scale = 100 / mesh.extents.max()
+    mesh.vertices = mesh.vertices * scale
     if not mesh.is_watertight:
         mesh.merge_vertices()
         mesh.update_faces((mesh.faces != np.roll(mesh.faces, 1, axis=1)).all(axis=1))
-    _, uses = np.unique(mesh.edges_sorted @ (len(mesh.vertices), 1), return_counts=True)
-    if gaps := int((uses % 2).sum()):
-        raise FileError(f"It is open: {gaps:,} of its edges border a hole. Close it in a mesh editor.")
+    holes = _close_holes(mesh)
     if not mesh.is_winding_consistent:
         mesh.fix_normals()
-    return mesh
+    mesh.vertices = mesh.vertices / scale
+    return holes
 
 
 def _check_is_one(mesh: "trimesh.Trimesh") -> None:
@@ -109,11 +145,11 @@ def _check_is_one(mesh: "trimesh.Trimesh") -> None:
 
 
 def open_mesh(path: PathLike) -> RigidBody:
-    """Return a mesh as a body of even density, for `throw`. Its resting faces are numbered from 1."""
+    """Return a mesh as a body of even density, for `throw`. Its faces have letters, and no numbers yet."""
     ending, data = file_format(path, MESH_FORMATS), read_bytes(path, limits.MAX_MESH_BYTES)
     try:
-        mesh = _closed(_loaded(data, ending))
+        holes = _close(mesh := _loaded(data, ending))
         _check_is_one(mesh)
-        return mesh_body(Path(path).name, np.asarray(mesh.vertices), np.asarray(mesh.faces))
+        return mesh_body(Path(path).name, np.asarray(mesh.vertices), np.asarray(mesh.faces), holes)
     except DiceError as error:
         raise type(error)(f"Cannot throw {display_name(path)}. {error}") from error

@@ -188,7 +188,9 @@ def _with_body_odds(die: Die) -> Die:
 
 def _line(die: Die) -> str:
     weights = [die.weights_text] if die.has_own_weights and not die.is_fair else []
-    return " · ".join([die_title(die), die.shape, die_provenance(die), *weights])
+    # The settings of an opened mesh run to thousands of numbers.
+    shape = "opened-solid" if die.shape.startswith("opened-solid:") else die.shape
+    return " · ".join([die_title(die), shape, die_provenance(die), *weights])
 
 
 # These ask whether the shape is fair, which a die cannot tell from down in `core`.

@@ -2,19 +2,20 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Real
 
 import numpy as np
 
 from dicelab.core import limits
 from dicelab.core.die import Die
+from dicelab.core.errors import DiceError
 from dicelab.core.limits import as_list, checked, chosen
 from dicelab.library import fairness  # noqa: F401  Measured odds hold a judgement, which shows itself.
 from dicelab.library.arguments import checked_path, takes
 from dicelab.library.dice import DieLike, get_die
 from dicelab.library.notebook import show
-from dicelab.physics import rigid, throwing
+from dicelab.physics import numbered_meshes, rigid, throwing
 from dicelab.physics.design import calipers
 from dicelab.physics.design.calipers import USUAL_THROWS, MeasuredOdds
 from dicelab.physics.models import Point, gibbs
@@ -36,6 +37,7 @@ __all__ = [
     "die_body",
     "gibbs_odds",
     "measured_die",
+    "mesh_die",
     "open_mesh",
     "throw",
     "throw_measured",
@@ -111,9 +113,10 @@ def tune(die: DieLike, surface: Surface | str = "table", seed: int = 0) -> Tunin
 
 
 def open_mesh(path: PathLike) -> RigidBody:
-    """Returns a mesh as a body of even density, for `throw`. Its resting faces are numbered from 1.
+    """Returns a mesh as a body of even density, for `throw`. Its `marks` are letters, until `mesh_die`.
 
-    path: one closed solid as `.stl`, `.3mf` or `.obj`, in any unit.
+    path: one solid as `.stl`, `.3mf` or `.obj`, in any unit. A hole of a triangle or two is closed, and the
+        body's `mesh.repairs` says so.
 
     >>> import dicelab
     >>> dicelab.save_mesh("d8", "d8.stl")
@@ -124,6 +127,41 @@ def open_mesh(path: PathLike) -> RigidBody:
     from dicelab.importing import meshes
 
     return meshes.open_mesh(checked_path(path))
+
+
+def mesh_die(
+    mesh: PathLike | RigidBody,
+    numbers: str | Iterable[int | str | None] | Mapping[str, int | str | None],
+    *,
+    anyway: bool = False,
+) -> Die:
+    """Returns a mesh as a die with its own numbers, and the odds of its own shape and mass.
+
+    mesh: a path as for `open_mesh`, or the body that it gave.
+    numbers: what a player reads for each of the body's lettered faces, in order or by letter, or a text such
+        as `3,1,2` or `A=3,B=1`. `save_mesh_faces` shows the letters. None or `-` is a blank face, which is
+        cocked.
+    anyway: whether to take numbers that look like a slip, such as two of 6 and no 9.
+
+    >>> import dicelab
+    >>> dicelab.save_mesh("d4", "d4.stl")
+    >>> mesh_die("d4.stl", [3, 1, 4, 2]).values
+    (1, 2, 3, 4)
+    """
+    body = as_opened(mesh)
+    given = numbered_meshes.numbers_by_place(
+        body, numbers if isinstance(numbers, str | Mapping) else as_list(numbers)
+    )
+    if not checked("“anyway”", anyway, bool) and (slip := numbered_meshes.likely_slip(given)):
+        raise DiceError(f"{slip} If that is right, give --anyway, or anyway=True in Python.")
+    return numbered_meshes.numbered_die(body, given)
+
+
+def as_opened(mesh: PathLike | RigidBody) -> RigidBody:
+    """Return the body of an opened mesh, or open the one at a path."""
+    if isinstance(mesh, RigidBody) and mesh.mesh is None:
+        raise DiceError(f"{mesh.name} is a die already, and no opened mesh.")
+    return mesh if isinstance(mesh, RigidBody) else open_mesh(mesh)
 
 
 def measured_die(die: DieLike, spans: str | Iterable[float | str], *, anyway: bool = False) -> Die:

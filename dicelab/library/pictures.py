@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dicelab.figures.drawing import Figure
     from dicelab.odds.exact import Odds, Sweep, SweepGrid
     from dicelab.odds.simulate import Sample
+    from dicelab.physics.rigid import RigidBody
     from dicelab.shapes.printing.net import Net
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "save_dot_plot",
     "save_histogram",
     "save_luck_table",
+    "save_mesh_faces",
     "save_net",
     "save_odds_chart",
     "save_report",
@@ -74,6 +76,24 @@ def save_die_picture(
     check_marks(die, font_to_draw(die.making))
     drawn = WeightedDie if show_weights else DiePicture
     _save(drawn(die.as_rolled if show_weights else die, see_through=see_through), path, page)
+
+
+@qt_running()
+def save_mesh_faces(mesh: "PathLike | RigidBody", path: PathLike, page: Page = SQUARE_PAGE) -> None:
+    """Draw each face of a mesh above its letter, so that its numbers can be read off for `mesh_die`.
+
+    mesh: a path as for `open_mesh`, or the body that it gave.
+    path: ending in `.png`, `.svg` or `.pdf`.
+    page: its size, resolution, theme and title.
+
+    >>> import dicelab
+    >>> dicelab.save_mesh("d4", "d4.stl")
+    >>> save_mesh_faces("d4.stl", "faces.png")
+    """
+    from dicelab.figures.die.opened_mesh import FaceSheet, mesh_faces
+    from dicelab.library.physics import as_opened
+
+    _save(FaceSheet(mesh_faces(as_opened(mesh))), path, page)
 
 
 @qt_running()

@@ -28,7 +28,7 @@ _SEED = 0
 # Each value's chance is within half a point of the true one, 99 times in 100.
 _MARGIN, _Z_99 = 0.005, 2.576
 _THROWS_A_ROUND, _MOST_THROWS = 8 * GROUP, 800 * GROUP
-# Odds are equal unless the throws plainly deny it. Those of a die that nobody tuned must also be this close.
+# Odds are equal unless the throws plainly deny it. Unless it was tuned or opened, they must also be close.
 _PLAINLY_UNEVEN, _NEARLY_EVEN = 1e-3, 0.003
 _SAME_CENTRE = 1e-5
 
@@ -38,6 +38,7 @@ class Prediction:
 
     def __init__(self, die: Die) -> None:
         self.die, self._body = die, die_body(die)
+        self._is_opened = shape_of(die).kind.is_opened
         values = np.array([label.value for label in die.labels])
         self._has_same_value = values[:, None] == values
 
@@ -54,8 +55,11 @@ class Prediction:
     def _kinds(self) -> Integers:
         """Return, for each face, the first that a symmetry takes it to while the centre of mass stays put."""
         body, maps = self._body, symmetries(shape_of(self.die).sharp.body.skeleton)
-        if self.die.load:
+        if self.die.load or self._is_opened:
             maps = maps[np.abs(body.mass.centre @ maps - body.mass.centre).max(axis=1) < _SAME_CENTRE]
+        if self._is_opened:
+            change = maps @ body.mass.inertia @ maps.transpose(0, 2, 1) - body.mass.inertia
+            maps = maps[np.abs(change).max(axis=(1, 2)) < _SAME_CENTRE]
         under = [face for place in body.places for face in place.faces]
         read = np.repeat(body.faces_read, [len(place.faces) for place in body.places])
         normals, kinds = body.body.solid.normals[under], np.arange(len(self.die.labels), dtype=np.int64)
@@ -95,7 +99,7 @@ class Prediction:
             return True
         seen, fair = np.bincount(kinds, counts), sizes / len(counts)
         is_close = np.abs((seen / sum(counts) - fair) / sizes).max() <= _NEARLY_EVEN
-        if self.die.load or not (is_close or self.die.tuned_for):
+        if self.die.load or not (is_close or self.die.tuned_for or self._is_opened):
             return False
         return chi_square(seen.astype(int).tolist(), fair.tolist()).p_value >= _PLAINLY_UNEVEN
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from dicelab.shapes.dice import shape_of
 from dicelab.shapes.geometry import Points, Polyhedron, hull_of, unit
 from dicelab.shapes.loading import Weighed, together, weighed
 from dicelab.shapes.printing.mesh import millimetres_per_unit
+from dicelab.shapes.solids.opened import mass_in
 
 Integers = NDArray[np.int64]
 
@@ -52,11 +54,33 @@ class Mass(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A way to rest, on one of `faces`, with the outward `normal` underneath. `value` is the number read."""
+    """A way to rest, on one of `faces`, with the outward `normal` underneath. `value` is the number read.
+
+    On an opened mesh, whose numbers are not known, it only counts the places.
+    """
 
     value: int
     faces: tuple[int, ...]
     normal: tuple[float, ...]
+
+
+class OpenedMesh(NamedTuple):
+    """The user's own mesh in its body's axes, wound outward. One unit is so many `file_units`.
+
+    The last `small_places` of its body's places are chamfers, cut tips and the like.
+    """
+
+    vertices: Points
+    triangles: NDArray[np.intp]
+    file_units: float
+    holes_closed: int
+    small_places: int
+
+    @property
+    def repairs(self) -> str:
+        """Return a sentence about what was mended, if anything was."""
+        holes = f"{counted(self.holes_closed, 'small hole')}, which dicelab closed"
+        return f"The mesh had {holes}. Your file is unchanged." if self.holes_closed else ""
 
 
 class Hull(NamedTuple):
@@ -105,9 +129,16 @@ def _adjacency(pairs: NDArray[np.intp], count: int) -> tuple[Integers, Integers]
     return np.searchsorted(both[:, 0], np.arange(count + 1)).astype(np.int64), both[:, 1].copy()
 
 
+def _letters(position: int) -> str:
+    """Return A to Z, and then AA, AB and so on. I and O are left out, as they look like numbers."""
+    alphabet = ascii_uppercase.replace("I", "").replace("O", "")
+    first, last = divmod(position, len(alphabet))
+    return (alphabet[first - 1] if first else "") + alphabet[last]
+
+
 @dataclass(frozen=True, eq=False)
 class RigidBody:
-    """A body to throw. `die` is None for a user's mesh. The mass is in the body's own axes and units.
+    """A body to throw. It has a `die`, or else the user's `mesh`. The mass is in its own axes and units.
 
     `faces_read` gives, for each place, the position among the die's labels of the one that is then read.
     """
@@ -118,6 +149,7 @@ class RigidBody:
     places: tuple[Place, ...]
     die: Die | None = None
     faces_read: tuple[int, ...] = ()
+    mesh: OpenedMesh | None = None
 
     def __post_init__(self) -> None:
         if not self.heights.min() > 0.01 * self.body.solid.offsets.min() / self.size:
@@ -159,7 +191,8 @@ class RigidBody:
 
     @property
     def marks(self) -> tuple[str, ...]:
-        return tuple(self.die.mark_of(value) if self.die else str(value) for value in self.values)
+        """Return what each value is called. A mesh has letters, which cannot pass for its numbers."""
+        return tuple(self.die.mark_of(value) if self.die else _letters(value - 1) for value in self.values)
 
     def by_value(self, by_place: ArrayLike) -> Points:
         if np.shape(by_place) != (len(self.places),):
@@ -177,8 +210,13 @@ class RigidBody:
         return [(len(place.faces), *measures[place.faces[0]].tolist()) for place in self.places]
 
     @property
+    def main_places(self) -> int:
+        """Return how many places come before a mesh's small ones."""
+        return len(self.places) - (self.mesh.small_places if self.mesh else 0)
+
+    @property
     def fair_shares(self) -> Points:
-        return self.by_value(np.ones(len(self.places))) / len(self.places)
+        return self.by_value(np.arange(len(self.places)) < self.main_places) / self.main_places
 
     @property
     def is_end(self) -> NDArray[np.bool_]:
@@ -258,6 +296,8 @@ def _in_own_units(die: Die, true: Weighed) -> Mass:
 def _mass_of(die: Die) -> Mass:
     if die.load:
         return _in_own_units(die, weighed(die))
+    if shape_of(die).kind.is_opened:
+        return Mass(*mass_in(str(shape_of(die).settings["mass"])))
     return Mass.of_triangles(shape_of(die).body.solid.mesh.triangles)
 
 
@@ -279,6 +319,8 @@ def engraved_mass(die: Die) -> Mass:
     """Return the mass of the die with its marks cut in, and with its load."""
     from dicelab.shapes.printing.assembly import die_mesh
 
+    if shape_of(die).kind.is_opened:
+        return _mass_of(die)
     engraved = die_mesh(die.made_fair(), engrave=True, lay_flat=False).triangles
     if die.load is None:
         return Mass.of_triangles(engraved / millimetres_per_unit(shape_of(die), die.making.size))
@@ -300,7 +342,7 @@ def _convex_hull(points: Points) -> Polyhedron:
     return hull_of(points)
 
 
-def _flats(solid: Polyhedron) -> list[list[int]]:
+def flats_of(solid: Polyhedron) -> list[list[int]]:
     """Return faces that lie in one plane but for the rounding in the file, from the top down."""
     free, groups = np.ones(len(solid.normals), dtype=bool), []
     for face in np.argsort(-solid.areas)[: 10 * limits.MAX_FACES].tolist():
@@ -326,26 +368,40 @@ def _rim(bare: RigidBody, resting: list[list[int]]) -> list[list[int]]:
     return [around.tolist()] if solid.areas[around].sum() > _LEAST_AREA * solid.areas.sum() else []
 
 
-def mesh_body(name: str, vertices: Points, triangles: NDArray[np.intp]) -> RigidBody:
-    """Return a closed, consistently wound mesh as a body, its resting faces numbered from the top down."""
+def _small(bare: RigidBody, resting: list[list[int]]) -> list[list[int]]:
+    """Return the flats that are likely to be chamfers or cut tips, as they are small and stand high."""
+    if len(resting) < 4:
+        return []
+    areas = np.array([bare.body.solid.areas[flat].sum() for flat in resting])
+    heights = bare.heights[[flat[0] for flat in resting]]
+    is_small = (areas < areas.max() / 2) & (heights > 1.005 * heights[areas.argmax()])
+    return [resting[at] for at in np.flatnonzero(is_small)] if (~is_small).sum() >= 3 else []
+
+
+def mesh_body(name: str, vertices: Points, triangles: NDArray[np.intp], holes_closed: int = 0) -> RigidBody:
+    """Return a closed, consistently wound mesh as a body, with a place for each face on which it can rest."""
     from scipy.spatial import QhullError
 
-    vertices = (vertices - vertices.mean(axis=0)) / (np.ptp(vertices, axis=0).max() / 2)
-    if abs(np.linalg.det(vertices[triangles]).sum()) / 6 < _THINNEST:
+    file_units = float(np.ptp(vertices, axis=0).max() / 2)
+    vertices = (vertices - vertices.mean(axis=0)) / file_units
+    if abs(volume := np.linalg.det(vertices[triangles]).sum() / 6) < _THINNEST:
         raise DiceError("It is flat: it encloses next to no volume.")
     mass = Mass.of_triangles(vertices[triangles])
     try:
         solid = _convex_hull(vertices - mass.centre)
         bare = RigidBody(name, Body.of(solid), mass._replace(centre=np.zeros(3)), ())
-        flats = _flats(solid)
+        flats = flats_of(solid)
         trial = _with_places(bare, flats)
         holds = trial.barriers * np.cos(_LEAST_TILT) > trial.heights
     except (QhullError, KeyError) as error:
         raise DiceError("Its hull could not be worked out. Export it again with fewer triangles.") from error
     resting = [flat for flat, stable in zip(flats, trial.is_stable, strict=True) if stable and holds[flat[0]]]
     curved = ~np.isin(np.arange(len(holds)), [face for flat in resting for face in flat])
-    resting += _rim(bare, resting)
+    small = _small(bare, resting)
+    resting = [flat for flat in resting if flat not in small] + small + _rim(bare, resting)
     if not 2 <= len(resting) <= limits.MAX_FACES:
         found = counted(len(resting), "flat face")
         raise DiceError(f"It has {found} to rest on, and a die needs 2 to {limits.MAX_FACES}.")
-    return _with_places(replace(bare, body=Body(solid, 0, curved)), resting)
+    outward = triangles[:, :: int(np.sign(volume))]
+    mesh = OpenedMesh(vertices - mass.centre, outward, file_units, holes_closed, len(small))
+    return _with_places(replace(bare, body=Body(solid, 0, curved), mesh=mesh), resting)

@@ -158,16 +158,19 @@ class ThrowSeries:
         """Name the likeliest and the rarest values. Like faces go together, as only luck parts them."""
         body, kinds = self.body, np.unique(self.body.kinds, axis=0, return_inverse=True)[1].ravel()
         shares = body.by_value((np.bincount(kinds, self.counts) / np.bincount(kinds))[kinds]) / self.n
-        excess = shares / body.fair_shares
+        is_main = body.fair_shares > 0
+        shares, marks = shares[is_main], np.array(body.marks)[is_main].tolist()
+        excess = shares / body.fair_shares[is_main]
         if np.allclose(excess, excess[0]):
             return ""
 
         def named(at: int) -> list[str]:
             is_alike = np.isclose(excess, excess[at]) & np.isclose(shares, shares[at])
-            return [mark for mark, alike in zip(body.marks, is_alike, strict=True) if alike]
+            return [mark for mark, alike in zip(marks, is_alike, strict=True) if alike]
 
         most, least = int(excess.argmax()), int(excess.argmin())
         the, comes = ("the ", "each come") if len(named(most)) > 1 else ("", "comes")
+        the = the if body.die else "faces " if the else "face "
         return (
             f"{the}{listed(named(most), most=6)} {comes} {percent(shares[most])} of the time, but "
             f"{listed(named(least), most=6)} only {percent(shares[least])}"
@@ -175,9 +178,13 @@ class ThrowSeries:
 
     @property
     def finding(self) -> str:
-        fair = self.body.fair_shares.tolist()
-        is_uneven = len(fair) > 1 and chi_square(self.value_counts, fair).p_value < _PLAINLY_UNEVEN
-        odds = (self._extremes() if is_uneven else "") or "no value stands out from chance"
+        fair = [share for share in self.body.fair_shares.tolist() if share]
+        counts, small = self.value_counts[: len(fair)], self.value_counts[len(fair) :]
+        is_uneven = len(fair) > 1 and chi_square(counts, fair).p_value < _PLAINLY_UNEVEN
+        noun = "value" if self.body.die else "large face" if small else "face"
+        odds = (self._extremes() if is_uneven else "") or f"no {noun} stands out from chance"
+        if small:
+            odds += f"; {percent(sum(small) / (self.n or 1))} end on {counted(len(small), 'small face')}"
         cocked = f"; {percent(self.cocked / self.n)} are cocked" if self.cocked else ""
         return f"In {counted(self.n, 'throw')} on {self.surface.in_words}, {odds}{cocked}."
 

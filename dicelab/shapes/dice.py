@@ -13,7 +13,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die, Label, Source, size_name
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.rolling import RollSeries
-from dicelab.core.text import counted
+from dicelab.core.text import abridged, counted
 from dicelab.shapes.geometry import Points, orbit_count
 from dicelab.shapes.kinds import EDGE_PARAMETERS, ISOHEDRON, KINDS, ShapeKind, point_settings
 from dicelab.shapes.numbering import fudge_labels, labels_for, numbering_of, renumbered, repeated, suits
@@ -131,7 +131,7 @@ def shape_of(die: Die) -> Shape:
     """Return the die's shape, checked to have a face for every label."""
     found = shape(die.shape)
     if found.faces != len(die.labels):
-        raise DiceError(f"A {found.id} has {found.faces} faces, not {len(die.labels)}.")
+        raise DiceError(f"A {abridged(found.id, 100)} has {found.faces} faces, not {len(die.labels)}.")
     return found
 
 
@@ -248,6 +248,8 @@ def fairness_of(die: Die) -> Fairness:
     found = shape_of(die).sharp
     values = [label.value for label in die.labels]
     if found.kind.values and len(set(zip(found.kind.values, values, strict=True))) > found.outcomes:
+        return Fairness.UNPROVEN
+    if found.kind.is_opened:
         return Fairness.UNPROVEN
     # Most kinds are built by symmetry, so naming a plain die needs no geometry.
     if found.kind.is_always_fair or side_kinds(found) == 1:

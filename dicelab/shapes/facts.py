@@ -251,6 +251,8 @@ def fact_rows(die: Die) -> list[tuple[str, str]]:
 
 def why_fair(die: Die) -> str:
     facts, fairness = die_facts(die), fairness_of(die)
+    if shape_of(die).kind.is_opened:
+        return "Its mass lies as in your mesh, cuts and hollows included, so its odds come from throwing it."
     if fairness is Fairness.TUNED and facts.side_kinds > 2:
         return "Its three pairs of faces all differ, and the largest comes up most. It is fair as a cube."
     if fairness is Fairness.TUNED:

@@ -8,7 +8,7 @@ from functools import partial
 from dicelab.core import limits
 from dicelab.shapes.body import Body
 from dicelab.shapes.parameters import Parameter
-from dicelab.shapes.solids import paired
+from dicelab.shapes.solids import opened, paired
 from dicelab.shapes.solids.axial import barrel, bipyramid, coin, crystal, cuboid, disc, prism, trapezohedron
 from dicelab.shapes.solids.isohedra import EXAMPLES, GROUP_NAMES, MOST_TURNS, POLYHEDRAL, isohedron, title_of
 from dicelab.shapes.solids.sphere_cut import FEWEST_POINTS, MOST_POINTS, SPREADS, sphere_cut
@@ -75,6 +75,12 @@ class ShapeKind:
     """Its settings list pairs of parallel faces."""
     is_measured: bool = False
     """The distances across those pairs were read from a real die."""
+    is_opened: bool = False
+    """It is the outside of the user's own mesh, and has that mesh's mass."""
+
+    @property
+    def is_made_to_order(self) -> bool:
+        return self.is_paired or self.is_opened
 
     @property
     def title(self) -> str:
@@ -275,8 +281,21 @@ KINDS = {
     )
 }
 # These are made to order, and so are in no list of shapes.
-PAIRED_KINDS = {
-    kind.name: kind for kind in (_paired("designed-solid"), _paired("measured-solid", is_measured=True))
+MADE_TO_ORDER = {
+    kind.name: kind
+    for kind in (
+        _paired("designed-solid"),
+        _paired("measured-solid", is_measured=True),
+        ShapeKind(
+            "opened-solid",
+            "opened",
+            opened.opened,
+            parameters=opened.PARAMETERS,
+            own_title="Your own mesh",
+            is_always_fair=False,
+            is_opened=True,
+        ),
+    )
 }
 EDGE_PARAMETERS = tuple(
     Parameter(name, f"How much of each flat the {edges} edges take", 0.0, 0, 0.5, optional=True)

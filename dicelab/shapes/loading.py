@@ -110,6 +110,7 @@ class _Track:
 
     def __init__(self, die: Die, load: Load) -> None:
         found, making = shape_of(die), die.making
+        found.refuse_if_opened("put a ball in it")
         solid, down = found.body.solid, _downward(die, load.value)
         offsets = solid.offsets * millimetres_per_unit(found, making.size)
         ideal = found.sharp.body
@@ -267,6 +268,7 @@ def checked_load(die: Die) -> Die:
 
 def face_pairs(die: Die) -> list[tuple[int, int]]:
     """Return the opposite faces as positions among the labels, lower value first, and in its order."""
+    shape_of(die).refuse_if_opened("shave or measure it")
     body = shape_of(die).sharp.body
     if None in body.opposites or body.numbered != len(body.solid.normals):
         raise DiceError(

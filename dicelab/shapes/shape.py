@@ -10,7 +10,7 @@ import numpy as np
 from dicelab.core.errors import DiceError, quoted
 from dicelab.shapes.body import Body
 from dicelab.shapes.geometry import Points
-from dicelab.shapes.kinds import EDGE_PARAMETERS, ISOHEDRON, KINDS, PAIRED_KINDS, ShapeKind, point_settings
+from dicelab.shapes.kinds import EDGE_PARAMETERS, ISOHEDRON, KINDS, MADE_TO_ORDER, ShapeKind, point_settings
 from dicelab.shapes.parameters import Parameter, Setting, Settings, read_settings, spelled
 from dicelab.shapes.solids import paired
 from dicelab.shapes.solids.edges import softened
@@ -75,12 +75,14 @@ class Shape:
 
     @cached_property
     def sharp(self) -> "Shape":
+        if self.kind.is_opened:
+            return self.changed({"skin": ""})
         return self.changed({parameter.name: 0 for parameter in EDGE_PARAMETERS})
 
     @property
     def usual(self) -> "Shape":
         """Return the shape with the same counts and choices, but the usual proportions and sharp edges."""
-        if self.form or self.kind.is_paired:
+        if self.form or self.kind.is_made_to_order:
             return self.sharp
         plain = self.changed(
             {p.name: p.default for p in self.parameters if isinstance(p.default, float) or p.is_list}
@@ -103,16 +105,26 @@ class Shape:
         feet = (skeleton.normals * skeleton.offsets[:, None])[: self.faces]
         return np.array([feet[sides == side].mean(axis=0) for side in sides]) if len(sides) else feet
 
+    def refuse_if_opened(self, action: str) -> None:
+        """Refuse what needs more of an opened mesh than its die keeps."""
+        if self.kind.is_opened:
+            raise DiceError(
+                f"This die came from a mesh of your own, and keeps only its outside and its mass, so dicelab "
+                f"cannot {action}. Use the mesh's own file for that."
+            )
+
     def changed(self, changes: Settings | str) -> "Shape":
         text = changes if isinstance(changes, str) else spelled(changes)
         settings = self.settings | read_settings(text, self.parameters, self.kind.name)
         counts_and_choices = [p.name for p in self.parameters if p.is_count or p.choices]
-        for listing in (p.name for p in self.parameters if p.is_list and not self.kind.is_paired):
+        for listing in (p.name for p in self.parameters if p.is_list and not self.kind.is_made_to_order):
             is_recounted = any(settings[name] != self.settings[name] for name in counts_and_choices)
             if is_recounted and settings[listing] == self.settings[listing]:
                 settings[listing] = ""
             if (sizes := str(settings[listing])) and sizes.count("/") + 1 != Shape(self.kind, settings).faces:
                 raise DiceError(f"The {listing} must list one size for each face, with slashes between.")
+        if any(settings[parameter.name] for parameter in EDGE_PARAMETERS):
+            self.refuse_if_opened("change its edges")
         if all(settings[parameter.name] for parameter in EDGE_PARAMETERS):
             raise DiceError("Edges are either rounded or chamfered. Give round or chamfer, not both.")
         found = _shared(self.kind, tuple(settings.items()))
@@ -127,7 +139,7 @@ def _shared(kind: ShapeKind, settings: tuple[tuple[str, Setting], ...]) -> Shape
 
 
 def _find_kind(key: str, name: str) -> ShapeKind:
-    if kind := KINDS.get(key) or PAIRED_KINDS.get(key):
+    if kind := KINDS.get(key) or MADE_TO_ORDER.get(key):
         return kind
     close = difflib.get_close_matches(key[:60], [*KINDS, *EXAMPLES], n=1)
     hint = f"Did you mean {close[0]}?" if close else "Try d20, or a name from the list of shapes."

@@ -172,7 +172,10 @@ class DieFields(Schema[Die]):
             load=self.load.build() if self.load else None,
         )
         # This refuses a die with more or fewer faces than its shape has.
-        shape_of(die)
+        found = shape_of(die)
+        if found.kind.is_opened:
+            # Damaged planes are refused now, and not on first use.
+            _ = found.body, found.sharp.body
         return die
 
 
@@ -191,12 +194,22 @@ class StrictDieFields(DieFields, forbid_unknown_fields=True):
     making: StrictMakingFields | UnsetType = UNSET
 
 
-DIE_FILE = FileFormat[Die]("die", [DieFields, StrictDieFields], limits.MAX_DIE_FILE_BYTES)
+def _is_opened(die: Die) -> bool:
+    return shape_of(die).kind.is_opened
 
 
-def has_load(*dice: Die | None) -> bool:
-    """Return whether a file with these dice needs its newest version. Earlier releases would drop a load."""
-    return any(die and die.load for die in dice)
+# Version 3 has the same fields, and is only for the shape of an opened mesh.
+DIE_FILE = FileFormat[Die](
+    "die", [DieFields, StrictDieFields, StrictDieFields], limits.MAX_DIE_FILE_BYTES, needs_newest=_is_opened
+)
+
+
+def needs_newest(*dice: Die | None) -> bool:
+    """Return whether a file with these dice needs its newest version.
+
+    Earlier releases would drop a load, and take the shape of an opened mesh for damage.
+    """
+    return any(die and (die.load or _is_opened(die)) for die in dice)
 
 
 def die_as_json(die: Die) -> str:

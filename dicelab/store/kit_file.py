@@ -9,7 +9,7 @@ from dicelab.core import limits
 from dicelab.core.marks import Logo
 from dicelab.shapes.kits import Kit, percentile_dice_with_logo
 from dicelab.shapes.marks.marking import marked
-from dicelab.store.die_file import DieFields, LogoFields, StrictMakingFields, has_load
+from dicelab.store.die_file import DieFields, LogoFields, StrictMakingFields, needs_newest
 from dicelab.store.documents import FileFormat, Schema
 
 
@@ -49,5 +49,5 @@ class KitFields(Schema[Kit], kw_only=True, forbid_unknown_fields=True):
 
 
 KIT_FILE = FileFormat[Kit](
-    "kit", [KitFields, KitFields], limits.MAX_KIT_FILE_BYTES, needs_newest=lambda kit: has_load(*kit.dice)
+    "kit", [KitFields, KitFields], limits.MAX_KIT_FILE_BYTES, needs_newest=lambda kit: needs_newest(*kit.dice)
 )

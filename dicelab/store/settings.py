@@ -17,7 +17,7 @@ from dicelab.core.simulation import MOST_KEPT, Run
 from dicelab.odds.worksheet.settings import MOST_NUMBERS, Dialect, OddsSettings
 from dicelab.physics.surfaces import SURFACES, Surface
 from dicelab.sets.dice_set import SetCells, preset_sets
-from dicelab.store.die_file import DieFields, die_in_json, has_load
+from dicelab.store.die_file import DieFields, die_in_json, needs_newest
 from dicelab.store.documents import FileFormat, Schema, value_in
 from dicelab.store.kept_files import KeptFile, merged_by_key, merged_fields, merged_recents
 
@@ -388,13 +388,13 @@ _SETTINGS_FILE = FileFormat[Session](
     "settings",
     [SessionFields] * 3,
     2 * limits.MAX_DIE_FILE_BYTES,
-    needs_newest=lambda session: has_load(session.die),
+    needs_newest=lambda session: needs_newest(session.die),
 )
 _RECENT_DICE_FILE = FileFormat[tuple[Die, ...]](
     "recent-dice",
     [RecentDiceFields] * 2,
     2 * limits.MAX_RECENT * limits.MAX_DIE_FILE_BYTES,
-    needs_newest=lambda dice: has_load(*dice),
+    needs_newest=lambda dice: needs_newest(*dice),
 )
 
 SETTINGS = KeptFile("settings.json", "the last settings", _SETTINGS_FILE, _merged_session)

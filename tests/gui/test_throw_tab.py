@@ -84,7 +84,7 @@ def test_a_length_is_in_millimetres_and_the_die_keeps_its_width(launch):
 def test_a_mesh_of_ones_own(launch, tmp_path):
     window, box = launch("d20", "Throw"), trimesh.creation.box((1, 1, 0.5))
     box.export(tmp_path / "box.stl")
-    trimesh.Trimesh(box.vertices, box.faces[1:]).export(tmp_path / "open.stl")
+    trimesh.Trimesh(box.vertices, box.faces[3:]).export(tmp_path / "open.stl")
     with naming_file(tmp_path / "open.stl"):
         click(window, "Open mesh")
     wait_until(lambda: "It is open" in notices(window))

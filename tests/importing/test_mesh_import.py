@@ -57,7 +57,7 @@ def test_inside_out_and_as_windows_saves_it(tmp_path):
         (b"", "is empty"),
         (b"no mesh at all", "no triangles"),
         (BOX.export(file_type="stl")[:-70], "no triangles.*cut short"),
-        (trimesh.Trimesh(BOX.vertices, BOX.faces[1:]).export(file_type="stl"), "open: 3 of its edges"),
+        (trimesh.Trimesh(BOX.vertices, BOX.faces[3:]).export(file_type="stl"), "open: 5 of its edges"),
         (trimesh.Trimesh(BOX.vertices * (1, 1, 0), BOX.faces, process=False).export(file_type="stl"), "flat"),
         ((BOX + BOX.copy().apply_translation((30, 0, 0))).export(file_type="stl"), "separate objects"),
         (trimesh.creation.icosphere(4).export(file_type="stl"), "0 flat faces"),
@@ -69,6 +69,15 @@ def test_refusals(tmp_path, data, cause):
     (tmp_path / "mesh.stl").write_bytes(data)
     with pytest.raises(DiceError, match=cause):
         open_mesh(tmp_path / "mesh.stl")
+
+
+@pytest.mark.parametrize("whole", [BOX, trimesh.creation.icosahedron()], ids=["box", "d20"])
+def test_any_hole_of_a_triangle_or_two_is_closed_as_it_was(tmp_path, whole):
+    for lost in [[0], *whole.face_adjacency.tolist()]:
+        trimesh.Trimesh(whole.vertices, np.delete(whole.faces, lost, axis=0)).export(tmp_path / "open.stl")
+        body = open_mesh(tmp_path / "open.stl")
+        assert body.mass.volume * body.mesh.file_units**3 == pytest.approx(whole.volume)
+        assert body.mesh.repairs.startswith("The mesh had 1 small hole, which dicelab closed")
 
 
 def test_an_obj_with_texture_coordinates_needs_no_pillow(tmp_path, monkeypatch):

@@ -90,7 +90,7 @@ def good_arguments(name):
     if name in ("read_luck", "save_luck_table"):
         Path("chat.txt").write_text(CHAT)
         usual["luck"] = dicelab.read_luck("chat.txt")
-    if name == "open_mesh":
+    if name in ("open_mesh", "mesh_die", "save_mesh_faces"):
         dicelab.save_mesh(d6, "in.stl")
     if name == "read_logo":
         Path("in.svg").write_text('<svg><circle r="1"/></svg>')
@@ -119,6 +119,8 @@ def good_arguments(name):
         "shaved": {"millimetres": 1},
         "measured_die": {"spans": [16, 16, 17]},
         "open_mesh": {"path": "in.stl"},
+        "mesh_die": {"mesh": "in.stl", "numbers": [1, 2, 3, 4, 5, 6]},
+        "save_mesh_faces": {"mesh": "in.stl"},
         "race_methods": {"rolls": 20},
         "roll_groups": {"groups": 2},
         "save_dot_plot": {"groups": dicelab.roll_groups(d6, 2, 5)},

@@ -11,7 +11,7 @@ from dicelab.cli.output import last_of, print_json, print_table
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import percent
 from dicelab.library.dice import get_die, save_die
-from dicelab.library.physics import die_body, measured_die, open_mesh
+from dicelab.library.physics import die_body, measured_die, mesh_die, open_mesh
 from dicelab.physics.design.calipers import USUAL_THROWS, MeasuredOdds
 from dicelab.physics.models import gibbs, solid_angles
 from dicelab.physics.rigid import RigidBody, engraved_mass
@@ -54,16 +54,26 @@ def chosen_surface(surface: str, bounce: float | None, friction: float | None) -
     )
 
 
-def _asked_body(name: str, engraved: bool, load: str | None, spans: str | None, anyway: bool) -> RigidBody:
-    if Path(name).suffix.lower()[1:] in MESH_FORMATS:
-        if engraved:
-            raise DiceError("A mesh has its own mass. Leave out --engraved.")
-        if spans is not None:
-            raise DiceError("A mesh has its own shape. Leave out --spans, or name a die such as d20.")
-        body = open_mesh(name)
-    else:
-        die = get_die(name) if spans is None else measured_die(name, spans, anyway=anyway)
-        body = die_body(die, engraved_mass(die) if engraved else None)
+_HOW_TO_NUMBER = (
+    "The letters are dicelab's own, and not the numbers on the mesh. See them with --faces faces.png, and "
+    "give the number that a player reads on each with --numbers."
+)
+
+
+def _opened(name: str, engraved: bool, spans: str | None, faces: str | None) -> RigidBody:
+    if engraved:
+        raise DiceError("A mesh has its own mass. Leave out --engraved.")
+    if spans is not None:
+        raise DiceError("A mesh has its own shape. Leave out --spans, or name a die such as d20.")
+    body = open_mesh(name)
+    if faces is not None:
+        from dicelab.library.pictures import save_mesh_faces
+
+        save_mesh_faces(body, faces)
+    return body
+
+
+def _shifted(body: RigidBody, load: str | None) -> RigidBody:
     try:
         shift = None if load is None else list(map(float, load.split(",")))
     except ValueError:
@@ -84,7 +94,13 @@ def _asked_body(name: str, engraved: bool, load: str | None, spans: str | None, 
     help="Caliper readings across each pair of opposite faces, in order of the pair's lower value. "
     f"N is then {USUAL_THROWS:,} unless it is given.",
 )
-@click.option("--anyway", is_flag=True, help="Take a reading of --spans that is far from the others.")
+@click.option("--faces", metavar="FILE", help="Draw a mesh's faces with their letters, as PNG, SVG or PDF.")
+@click.option(
+    "--numbers",
+    metavar="N,N,…",
+    help="The numbers on a mesh's faces, in the order of their letters or as A=20,B=8. A blank one is -.",
+)
+@click.option("--anyway", is_flag=True, help="Take --spans or --numbers that look like a slip.")
 @cores_option
 @seed_option
 @json_option
@@ -95,6 +111,8 @@ def throw_command(
     load: str | None,
     engraved: bool,
     spans: str | None,
+    faces: str | None,
+    numbers: str | None,
     anyway: bool,
     cores: int | None,
     seed: int | None,
@@ -105,7 +123,18 @@ def throw_command(
 
     Example: dicelab throw prism:sides=5,length=1.3 -n 20000 --surface felt
     """
-    body = _asked_body(name, engraved, load, spans, anyway)
+    mesh = None
+    if Path(name).suffix.lower()[1:] in MESH_FORMATS:
+        body = _opened(name, engraved, spans, faces)
+        mesh = body.mesh
+        if numbers is not None:
+            body = die_body(mesh_die(body, numbers, anyway=anyway))
+    elif numbers is not None or faces is not None:
+        raise DiceError("--numbers and --faces are for an STL, OBJ or 3MF. A die has its numbers already.")
+    else:
+        die = get_die(name) if spans is None else measured_die(name, spans, anyway=anyway)
+        body = die_body(die, engraved_mass(die) if engraved else None)
+    body = _shifted(body, load)
     if (
         spans is not None
         and click.get_current_context().get_parameter_source("rolls") is ParameterSource.DEFAULT
@@ -114,25 +143,32 @@ def throw_command(
     if save is not None:
         check_writable(save)
         if body.die is None:
-            raise DiceError("A mesh cannot be saved as a die file. Leave out --save.")
+            raise DiceError(f"A mesh needs its numbers before it can be saved as a die. {_HOW_TO_NUMBER}")
     series = last_of(
         throwing(body, rolls, chosen_surface(**surface), seed, cores),
         lambda s: s.n / (rolls or 1),
         "Throwing",
     )
     if save is not None:
-        save_die(series.predicted_die, save)
+        # On the table, a mesh's die has its odds from its body, and needs none from this run.
+        is_as_it_is = mesh and load is None and series.surface == SURFACES["table"]
+        save_die(body.die if body.die and is_as_it_is else series.predicted_die, save)
     counted = list(zip(body.places, series.counts, strict=True))
     if as_json:
-        faces = [{"value": place.value, "normal": place.normal, "count": count} for place, count in counted]
+        fields = [{"value": place.value, "normal": place.normal, "count": count} for place, count in counted]
+        if body.mesh:
+            fields = [
+                one | {"value": None, "face": mark} for one, mark in zip(fields, body.marks, strict=True)
+            ]
         print_json(
             {
-                "faces": faces,
+                "faces": fields,
                 "cocked": series.cocked,
                 "n": series.n,
                 "seed": series.seed,
                 "surface": vars(series.surface),
             }
+            | ({"holes_closed": mesh.holes_closed} if mesh else {})
         )
         return
     estimates = [
@@ -141,7 +177,7 @@ def throw_command(
     ]
     rows = (
         (
-            str(place.value),
+            body.marks[place.value - 1] if body.mesh else str(place.value),
             " ".join(f"{round(x, 2) + 0:5.2f}" for x in place.normal),
             count,
             percent(count / (series.n or 1)),
@@ -149,13 +185,19 @@ def throw_command(
         )
         for (place, count), *models in zip(counted, *estimates, strict=True)
     )
-    print_table(("value", "normal underneath", "count", "share", "Gibbs", "solid angle"), rows, ">>>>>>")
+    print_table(
+        ("face" if body.mesh else "value", "normal underneath", "count", "share", "Gibbs", "solid angle"),
+        rows,
+        ">>>>>>",
+    )
     click.echo(f"\n{body.name} · {series.caption}")
     if spans is not None and any(series.counts):
         odds = MeasuredOdds(series)
         click.echo(f"{odds.finding}\n{odds.in_play}\n{odds.caveat}")
     else:
         click.echo(series.finding)
+    for note in filter(None, [mesh and mesh.repairs, body.mesh and _HOW_TO_NUMBER]):
+        click.echo(note)
 
 
 @click.command("tune")

@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
 from dicelab.figures.die.model import Camera, DieModel, colours_of, polygon
+from dicelab.figures.die.opened_mesh import CHOSEN, mesh_faces
 from dicelab.figures.die.picture import DiePicture
-from dicelab.figures.drawing import CENTRE, LARGE, fill_with, font, pen, write
+from dicelab.figures.drawing import fill_with, pen
 from dicelab.figures.palette import Palette
 from dicelab.physics.rigid import COCKED
 from dicelab.physics.throwing import Film
@@ -74,8 +75,12 @@ class Framing:
     def result_text(self) -> str:
         if self.value is None:
             return "Cocked: it came to rest on no numbered face."
-        hidden = self.mark is None or self.mark.normal @ self.film.rotations[-1][2] < -0.9
-        mark = self.film.body.marks[self.film.body.values.index(self.value)]
+        body = self.film.body
+        mark = body.marks[body.values.index(self.value)]
+        if body.mesh:
+            mark, hidden = f"face {mark}", mesh_faces(body).is_read_underneath
+        else:
+            hidden = self.mark is None or self.mark.normal @ self.film.rotations[-1][2] < -0.9
         return f"It rests on {mark}, which is read underneath." if hidden else f"It shows {mark}."
 
 
@@ -134,31 +139,21 @@ class ThrowScene:
         rim = (outline_from_above(solid, rotation) - rotation[:2] @ body.mass.centre) / body.size
         fill_with(painter, QColor(0, 0, 0, round(70 / (1 + centre[2] / 6))))
         painter.drawPolygon(polygon(projected(foot + np.pad(1.08 * rim, ((0, 0), (0, 1))))))
-        x, y = projected(centre - rotation @ body.mass.centre / body.size).tolist()
-        # A distant eye, to match the table, which has no perspective.
-        camera = Camera(view @ rotation, (x, y), 4 * pixels * solid.radius / body.size, 4 * solid.radius)
-        look = Look(colours_of(body.die)) if body.die else Look()
-        frame = DieFrame(body.body, framing.model, look, camera, painter, palette)
-        frame.paint_near_side()
-        if framing.model is None:
-            self._number_faces(painter, camera)
-        elif self.is_over and framing.mark:
-            frame.highlight(framing.mark.label, 3.0)
+        if body.mesh:
+            model = mesh_faces(body).model
+            x, y = projected(centre + rotation @ model.centre / body.size).tolist()
+            result = {film.place: CHOSEN} if self.is_over and film.place != COCKED else {}
+            picture = mesh_faces(body).picture(result, view @ rotation)
+            square = box.translated(QPointF(x, y) - box.center())
+            zoom = pixels / body.size / picture.scale(square)
+            replace(picture, zoom=zoom, detail=2 if self.is_over else 1).paint(painter, square, palette)
+        else:
+            x, y = projected(centre - rotation @ body.mass.centre / body.size).tolist()
+            # A distant eye, to match the table, which has no perspective.
+            camera = Camera(view @ rotation, (x, y), 4 * pixels * solid.radius / body.size, 4 * solid.radius)
+            look = Look(colours_of(body.die)) if body.die else Look()
+            frame = DieFrame(body.body, framing.model, look, camera, painter, palette)
+            frame.paint_near_side()
+            if self.is_over and framing.mark:
+                frame.highlight(framing.mark.label, 3.0)
         painter.restore()
-
-    def _number_faces(self, painter: QPainter, camera: Camera) -> None:
-        body = self.framing.film.body
-        solid = body.body.solid
-        for place in body.places:
-            if (camera.rotation @ place.normal)[2] > 0.3:
-                faces = list(place.faces) if not body.body.curved[place.faces[0]] else [place.faces[0]]
-                middle = np.average(solid.centres[faces], axis=0, weights=solid.areas[faces])
-                at = QPointF(*camera.project(middle).tolist())
-                write(
-                    painter,
-                    QRectF(at.x() - 20, at.y() - 12, 40, 24),
-                    str(place.value),
-                    "#ffffff",
-                    font(LARGE, bold=True),
-                    CENTRE,
-                )

@@ -233,6 +233,8 @@ def _free_sides(tab: Plane, base: Plane) -> Plane:
 
 
 def _lost_load(die: Die) -> str:
+    if shape_of(die).kind.is_opened:
+        return "Paper has neither the edges nor the mass of your mesh, so the folded die has other odds."
     return f"Paper cannot hold {die.load.in_words}, so the folded die is not loaded." if die.load else ""
 
 

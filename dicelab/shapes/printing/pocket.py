@@ -19,7 +19,8 @@ _UNDER_ROOF_MM = 0.02
 
 
 def printed_seat(die: Die, printing: Printing) -> Seat | None:
-    """Return where the die's ball sits, if it has one, or refuse a way of printing that cannot hold it."""
+    """Return where the die's ball sits, if it has one, or refuse a print that would lack its mass."""
+    shape_of(die).refuse_if_opened("print it as it was")
     if die.load is None:
         return None
     if printing.resin:

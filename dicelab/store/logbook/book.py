@@ -16,7 +16,7 @@ from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import counted, listed
 from dicelab.fairness.record import Record
 from dicelab.fairness.verdict import NOTHING_TO_JUDGE
-from dicelab.store.die_file import die_as_json
+from dicelab.store.die_file import die_as_json, needs_newest
 from dicelab.store.files import PathLike, draft_beside
 from dicelab.store.kept_files import home
 from dicelab.store.logbook.database import DamagedError, Database, now, rows_in
@@ -119,7 +119,7 @@ def _carry(sound: SoundDie, new: Database) -> Log:
     # The new revision makes other windows read the die again.
     row, entries = renumbered(sound.row._replace(revision=sound.row.revision + 1), entries)
     with new.transaction(writing=True) as connection:
-        if sound.die.load:
+        if needs_newest(sound.die):
             new.allow_loads(connection)
         write_die(connection, row)
         insert_entries(connection, entries)
@@ -241,7 +241,7 @@ class Logbook:
             raise DiceError(NOTHING_TO_JUDGE)
         self._check_name(connection, die.name, None)
         die_id = max((listing.id for listing in _listings(connection)), default=0) + 1
-        if die.load:
+        if needs_newest(die):
             self.database.allow_loads(connection)
         write_die(connection, DieRow(die_id, die.name, die_as_json(die)))
         return Log(die_id, 0, (), Record(die))

@@ -339,14 +339,17 @@ class ProportionsPage(TabPage):
             self._kind, self._controls = found.kind, {}
             self._notice.say()
             clear(self._rows)
-            for parameter in found.kind.parameters:
+            parameters = () if found.kind.is_opened else found.kind.parameters
+            for parameter in parameters:
                 if not (parameter.is_list or found.form):
                     self._add_control(parameter)
-            if not found.kind.parameters:
+            if not parameters:
                 self._rows.addWidget(label("This shape has no proportions to set.", "muted", wrap=True))
             self._isohedron.setVisible(found.form is not None)
             for part in (self._fairness, self._usual):
                 part.setVisible(found.form is None)
+            for widget in (self._edges, self._usual):
+                widget.setEnabled(not found.kind.is_opened)
             follow_layout_with_tab_key(self)
         for name, control in self._controls.items():
             if isinstance(control, QComboBox):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 from dicelab.core import limits
 from dicelab.core.die import Die, disguised
 from dicelab.core.processes import in_process
+from dicelab.figures.die.opened_mesh import MeshFaces, mesh_faces
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.widgets.basics import (
     STRETCH,
@@ -45,6 +47,13 @@ _LENGTH_TOOLTIP = "The die keeps its width"
 _OWN_SURFACE = "your own"
 
 _SETTINGS_OF_A_THROW = ("surface", "mass", "seed")
+
+
+def _opened(path: Path) -> MeshFaces:
+    faces = mesh_faces(open_mesh(path))
+    # This is worked out here, off the window's thread.
+    _ = faces.tops
+    return faces
 
 
 class _LengthSlider(QWidget):
@@ -162,6 +171,8 @@ class Setup(QWidget):
     """The setup gives the body to throw, which is the current die's or that of a mesh."""
 
     changed = Signal()
+    opened = Signal(object)
+    """The signal brings the faces of a mesh that was opened, or None when that is put aside."""
     body: RigidBody
 
     def __init__(self, workbench: Workbench) -> None:
@@ -225,15 +236,23 @@ class Setup(QWidget):
 
     def _go_back(self) -> None:
         self._mesh = None
+        self.opened.emit(None)
         self._build()
+
+    def use_die(self, die: Die) -> None:
+        """Put the mesh aside for the die that it has become."""
+        self._workbench.choose_die(die)
+        if self._mesh:
+            self._go_back()
 
     def _open(self) -> None:
         if path := ask_what_to_open(self, self._workbench, "Open a mesh", "Meshes (*.stl *.obj *.3mf)"):
             self._notice.say(f"Reading {path.name}…")
-            self._opening.request(object(), once(partial(open_mesh, path)))
+            self._opening.request(object(), once(partial(_opened, path)))
 
-    def _use_mesh(self, mesh: RigidBody) -> None:
-        self._mesh = mesh
+    def _use_mesh(self, faces: MeshFaces) -> None:
+        self._mesh = faces.body
+        self.opened.emit(faces)
         self._settings.change(mass=MassChoice.EVEN)
         self._build()
 
@@ -252,8 +271,9 @@ class Setup(QWidget):
     def _name_body(self) -> None:
         die, is_hidden = self.body.die, self._workbench.hides_answer
         self._name.setText(disguised(die).name if die and is_hidden else self.body.name)
+        is_own = die is None or shape_of(die).kind.is_opened
         self._mass.setItemText(
-            0, "As it is" if is_hidden else "With its load" if die and die.load else "Even"
+            0, "As it is" if is_hidden or is_own else "With its load" if die and die.load else "Even"
         )
 
     def _build(self) -> None:
@@ -268,8 +288,10 @@ class Setup(QWidget):
         self._back.setVisible(self._mesh is not None)
         self._length.show_die(None if self._mesh else die)
         self._weighing.forget()
-        self._notice.say(refusal)
-        if settings.mass == MassChoice.ENGRAVED and not (self._mesh or refusal):
+        self._notice.say(self.body.mesh.repairs if self.body.mesh else refusal)
+        has_own_mass = self._mesh is not None or shape_of(die).kind.is_opened
+        self._mass.setEnabled(not has_own_mass)
+        if settings.mass == MassChoice.ENGRAVED and not (has_own_mass or refusal):
             self._notice.say("Engraving…")
             self._weighing.request(die, in_process(partial(engraved_mass, die)))
         self.changed.emit()

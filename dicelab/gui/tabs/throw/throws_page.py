@@ -16,6 +16,7 @@ from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.throws import HOW_CLOSE, HOW_IT_LANDS, comparison_chart, odds_of_throws
 from dicelab.gui.jobs import Job, LatestJob
 from dicelab.gui.odds_of_bodies import until_compiled
+from dicelab.gui.tabs.throw.numbering import NumberingCard
 from dicelab.gui.tabs.throw.setup import Setup, SurfaceChooser
 from dicelab.gui.widgets.answers import AnswerLabel
 from dicelab.gui.widgets.basics import (
@@ -51,6 +52,9 @@ _SETTLING_MS, _FRAME_MS, _FRAMES_A_SECOND = 250, 20, 45
 _PROGRESS_STEPS = 1000
 _FAIR_BY_SYMMETRY = (
     "This shape is fair by symmetry, so no table can favour a face. Load or shave it in Roller."
+)
+_LETTERS_ONLY = (
+    "These throws are simulated. The letters are dicelab's own: click a face of the mesh and type its number."
 )
 
 _THROWS_PER_LENGTH = 4000
@@ -133,7 +137,11 @@ class ThrowsPage(TabPage):
         self._presented_many = button("Throw", "Throw it many times", self._toggle)
         presented = panel(row(shape_menu(self, workbench), watch(), self._presented_many, STRETCH))
         SpaceKey(self, workbench, self._watch, partial(counted, noun="throw"), self._make)
-        self.arrange((row((self._scene, 4), (self._chart, 5)), 1), presented)
+        self._numbering = NumberingCard(workbench)
+        self._numbering.numbered.connect(setup.use_die)
+        setup.opened.connect(self._numbering.show_mesh)
+        self.arrange((row((self._numbering, 5), (self._scene, 4), (self._chart, 5)), 1), presented)
+        self._numbering.hide()
         swap_in_present(workbench, instead=[presented])
         self._job, self._filming = Job(self), LatestJob(self)
         self._job.progressed.connect(self._show)
@@ -153,6 +161,8 @@ class ThrowsPage(TabPage):
     @property
     def _basis(self) -> str:
         body = self._setup.body
+        if body.mesh:
+            return _LETTERS_ONLY
         if body.die is not None and self.workbench.die.source in (Source.BY_HAND, Source.MEASURED):
             return (
                 "These simulated throws go by the die's body alone, and not by the weights that it was given."
@@ -173,12 +183,15 @@ class ThrowsPage(TabPage):
         self._filming.forget()
         self._is_stale, self._watched, body = True, 0, self._setup.body
         self._show(ThrowSeries(body, self._setup.surface, self._seed, (0,) * len(body.places)))
+        # A mesh has a picture of its own, and makes room for a throw only when one is asked for.
+        self._scene.setVisible(body.mesh is None)
         self._calm.start()
 
     def show_now(self) -> None:
         if self._is_stale:
             self._start(_FIRST_THROWS)
-            self._watch()
+            if self._setup.body.mesh is None:
+                self._watch()
 
     def _start(self, throws: int) -> None:
         self._is_stale, self._wanted = False, throws
@@ -238,6 +251,7 @@ class ThrowsPage(TabPage):
         self._show_activity()
 
     def _watch(self) -> None:
+        self._scene.show()
         self._filming.request(
             object(), _filming(self._setup.body, self._setup.surface, self._seed, self._watched)
         )

@@ -1,0 +1,164 @@
+"""The user's own mesh, turned to each way in which it can lie, so that its numbers can be read off it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from dicelab.core.errors import DiceError
+from dicelab.figures.die.mesh_picture import Indices, MeshModel, MeshPart, MeshPicture
+from dicelab.figures.die.model import DARK_INK, channels
+from dicelab.figures.drawing import CENTRE, LARGE, font, pen, write
+from dicelab.figures.palette import Palette
+from dicelab.physics.numbered_meshes import is_read_underneath, is_rim
+from dicelab.physics.rigid import OpenedMesh, RigidBody, flats_of
+from dicelab.shapes.geometry import OFF_AXIS, Points, unit
+from dicelab.store.tables import Table
+
+BARE, CHOSEN, NUMBERED = "#dfe3ea", "#ffc247", "#8fb8f5"
+# A triangle lies in a face if it turns from it by less than this, and lies less than this much under it.
+_PARALLEL, _SUNK = math.cos(math.radians(3)), 0.008
+_RING_PIXELS, _LETTER_PIXELS = 9, 22
+
+
+class MeshFaces:
+    """These are a mesh's faces as a player sees them: for each place, what is on top when it lies there."""
+
+    def __init__(self, body: RigidBody, mesh: OpenedMesh) -> None:
+        self.body, self._hull = body, body.body.solid
+        self.model = MeshModel([MeshPart(mesh.vertices, mesh.triangles.astype(np.int64), BARE)])
+        self._middles = mesh.vertices[mesh.triangles].mean(axis=1)
+        self._flats = self._hull.normals[[flat[0] for flat in flats_of(self._hull)]]
+        self.is_read_underneath = is_read_underneath(body)
+        self._ups = np.array([place.normal for place in body.places]) * (1 if self.is_read_underneath else -1)
+        self._reaches = (self._ups @ self._hull.vertices.T).max(axis=1)
+        for normal in self._flats:
+            # The floor of a cut is inked, as it would be on the finished die.
+            self.model.colours[self._parallel(normal, is_sunk=True)] = channels(DARK_INK)
+
+    def _parallel(self, normal: Points, is_sunk: bool = False) -> Indices:
+        """Return the triangles that lie in the hull's face with this normal, or else those under it."""
+        alike = np.flatnonzero(self.model.normals @ normal > _PARALLEL)
+        depths = (self._hull.vertices @ normal).max() - self._middles[alike] @ normal
+        return np.asarray(alike[(depths > _SUNK) == is_sunk])
+
+    def _top_flat(self, place: int) -> Points:
+        return np.asarray(self._flats[(self._flats @ self._ups[place]).round(3).argmax()])
+
+    @cached_property
+    def tops(self) -> list[Indices]:
+        """Return for each place the triangles of the face on top. A vertex or an edge on top has none."""
+
+        def top(place: int) -> Indices:
+            if is_rim(self.body, place):
+                return np.flatnonzero(np.abs(self.model.normals @ self._ups[0]) < 0.02)
+            flat = self._top_flat(place)
+            slopes = np.sort(np.arccos((self._flats @ self._ups[place]).clip(-1, 1)))
+            is_plain = slopes[0] < min(slopes[1] / 2, math.radians(20)) or flat @ self._ups[place] > _PARALLEL
+            return self._parallel(flat) if is_plain else np.empty(0, dtype=np.int64)
+
+        return list(map(top, range(len(self._ups))))
+
+    def summit(self, place: int) -> Points:
+        """Return the middle of what is highest."""
+        highest = self._hull.vertices[self._hull.vertices @ self._ups[place] > self._reaches[place] - _SUNK]
+        return np.asarray((highest.min(axis=0) + highest.max(axis=0)) / 2)
+
+    def view_of(self, place: int) -> Points:
+        """Return the rotation that shows a face from above, and a vertex or an edge from one side."""
+        up, is_face = self._ups[place], len(self.tops[place]) > 0
+        eye = up if is_face else unit(up + 2 * self._top_flat(place))
+        corners = self._hull.vertices
+        upright = up if not is_face else corners[(corners @ (up + 0.02 * np.array(OFF_AXIS))).argmax()]
+        if np.linalg.norm(right := np.cross(upright, eye)) < 1e-6:
+            right = np.cross(OFF_AXIS, eye)
+        return np.array([unit(right), np.cross(eye, unit(right)), eye])
+
+    def place_at(self, triangle: int, point: Points | None = None) -> int:
+        """Return the place that has this triangle on top, or else whose top is nearest to a point on it."""
+        own = [place for place, top in enumerate(self.tops) if triangle in top]
+        nearness = self._ups @ (self._middles[triangle] if point is None else point) / self._reaches
+        return own[0] if len(own) == 1 else int(nearness.argmax())
+
+    def point_at(self, picture: MeshPicture, box: QRectF, triangle: int, at: QPointF) -> Points:
+        """Return the point of a triangle that is drawn at a point of the box."""
+        middle, normal = self._middles[triangle], self.model.normals[triangle]
+        right, down = ((at.x(), at.y()) - picture.project(box, middle)) / picture.scale(box)
+        across, eye = np.array([right, -down]) @ picture.rotation[:2], picture.rotation[2]
+        return np.asarray(middle + across - eye * (across @ normal) / max(eye @ normal, 0.01))
+
+    def picture(self, colours: Mapping[int, str], rotation: Points) -> "MarkedMesh":
+        """Return the mesh with a colour on the tops of some places, or a ring round a vertex or an edge."""
+        tints = {
+            colour: np.concatenate([self.tops[place] for place in colours if colours[place] == colour])
+            for colour in dict.fromkeys(colours.values())
+        }
+        rings = [(self.summit(place), colours[place]) for place in colours if not len(self.tops[place])]
+        return MarkedMesh(self.model, self.body.name, rotation=rotation, tints=tints, rings=rings)
+
+
+@lru_cache(maxsize=2)
+def mesh_faces(body: RigidBody) -> MeshFaces:
+    if body.mesh is None:
+        raise DiceError(f"{body.name} is no opened mesh.")
+    return MeshFaces(body, body.mesh)
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedMesh(MeshPicture):
+    """A mesh has `rings` of a colour round some of its points, where those are on the near side."""
+
+    rings: list[tuple[Points, str]] = field(default_factory=list)
+
+    def table(self) -> Table:
+        return [("triangles",), (len(self.model.faces),)]
+
+    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        super().paint(painter, box, palette)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for point, colour in self.rings:
+            if unit(point) @ self.rotation[2] > -0.2:
+                for stroke in (pen(DARK_INK, 6), pen(colour, 4)):
+                    painter.setPen(stroke)
+                    painter.drawEllipse(
+                        QPointF(*self.project(box, point).tolist()), _RING_PIXELS, _RING_PIXELS
+                    )
+        painter.restore()
+
+
+@dataclass(frozen=True, eq=False)
+class FaceSheet:
+    """The sheet shows every way in which a mesh can lie, each above its letter."""
+
+    faces: MeshFaces
+
+    @property
+    def title(self) -> str:
+        return f"{self.faces.body.name}: the letters of its faces"
+
+    @property
+    def caption(self) -> str:
+        return f"Each is seen from {'below' if self.faces.is_read_underneath else 'above'}, as it is read."
+
+    def table(self) -> Table:
+        body = self.faces.body
+        rows: Table = [[mark, *place.normal] for mark, place in zip(body.marks, body.places, strict=True)]
+        return [("face", "x underneath", "y underneath", "z underneath"), *rows]
+
+    def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        letters = self.faces.body.marks
+        columns = math.ceil(math.sqrt(len(letters) * box.width() / box.height()))
+        width, height = box.width() / columns, box.height() / math.ceil(len(letters) / columns)
+        for place, letter in enumerate(letters):
+            down, across = divmod(place, columns)
+            cell = QRectF(box.left() + across * width, box.top() + down * height, width, height)
+            picture = self.faces.picture({place: CHOSEN}, self.faces.view_of(place))
+            picture.paint(painter, cell.adjusted(0, 0, 0, -_LETTER_PIXELS), palette)
+            cell.setTop(cell.bottom() - _LETTER_PIXELS)
+            write(painter, cell, letter, palette.text, font(LARGE, bold=True), CENTRE)
