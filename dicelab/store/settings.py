@@ -172,8 +172,8 @@ class MassChoice(StrEnum):
 class ThrowSettings:
     """These are the Throw tab's settings.
 
-    A design has the current die's size unless it has its own. It is exact where it can be, unless it
-    `is_shaped`. The caliper readings in `spans` are as typed, and belong to the die that is `spans_of`.
+    A design has the current die's size unless it has its own. It `is_exact` or `is_shaped` once the user
+    has chosen. The caliper readings in `spans` are as typed, and belong to the die that is `spans_of`.
     """
 
     surface: Surface = SURFACES["table"]
@@ -185,6 +185,7 @@ class ThrowSettings:
     dialect: Dialect | None = None
     output: str | None = None
     is_shaped: bool = False
+    is_exact: bool = False
     size: Annotated[float, Meta(ge=limits.MIN_SIZE_MM, le=limits.MAX_SIZE_MM)] | None = None
     spans: tuple[str, ...] = ()
     spans_of: str = ""

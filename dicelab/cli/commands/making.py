@@ -174,7 +174,7 @@ _numbering_option = click.option(
 # These give `size`, `font`, `numbering` and `marking`. For those left out, a die file's own hold.
 making_options = combined(
     click.option(
-        "--size", type=float, metavar="MM", help=f"The height at rest.  [default: {Making().size:g}]"
+        "--size", type=float, metavar="MM", help="The height at rest.  [default: the die's own]"
     ),
     _numbering_option,
     font_option,
