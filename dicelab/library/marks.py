@@ -50,9 +50,9 @@ def read_logo(
     threshold: how far from the background a colour must be, from 1 to 99 percent of black from white;
         by default from 25 to 50, to suit the picture.
 
-    >>> from pathlib import Path
-    >>> _ = Path("moon.svg").write_text('<svg viewBox="0 0 9 9"><path d="M6 0A4 4 0 0 0 6 8Q2 4 6 0"/></svg>')
-    >>> read_logo("moon.svg")
+    >>> from PIL import Image
+    >>> Image.radial_gradient("L").save("moon.png")
+    >>> read_logo("moon.png", threshold=60)
     Logo(name='moon')
     """
     # The libraries that read pictures are slow to import.

@@ -3,6 +3,7 @@ import trimesh
 
 from dicelab import Kit, get_kit, save_kit
 from dicelab.shapes.printing.mesh import Engraving
+from tests.gui.test_marks import choosing_logo
 from tests.gui.user import (
     answering,
     choose_die,
@@ -17,10 +18,9 @@ from tests.gui.user import (
     type_into,
     wait_until,
 )
+from tests.shapes.test_logos import write_svg
 
-RING = (
-    '<svg xmlns="http://www.w3.org/2000/svg"><circle r="9" fill="none" stroke="#000" stroke-width="4"/></svg>'
-)
+RING = '<circle r="9" fill="none" stroke="#000" stroke-width="4"/>'
 
 
 def checked(dialog):
@@ -29,11 +29,11 @@ def checked(dialog):
 
 
 def test_a_maker_exports_a_set_with_a_logo(launch, picture, tmp_path, home):
-    (tmp_path / "ring.svg").write_text(RING)
+    write_svg(tmp_path / "ring.svg", RING)
     window = launch("d30")
 
     def make(dialog):
-        with naming_file(tmp_path / "ring.svg"):
+        with choosing_logo(tmp_path / "ring.svg"):
             choose_from_menu(dialog, "Logo", "SVG")
         pick(control(dialog, "6 and 9"), "Underlined")
         pick(control(dialog, "Colour"), "Blue")
@@ -186,13 +186,13 @@ def test_a_set_keeps_its_numbers_and_leaves_the_makers_kit_alone(launch, home):
 
 
 def test_a_thin_logo_is_not_blamed_on_the_font(launch, tmp_path, home):
-    (tmp_path / "ring.svg").write_text(RING.replace('width="4"', 'width="0.4"'))
+    write_svg(tmp_path / "ring.svg", RING.replace('width="4"', 'width="0.4"'))
     window = launch("d6")
     home.mkdir(exist_ok=True)
     save_kit(Kit(["d6"]), home / "last-kit.json")
 
     def make(dialog):
-        with naming_file(tmp_path / "ring.svg"):
+        with choosing_logo(tmp_path / "ring.svg"):
             choose_from_menu(dialog, "Logo", "SVG")
         assert checked(dialog) == "1 die, checked, with a warning."
         assert "Use a logo or symbol with thicker lines, or" in notices(dialog)

@@ -7,6 +7,8 @@ import typing
 from functools import cache, cached_property
 from pathlib import Path
 
+from PIL import Image
+
 import dicelab
 from dicelab.odds.program import Program
 from dicelab.physics.surfaces import SURFACES
@@ -93,11 +95,11 @@ def good_arguments(name):
     if name in ("open_mesh", "mesh_die", "save_mesh_faces"):
         dicelab.save_mesh(d6, "in.stl")
     if name == "read_logo":
-        Path("in.svg").write_text('<svg><circle r="1"/></svg>')
+        Image.new("1", (4, 4)).save("in.png")
     special = {
         "Logo": {"outline": "M0 0 9 0 0 9Z"},
         "adjusted": {"adjustment": dicelab.Adjustment(1.1)},
-        "read_logo": {"path": "in.svg"},
+        "read_logo": {"path": "in.png"},
         "DiceSet": {"dice": [[1, 4], [2, 3]]},
         "DiceSet.of_cells": {"cells": [["1"], ["2"]]},
         "Kit": {"dice": ["d4"]},

@@ -53,6 +53,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.dialogs import ask_for_folder, ask_what_to_open, ask_where_to_save, confirm
 from dicelab.gui.widgets.figure_card import FigureCard
+from dicelab.gui.widgets.logo_dialog import ask_for_logo
 from dicelab.gui.widgets.making import (
     SIX_AND_NINE,
     FontChoice,
@@ -65,7 +66,6 @@ from dicelab.gui.widgets.weight_offers import WeightOffers
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import standard_die
 from dicelab.shapes.kits import Kit, rpg_kit
-from dicelab.shapes.marks.logos import read_logo
 from dicelab.shapes.printing.mesh import PrintableDie, unprinted_weights
 from dicelab.store.files import taken_names
 from dicelab.store.kept_files import KeptFile, merged_fields, merged_items
@@ -224,7 +224,7 @@ class _StyleForm(QWidget):
         self._font = FontChoice(workbench)
         self._font.changed.connect(lambda style: draft.change(style=style))
         menu = QMenu(self)
-        menu.addAction("An SVG &file…", self._choose_logo)
+        menu.addAction("An SVG, PNG or JPEG &file…", self._choose_logo)
         menu.addAction("A &symbol…", self._choose_symbol)
         menu.addAction("&None", partial(draft.change, logo=None))
         self._logo = shrinkable(
@@ -271,11 +271,8 @@ class _StyleForm(QWidget):
             self._draft.change(logo=symbol)
 
     def _choose_logo(self) -> None:
-        if path := ask_what_to_open(self, self._workbench, "Choose a logo", "Drawings (*.svg)"):
-            try:
-                self._draft.change(logo=read_logo(path))
-            except DiceError as error:
-                self._draft.refused.emit(str(error))
+        if logo := ask_for_logo(self, self._workbench):
+            self._draft.change(logo=logo)
 
 
 class KitDialog(QDialog):

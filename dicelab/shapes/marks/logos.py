@@ -80,7 +80,3 @@ class Artwork:
         return Logo(
             _short_word(self._file) if name is None else name, outline_to_text(in_unit_square(outline))
         )
-
-
-def read_logo(path: str | PathLike[str]) -> Logo:
-    return Artwork(path).logo()
