@@ -171,7 +171,7 @@ def test_the_command_invents_no_number_and_tells_of_a_hole(tmp_path, monkeypatch
     trimesh.Trimesh(hollow_cube().vertices, hollow_cube().faces[1:]).export("mine.stl")
 
     def said(words):
-        return CliRunner().invoke(dicelab_command, f"throw mine.stl -n 2000 --seed 1 {words}").output
+        return CliRunner().invoke(dicelab_command, f"throw mine.stl -n 6000 --seed 1 {words}").output
 
     text, fields = said("--faces faces.png"), json.loads(said("--json"))
     assert [line.split()[0] for line in text.splitlines()[:8]] == ["face", "----", *"ABCDEF"]
