@@ -37,7 +37,7 @@ from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.draws import Board, PoolPicture, TeamBoard, seeding_grid
 from dicelab.figures.flat_die import WeightedDie, bias_picture
 from dicelab.figures.luck import LuckPicture
-from dicelab.figures.making import KitPicture, NetSheet
+from dicelab.figures.making import KitPicture, NetSheet, on_the_bed
 from dicelab.figures.odds import distribution_chart, odds_picture
 from dicelab.figures.questions import without_answer
 from dicelab.figures.rolls import as_question, class_plot, convergence, dot_plot, group_histogram, histogram
@@ -93,6 +93,7 @@ from dicelab.sets.sicherman import standard_pair
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.kits import rpg_kit
 from dicelab.shapes.lessons import Proof, Scene, lessons_for
+from dicelab.store.meshes import USUAL_PRINTING, printable
 from dicelab.unbias.cost import SPEEDS, yield_table
 
 D6 = get_die("d6")
@@ -145,6 +146,10 @@ def rounds(hands):
 def arrows(name):
     found = duels(get_set(name))
     return Arrows(found, found.circles[0])
+
+
+def bed_of(die):
+    return on_the_bed(die, printable(die, USUAL_PRINTING))
 
 
 SAMPLES = {
@@ -209,7 +214,8 @@ SAMPLES = {
     "narrowing": lambda: narrowing_chart(RECORD.judged(), RECORD.progress(), "Blue"),
     "bias": lambda: bias_picture(RECORD, RECORD.judged()),
     "weighted die, also laid flat": lambda: WeightedDie(LOADED),
-    "kit": lambda: KitPicture(rpg_kit()),
+    "mesh": lambda: bed_of(rpg_kit().styled[1]),
+    "kit": lambda: KitPicture(rpg_kit(), (*map(bed_of, rpg_kit().styled[:2]), *["Building…"] * 5), 1),
     "teams": lambda: TeamBoard(Dealing(size=3).dealt([f"Player {n}" for n in range(1, 17)])),
     "rolled counts": lambda: rolled_chart(RECORD.judged(), "Blue"),
     "every check": lambda: play_chart(InPlay(RECORD.judged()), "Blue"),

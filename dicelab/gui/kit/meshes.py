@@ -109,7 +109,8 @@ class KitView(MeshView):
         self._choose(min(self.chosen, len(cells) - 1))
 
     def _choose(self, index: int) -> None:
-        if isinstance(self.figure, KitPicture):
+        # A veiled picture is of an earlier kit, which may have had other dice.
+        if isinstance(self.figure, KitPicture) and not self.words:
             if self._resting.isActive():
                 # The die that was being turned must not stay coarse.
                 self._resting.stop()
