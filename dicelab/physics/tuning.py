@@ -301,6 +301,10 @@ def length_name(tuning: Tuning) -> str:
     return "thickness" if shape_of(tuning.die).kind.is_thick_coin else "length"
 
 
+def width_name(tuning: Tuning) -> str:
+    return "diameter" if shape_of(tuning.die).kind.is_thick_coin else "side width"
+
+
 def millimetres_per_length(die: Die) -> float:
     """Return the millimetres in one unit of a prism's length, a coin's thickness or a cuboid's z."""
     heights = shape_of(with_length(die, 1)).sharp.body.solid.vertices[:, 2]
@@ -321,6 +325,13 @@ def side_width(die: Die) -> float:
     return float(found.settings["x"])
 
 
+def fair_proportions(tuning: Tuning) -> list[float]:
+    """Return `fair_lengths` against the diameter of a coin, or the width of a side."""
+    found = shape_of(tuning.die)
+    has_sides = found.kind.length and not found.kind.is_thick_coin
+    return fair_lengths(tuning, 1 / side_width(tuning.die) if has_sides else 1)
+
+
 def width_in_words(die: Die, millimetres: float) -> str:
     """Return the die's width in words, since a length is fair only for one width."""
     found = shape_of(die)
@@ -333,7 +344,10 @@ def width_in_words(die: Die, millimetres: float) -> str:
 
 
 def finding_in_millimetres(die: Die, tuning: Tuning) -> str:
-    """Return what a tuning of `die` found, in millimetres at that die's size."""
+    """Return what a tuning of `die` found, and then the millimetres that follow at that die's size.
+
+    The size is often the length itself, so a length in millimetres would only repeat the question.
+    """
     if tuning.progress < 1:
         return f"Tuning for equal odds on {tuning.surface.in_words}…"
     found = shape_of(tuned := tuned_die(die, tuning))
@@ -341,8 +355,9 @@ def finding_in_millimetres(die: Die, tuning: Tuning) -> str:
         areas = found.body.solid.areas[: found.faces]
         across = 2 * np.sqrt(areas / np.pi) * millimetres_per_unit(found, die.making.size)
         return f"{tuning.finding} Its flats are {across.min():.1f} to {across.max():.1f} mm across."
-    value, low, high = fair_lengths(tuning, millimetres := millimetres_per_length(tuned))
+    (value, low, high), millimetres = fair_proportions(tuning), millimetres_per_length(tuned)
     return (
-        f"On {tuning.surface.in_words}, the fair {length_name(tuning)} is {value:.2f} mm (give or take "
-        f"{max(value - low, high - value):.2f}), with {width_in_words(tuned, millimetres)}."
+        f"On {tuning.surface.in_words}, the fair {length_name(tuning)} is {value:.3f} times the "
+        f"{width_name(tuning)} (give or take {max(value - low, high - value):.3f}): "
+        f"{fair_lengths(tuning, millimetres)[0]:.2f} mm, with {width_in_words(tuned, millimetres)}."
     )

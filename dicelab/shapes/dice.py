@@ -169,7 +169,10 @@ def reshaped(die: Die, changes: Settings | str) -> Die:
         fresh = renumbered(fresh, numbering)
     if (load := die.load) and load.value not in fresh.values:
         load = replace(load, value=fresh.values[-1])
-    return replace(fresh, name=die.name_for(fresh), making=die.making, load=load)
+    # A size that nobody chose follows the shape, whose faces may now be too small for it.
+    is_chosen = die.making.size != starting_size(shape_of(die), die.labels)
+    making = die.making if is_chosen else replace(die.making, size=fresh.making.size)
+    return replace(fresh, name=die.name_for(fresh), making=making, load=load)
 
 
 def _entry(found: Shape, sides: int) -> CatalogueEntry:

@@ -31,14 +31,28 @@ def _rough_shaping(monkeypatch):
         monkeypatch.setattr(shaping, name, value)
 
 
-def test_the_exact_die_comes_first_and_expressions_come_from_odds(launch):
+@pytest.mark.usefixtures("_rough_shaping")
+def test_the_exact_die_comes_first_only_if_it_reads_well(launch):
+    window = launch("d20", "Throw")
+    open_tab(window, "Design")
+    wait_for_finding(window, "12 faces")
+    assert control(window, "Shaped").isChecked()
+    type_into(control(window, "Expression"), "2d4")
+    wait_for_finding(window, "16 faces, numbered like this")
+    assert control(window, "Exact").isChecked()
+
+
+def test_the_exact_die_can_be_chosen_and_expressions_come_from_odds(launch):
     window = launch("d20", "Throw")
     rules, numbers = (Rule("d20 >= ac", "My attack"),), (NamedNumber("ac", 16),)
     window.workbench.odds.change(rules=rules, numbers=numbers)
     open_tab(window, "Design")
+    wait_for_finding(window, "Shaping a die")
+    click(window, "Exact")
     wait_for_finding(window, "36 faces")
+    assert "Its faces meet at 166°" in " ".join(texts(window))
     click(window, "Apply")
-    assert window.workbench.die == design("2d6", exact=True).die
+    assert window.workbench.die == design("2d6", exact=True, making=get_die("d20").making).die
     choose_from_menu(window, "Pick", "My attack")
     wait_for_finding(window, "8 faces, numbered like this, rolls exactly as d20 >= ac")
     type_into(control(window, "Expression"), "5d6")
@@ -87,6 +101,7 @@ def test_the_die_changes_in_steps_as_its_bars_rise(launch, monkeypatch):
     # The second round is too long to end, so all that is seen comes from the first.
     monkeypatch.setattr(shaping, "_STEERING_ROUNDS", (100, 100_000))
     window = launch("d20", "Throw")
+    window.workbench.throw.change(is_exact=True)
     open_tab(window, "Design")
     wait_for_finding(window, "36 faces")
     pages = control(window, "Throw pages")

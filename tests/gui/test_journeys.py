@@ -175,6 +175,8 @@ def test_a_die_is_loaded_caught_unbiased_and_exported(launch, picture, tmp_path)
 def test_a_maker_exports_one_die_that_rolls_as_2d6(launch, tmp_path):
     window = launch("d20", "Throw")
     open_tab(window, "Design")
+    wait_for_finding(window, "Shaping a die")
+    click(window, "Exact")
     wait_for_jobs(window)
     click(window, "Apply")
     die = window.workbench.die
@@ -193,7 +195,8 @@ def test_a_maker_tunes_prints_and_tests_a_d7(launch, picture, tmp_path):
     open_tab(window, "Design")
     pick(control(window, "Wanted odds"), "Equal odds")
     click(window, "d7 prism")
-    wait_for_finding(window, "the fair length is 16.00 mm")
+    wait_for_finding(window, "times the side width")
+    assert "the fair length is 1.3" in " ".join(texts(window))
     picture(window, "how-to-3")
     click(window, "Apply")
     tuned = window.workbench.die.shape

@@ -148,7 +148,7 @@ def test_a_kit_that_cannot_be_read_is_set_aside(launch, home):
 
 def test_a_die_starts_at_its_customary_size(launch):
     window = launch("d6")
-    for name, size in (("d8", 15), ("d20", 20), ("d120", 49), ("d4", 16)):
+    for name, size in (("d8", 15), ("d20", 20), ("d120", 53), ("d4", 16)):
         choose_die(window, name)
         assert window.workbench.die.making.size == size
 

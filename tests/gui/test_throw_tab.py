@@ -77,8 +77,8 @@ def test_a_length_is_in_millimetres_and_the_die_keeps_its_width(launch):
     assert control(window, "Length").text() == "16.00 mm"
     choose_die(window, "coin")
     type_into(control(window, "Thickness"), "4")
-    assert shape_of(window.workbench.die).settings["thickness"] == 4 / 32
-    assert "With a diameter of 32.00 mm." in texts(window)
+    assert shape_of(window.workbench.die).settings["thickness"] == pytest.approx(4 / 28, abs=1e-4)
+    assert "With a diameter of 28.00 mm." in texts(window)
 
 
 def test_a_mesh_of_ones_own(launch, tmp_path):

@@ -18,6 +18,7 @@ from dicelab import (
     measured_die,
     reshaped,
 )
+from dicelab.library.design import as_target
 from dicelab.library.physics import throw_measured
 from dicelab.physics.design import shaping
 from dicelab.physics.design.calipers import FarReadingError, pair_names
@@ -163,3 +164,12 @@ def test_the_calipers_own_error_is_as_the_throws_have_it():
 def test_planes_that_make_no_die(name, cause):
     with pytest.raises(DiceError, match=cause):
         get_die(name)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "angle"), [("2d6", 166), ("d120", 165), ("d20", 0), ("2d4", 0), ("d48", 0), ("d60", 0)]
+)
+def test_an_exact_die_is_hard_to_read_if_its_faces_meet_too_flatly(wanted, angle):
+    said = shaping.why_hard_to_read(as_target(wanted))
+    assert said.startswith(f"Its faces meet at {angle}°") if angle else not said
+    assert shaping.is_exact_first(as_target(wanted)) == (wanted != "2d6")

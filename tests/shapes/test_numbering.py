@@ -189,7 +189,7 @@ def test_a_new_value_can_make_another_ambiguous():
 
 
 def test_another_count_of_faces_keeps_the_scheme_where_it_can():
-    assert reshaped(get_die("d7"), "faces=18") == get_die("d9").made(size=18.0)
+    assert reshaped(get_die("d7"), "faces=18") == get_die("d9")
 
 
 def test_a_chamfer_is_a_face_to_land_on():

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from dicelab import Kit, catalogue, get_die, get_kit, marked, renumbered, save_kit
+from dicelab import Kit, catalogue, get_die, get_kit, marked, renumbered, reshaped, save_kit
 from dicelab.core.resources import resource
 from dicelab.shapes.dice import die_in_name, shape_of
 from dicelab.shapes.printing.engraving import Engraver
@@ -96,3 +96,8 @@ def test_a_kit_that_was_saved_with_its_logo_on_the_90_keeps_it_there(tmp_path):
     for _ in range(2):
         assert list(map(starred, get_kit(path).styled)) == [[10], [90]]
         save_kit(get_kit(path), path)
+
+
+def test_only_a_size_that_nobody_chose_follows_the_number_of_faces():
+    assert reshaped("crystal", "sides=7") == get_die("crystal:sides=7")
+    assert reshaped(get_die("crystal").made(size=12), "sides=7").making.size == 12

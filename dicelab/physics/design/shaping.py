@@ -16,7 +16,7 @@ from dicelab.physics.design.sketch import Round, Sketch, arranged, pairs_for, st
 from dicelab.physics.rigid import die_body
 from dicelab.physics.surfaces import SURFACES, Surface
 from dicelab.physics.throwing import ThrowSeries, throwing
-from dicelab.shapes.dice import shape_of, standard_die
+from dicelab.shapes.dice import named_shape
 from dicelab.shapes.numbering import spread_out
 from dicelab.shapes.shape import shape
 from dicelab.shapes.solids.paired import paired_settings
@@ -30,6 +30,9 @@ _LEAST_BREADTH = 4.5
 _MOST_CHECKS = 4
 # A die that falls over at less than this, in degrees, would not stay put on a real table.
 _LEAST_TILT = 3
+# Faces meet at 138° on a d20, and at up to 155° on the d48 and d60, which players still read at a glance.
+# On a d120, at 165°, they have to search for the top face.
+_FLATTEST_READABLE = 156
 _ADVICE = "Merge the rarest outcomes"
 
 
@@ -58,12 +61,34 @@ def why_not_exact(target: Target) -> str:
     )
 
 
+def why_hard_to_read(target: Target) -> str:
+    """Return why the exact die's top face is hard to tell from its neighbours, or nothing if it is not."""
+    if not (faces := exact_faces(target)):
+        return ""
+    normals = named_shape(f"d{faces}").body.solid.normals
+    angle = 180 - math.degrees(math.acos(np.sort(normals @ normals[0])[-2]))
+    if angle <= _FLATTEST_READABLE:
+        return ""
+    return f"Its faces meet at {angle:.0f}°, so the top one is hard to tell from its neighbours."
+
+
+def is_exact_first(target: Target) -> bool:
+    """Return whether the exact die is the first choice: if it is easy to read, or none can be shaped."""
+    if not why_hard_to_read(target):
+        return bool(exact_faces(target))
+    try:
+        shaped_faces(target)
+    except LimitError:
+        return True
+    return False
+
+
 def _exact_die(target: Target) -> Die:
     """Return the fair solid with these odds. High and low values are spread out, and lie opposite."""
     if reason := why_not_exact(target):
         raise LimitError(reason)
     faces = _fewest_faces(target)
-    found = shape_of(standard_die(f"d{faces}"))
+    found = named_shape(f"d{faces}")
     shares = zip(target.labels, target.chances, strict=True)
     rising = [label for label, chance in shares for _ in range(int(chance * faces))]
     labels = tuple(rising[rank - 1] for rank in spread_out(found.body))

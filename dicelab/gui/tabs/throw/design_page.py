@@ -91,9 +91,7 @@ class _WantedOdds(QWidget):
         self._output.activated.connect(lambda: self._settings.change(output=self._output.currentData()))
         self._reading, self._problem = label(style="muted", wrap=True), Notice()
         self._offers = Offers(self._use)
-        self._kinds = choice_of(
-            self, _KINDS_OF_DESIGN, lambda: self._settings.change(is_shaped=self._kinds.checkedId() == 1)
-        )
+        self._kinds = choice_of(self, _KINDS_OF_DESIGN, self._take_kind)
         self._kinds_row = panel(
             row(*((shrinkable(kind), 1) for kind in self._kinds.buttons()), spacing=TIGHT)
         )
@@ -113,6 +111,9 @@ class _WantedOdds(QWidget):
                 spacing=TIGHT + 2,
             )
         )
+
+    def _take_kind(self) -> None:
+        self._settings.change(is_exact=self._kinds.checkedId() == 0, is_shaped=self._kinds.checkedId() == 1)
 
     def _take_text(self) -> None:
         self._typing.stop()

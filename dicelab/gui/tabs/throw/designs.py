@@ -18,19 +18,28 @@ from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.worksheet.answers import Offer, explained
 from dicelab.odds.worksheet.settings import NamedNumber
 from dicelab.physics.design.designs import Design, Target, target_of_die, target_of_odds
-from dicelab.physics.design.shaping import exact_design, shaped_faces, shaping, why_not_exact
+from dicelab.physics.design.shaping import (
+    exact_design,
+    is_exact_first,
+    shaped_faces,
+    shaping,
+    why_hard_to_read,
+    why_not_exact,
+)
 from dicelab.physics.models import study_of, with_length
 from dicelab.physics.surfaces import SURFACES, Surface
 from dicelab.physics.throwing import load_engine
 from dicelab.physics.tuning import (
     Tuning,
     fair_lengths,
+    fair_proportions,
     finding_in_millimetres,
     length_name,
     millimetres_per_length,
     tunable,
     tuned_die,
     tuning,
+    width_name,
 )
 from dicelab.shapes.dice import die_provenance, die_title, reshaped, shape_of
 from dicelab.shapes.printing.mesh import dimensions
@@ -189,8 +198,10 @@ class AnyOdds(QObject):
 
     @property
     def is_exact(self) -> bool:
-        offer = self.offer
-        return bool(offer and offer.exact and not (self._settings.value.is_shaped and offer.shaped_faces))
+        offer, settings = self.offer, self._settings.value
+        if not (offer and offer.exact and offer.shaped_faces):
+            return bool(offer and offer.exact)
+        return settings.is_exact or (not settings.is_shaped and is_exact_first(offer.target))
 
     @property
     def _making(self) -> Making:
@@ -287,28 +298,17 @@ class AnyOdds(QObject):
         if not made.is_ready and 0 < self._step < _STEPS:
             made = _part_way(made, self._step / _STEPS)
         made = made.made_as(self._making)
+        caveat = f"{made.caveat} {why_hard_to_read(offer.target)}".strip() if made.is_exact else made.caveat
         return Showing(
             made.finding,
             made.size_note if made.is_ready else offer.why_not_exact or _HOW_IT_IS_SHAPED,
             made.die,
             "The odds",
             design_chart(made),
-            made.caveat if made.is_ready else "",
+            caveat if made.is_ready else "",
             progress=made.progress if is_running else None,
             result=made.die if made.is_ready else None,
         )
-
-
-def _size_note(die: Die) -> str:
-    """Return a note on the die's size.
-
-    Where the size is the length, the answer would seem only to repeat the question.
-    """
-    found, note = shape_of(die), f"It is {dimensions(die)}."
-    if not found.kind.is_prism:
-        return note
-    is_length = abs(float(found.settings["length"]) * millimetres_per_length(die) - die.making.size) < 0.01
-    return f"{note} Its size is its length, so what was found is the width." if is_length else note
 
 
 def _across_surfaces(die: Die, first: Surface) -> Iterator[list[Tuning]]:
@@ -374,16 +374,24 @@ class EqualOdds(QObject):
         self.changed.emit()
 
     def _table(self, millimetres: float) -> tuple[tuple[str, ...], ...]:
-        """Return the fair length on each surface at one width, so that the lengths can be compared."""
+        """Return the fair proportions on each surface, and the length that they give at one width."""
         first, rows = self._tunings[0], []
         for one in self._tunings:
-            if lengths := fair_lengths(one, millimetres):
-                value, low, high = lengths
-                change = (
-                    "" if one is first else signed_percent(value / fair_lengths(first, millimetres)[0] - 1)
-                )
-                rows.append((one.surface.title, f"{value:.2f} mm", f"{low:.2f} to {high:.2f}", change))
-        return (("Surface", f"Fair {length_name(first)}", "95% interval", "Change"), *rows) if rows else ()
+            if proportions := fair_proportions(one):
+                (value, low, high), length = proportions, fair_lengths(one, millimetres)[0]
+                change = "" if one is first else signed_percent(value / fair_proportions(first)[0] - 1)
+                interval = f"{low:.3f} to {high:.3f}"
+                rows.append((one.surface.title, f"{value:.3f}", interval, f"{length:.2f} mm", change))
+        if not rows:
+            return ()
+        length_title = length_name(first).capitalize()
+        return (
+            "Surface",
+            f"{length_title} ÷ {width_name(first)}",
+            "95% interval",
+            length_title,
+            "Change",
+        ), *rows
 
     @property
     def showing(self) -> Showing:
@@ -400,7 +408,7 @@ class EqualOdds(QObject):
         millimetres = 0 if tunable(die).is_list else millimetres_per_length(result or die)
         return Showing(
             finding_in_millimetres(die, first),
-            _size_note(result) if result else _HOW_IT_IS_TUNED,
+            f"It is {dimensions(result)}." if result else _HOW_IT_IS_TUNED,
             result or (with_length(die, first.points[-1].length) if first.points else die),
             "Before and after" if first.before else "How often it lands on an end",
             tuning_chart(self._tunings, millimetres),
