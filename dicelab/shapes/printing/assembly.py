@@ -55,6 +55,20 @@ def _as_a_slicer_sees_it(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
     return stored
 
 
+def _cones(mesh: trimesh.Trimesh) -> tuple[Points, Points]:
+    """Return the volume and the centre of the cone from the origin to each triangle.
+
+    trimesh would work out the inertia too, which takes a tenth of the time of a large die.
+    """
+    a, b, c = np.asarray(mesh.vertices)[mesh.faces.T]
+    return np.einsum("ij,ij->i", np.cross(a, b), c) / 6, (a + b + c) / 4
+
+
+def _centre_of_mass(mesh: trimesh.Trimesh) -> Points:
+    volumes, centres = _cones(mesh)
+    return np.asarray(np.einsum("i,ij", volumes, centres) / volumes.sum())
+
+
 def _fault(mesh: trimesh.Trimesh, is_one: bool, is_plain: bool) -> str:
     if not mesh.is_watertight:
         return "it is not watertight"
@@ -64,7 +78,7 @@ def _fault(mesh: trimesh.Trimesh, is_one: bool, is_plain: bool) -> str:
         return f"it is in {mesh.body_count} pieces"
     if is_plain and (tunnels := (2 - mesh.euler_number) // 2):
         return f"it has {counted(tunnels, 'tunnel')}"
-    return "" if mesh.volume > 0 else "it is inside out"
+    return "" if _cones(mesh)[0].sum() > 0 else "it is inside out"
 
 
 def check_solid(mesh: trimesh.Trimesh, is_one: bool = True, is_plain: bool = True) -> trimesh.Trimesh:
@@ -247,7 +261,7 @@ class _Assembly:
             body = self._whole.copy().apply_transform(scaling) if is_plain else as_mesh(self._unmarked())
             return PrintableDie(self._placed(body)[0], None)
         body = engraver.cut().apply_transform(scaling)
-        shift = float(np.linalg.norm(body.center_mass - self._scale * self._whole.center_mass))
+        shift = float(np.linalg.norm(_centre_of_mass(body) - self._scale * self._whole.center_mass))
         mesh, placing = self._placed(self._under_bumpers(engraver) if printing.bumpers else body)
         inlay = None
         if printing.inlay:
