@@ -8,21 +8,21 @@ from scipy.sparse.csgraph import connected_components
 _SPECK = 0.025**2
 
 
-def _outline(mesh, height):
+def _outline(edges, numbers, height):
     """Return the starts and ends of a layer's sides as complex numbers, with the solid on their left.
 
-    The third array has the number of each side's loop.
+    The third array has the number of each side's loop. `edges` has both ends of each triangle's edges in
+    turn, and `numbers` is the same for an edge in both its triangles.
     """
-    is_above = (mesh.vertices[:, 2] > height)[mesh.faces]
-    following = np.roll(is_above, -1, axis=1)
-    points, edges = [], []
-    for is_crossed in ((is_above & ~following).ravel(), (~is_above & following).ravel()):
-        a, b = mesh.vertices[mesh.edges[is_crossed]].transpose(1, 0, 2)
-        points.append((a + (b - a) * (height - a[:, 2:]) / (b - a)[:, 2:]) @ (1, 1j, 0))
-        edges.append(mesh.edges_unique_inverse[is_crossed])
-    count = len(edges[0])
-    order = np.argsort(edges[0]), np.argsort(edges[1])
-    return *points, connected_components(coo_array((np.ones(count), order), shape=(count, count)))[1]
+    first, second = edges[:, 2] > height
+    points, order = [], []
+    for crossed in (np.flatnonzero(first & ~second), np.flatnonzero(second & ~first)):
+        a, b = edges[:, :, crossed]
+        x, y, _ = a + (b - a) * (height - a[2]) / (b - a)[2]
+        points.append(x + 1j * y)
+        order.append(np.argsort(numbers[crossed]))
+    count = len(order[0])
+    return *points, connected_components(coo_array((np.ones(count), tuple(order)), shape=(count, count)))[1]
 
 
 def _is_inside(points, starts, ends):
@@ -39,12 +39,15 @@ def _just_inside(starts, ends, count):
 def island_areas(mesh, layer=0.05):
     """Return the area, in mm², of each piece of a layer that has none of the layer before under it."""
     heights = np.arange(mesh.bounds[0, 2] + layer / 2, mesh.bounds[1, 2], layer)
-    below, areas = _outline(mesh, heights[0])[:2], []
+    edges = np.array(mesh.vertices[mesh.edges].transpose(1, 2, 0), order="C"), mesh.edges_unique_inverse
+    below, areas = _outline(*edges, heights[0])[:2], []
     for height in heights[1:]:
-        starts, ends, loops = _outline(mesh, height)
+        starts, ends, loops = _outline(*edges, height)
         for loop, area in enumerate(np.bincount(loops, (starts.conj() * ends).imag / 2)):
             own = starts[loops == loop], ends[loops == loop]
-            if area <= _SPECK or _is_inside(_just_inside(*own, 1)[:3], *below).any():
+            # A few points settle nearly every piece.
+            middles = _just_inside(*own, 1)
+            if area <= _SPECK or any(_is_inside(middles[start::16], *below).any() for start in range(16)):
                 continue
             marks = np.concatenate([_just_inside(*own, 20), _just_inside(*below, 1)])
             for outline in (own, below, (starts, ends)):

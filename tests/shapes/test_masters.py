@@ -6,7 +6,7 @@ import pytest
 import trimesh
 from manifold3d import Manifold
 
-from dicelab import DiceError, Printing, get_die, get_kit, save_mesh
+from dicelab import DiceError, Printing, get_die, get_kit, marked, read_logo, save_mesh
 from dicelab.shapes.printing import assembly
 from dicelab.shapes.printing.assembly import mesh_report, printable
 from dicelab.shapes.printing.engraving import as_manifold
@@ -31,7 +31,7 @@ def test_an_inlay_fills_the_marks_flush(name):
 def test_a_blank_has_every_face_moved_in():
     assert made("d6", blank=1).mesh.extents == pytest.approx([14] * 3)
     # A regular solid stays the same shape, and a sphere-cut's ball shrinks with its flats.
-    assert made("d20", blank=1).mesh.volume == pytest.approx(made("d20").mesh.volume * (7 / 8) ** 3)
+    assert made("d20", blank=1).mesh.volume == pytest.approx(made("d20").mesh.volume * (9 / 10) ** 3)
     balls = (made("sphere-cut", blank=mm, lay_flat=False).mesh for mm in (0, 1))
     whole, blank = (np.linalg.norm(ball.vertices, axis=1).max() for ball in balls)
     assert whole - blank == pytest.approx(1, abs=0.01)
@@ -70,6 +70,48 @@ def test_fins_hold_the_die_on_its_point_above_a_base(name, choices):
 def test_no_layer_of_a_master_has_an_island(die, bumpers):
     master = printable(die, Printing(engrave=True, fins=True, bumpers=bumpers))
     assert (island_areas(master.mesh), master.engraving.islands) == ([], 0)
+
+
+@pytest.mark.thorough(every=3)
+@pytest.mark.parametrize(
+    ("name", "making"),
+    [
+        ("d8:round=0.2", {"size": 10, "font": "black"}),
+        ("d10:chamfer=0.1", {"size": 12, "depth": 0.2}),
+        ("d6", {"size": 12, "depth": 1.2}),
+        ("crystal:sides=4", {"size": 6}),
+        ("rhombic-dodecahedron", {"size": 12}),
+        ("prism", {"size": 10}),
+    ],
+)
+def test_other_shapes_and_marks_have_no_island(name, making):
+    master = printable(get_die(name).made(**making), Printing(engrave=True, fins=True))
+    assert (island_areas(master.mesh, layer=0.03), master.engraving.islands) == ([], 0)
+
+
+def with_lattices(folder, rows):
+    """Return a d6 with a logo of rows² counters on each face. Those that look down are islands."""
+    holes = "".join(f"M{10 * x + 5} {10 * y + 2}l3 3l-3 3l-3 -3z" for x in range(rows) for y in range(rows))
+    side = 10 * rows
+    (folder / "lattice.svg").write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-20 -20 {side + 40} {side + 40}">'
+        f'<path fill-rule="evenodd" d="M0 0H{side}V{side}H0z{holes}"/></svg>'
+    )
+    die, logo = get_die("d6").made(size=10), read_logo(folder / "lattice.svg")
+    for value in range(1, 7):
+        die = marked(die, value, logo)
+    return die
+
+
+def test_the_crowded_islands_of_a_logo_are_held(tmp_path):
+    master = printable(with_lattices(tmp_path, 4), Printing(engrave=True, fins=True))
+    assert (island_areas(master.mesh), master.engraving.islands) == ([], 0)
+
+
+@pytest.mark.thorough
+def test_too_many_islands_are_refused(tmp_path):
+    with pytest.raises(DiceError, match="1,083 islands"):
+        printable(with_lattices(tmp_path, 19), Printing(engrave=True, fins=True))
 
 
 @pytest.mark.parametrize("name", ["d4", "d20"])
@@ -117,8 +159,9 @@ def test_refusals(name, choices, cause):
 
 
 def test_resin_manages_finer_strokes():
-    assert "filament printer needs 0.4 mm" in made("d30", engrave=True).engraving.warning
-    assert not made("d30", engrave=True, resin=True).engraving.stroke_warning
+    small = get_die("d30").made(size=16)
+    assert "filament printer needs 0.4 mm" in printable(small, Printing(engrave=True)).engraving.warning
+    assert not printable(small, Printing(engrave=True, resin=True)).engraving.stroke_warning
 
 
 def test_two_colours_are_parts_of_one_object_in_the_positive_octant(tmp_path):
