@@ -67,7 +67,9 @@ class _LogoDialog(QDialog):
             control.setEnabled(False)
         choices = row(self._invert, label("Threshold"), (self._threshold, 1), self._percent, spacing=WIDE)
         buttons = row(self._status, STRETCH, self._use, cancel_button("Leave the marks alone", self.reject))
-        self.setLayout(column((self._preview, 1), choices, self._notice, buttons, margin=WIDE))
+        # A refusal takes the picture's place, so that the slider does not move while it is dragged.
+        self._preview.setLayout(column(STRETCH, self._notice, STRETCH, margin=WIDE))
+        self.setLayout(column((self._preview, 1), choices, buttons, margin=WIDE))
         self._use.setDefault(True)
 
         self._reading, self._tracing = Job(self), LatestJob(self)

@@ -22,7 +22,8 @@ from dicelab.core.errors import DiceError, LimitError, quoted, reported_as_damag
 from dicelab.core.resources import resource
 
 _SVG = "http://www.w3.org/2000/svg"
-_BITMAP_STARTS = (b"\x89PNG", b"\xff\xd8\xff")
+JPEG_START = b"\xff\xd8\xff"
+_BITMAP_STARTS = (b"\x89PNG", JPEG_START)
 _DAMAGED = "It is damaged, or is not an SVG, PNG or JPEG file."
 _LIVE_TEXT = "It has live text. Turn that into outlines, as with Inkscape's Path ▸ Object to Path."
 _OTHER_FILE = re.compile(r"""(?:url\(|@import\s*(?=["']))[\s"']*+(?!#|data:)([^"')]+)""", re.I)

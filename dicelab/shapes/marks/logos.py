@@ -13,7 +13,7 @@ from dicelab.core import limits
 from dicelab.core.errors import DiceError, FileError, LimitError
 from dicelab.core.marks import Logo
 from dicelab.core.processes import bounded
-from dicelab.shapes.marks.artwork import contrast_of
+from dicelab.shapes.marks.artwork import JPEG_START, contrast_of
 from dicelab.shapes.marks.outlines import (
     checked_file,
     in_unit_square,
@@ -24,6 +24,7 @@ from dicelab.shapes.marks.tracing import traced
 
 # This is a distance between colours, where black is 1 from white.
 _FAINTEST = 0.05
+_COARSE_SHADES = 16
 # A picture with so few shades has hard pixels. In one so small, they are meant as squares.
 _FEW_SHADES, _PIXEL_ART_SIDE, _PIXEL_ART_SCALE = 4, 64, 16
 
@@ -43,7 +44,7 @@ class Artwork:
     def __init__(self, path: str | PathLike[str]) -> None:
         with reported_as_unreadable("logo", str(path)):
             self._file = checked_file("logo", str(path), limits.MAX_LOGO_BYTES)
-            work = partial(contrast_of, self._file.read_bytes())
+            work = partial(contrast_of, data := self._file.read_bytes())
         with self._named_in_errors():
             try:
                 self._contrast, level = bounded(work, limits.MAX_LOGO_MEMORY, limits.MAX_LOGO_SECONDS)
@@ -57,7 +58,9 @@ class Artwork:
             if self._contrast.max() < _FAINTEST:
                 raise DiceError("It has no shape on its page that stands out from the background.")
         self.usual_threshold = round(100 * level)
-        self._is_jagged = len(np.unique(self._contrast)) <= _FEW_SHADES
+        shades = len(np.unique(self._contrast))
+        self._is_noisy = data.startswith(JPEG_START) or shades <= _COARSE_SHADES
+        self._is_jagged = shades <= _FEW_SHADES
         if self._is_jagged and max(self._contrast.shape) <= _PIXEL_ART_SIDE:
             self._contrast = self._contrast.repeat(_PIXEL_ART_SCALE, 0).repeat(_PIXEL_ART_SCALE, 1)
 
@@ -75,7 +78,7 @@ class Artwork:
         # No pixel may lie exactly on the outline.
         field = self._contrast - np.float32(level + 1e-5)
         with self._named_in_errors():
-            if not (outline := traced(-field if invert else field, self._is_jagged)):
+            if not (outline := traced(-field if invert else field, self._is_noisy, self._is_jagged)):
                 raise DiceError(f"Nothing is left at a threshold of {threshold:g}%.")
         return Logo(
             _short_word(self._file) if name is None else name, outline_to_text(in_unit_square(outline))

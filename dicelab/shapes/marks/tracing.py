@@ -17,9 +17,9 @@ _Path = NDArray[np.complex128]
 
 # Pixels blunt a corner over about this length of each side, and leave a bevel of less than the second.
 _BLUNTED, _LONGEST_BEVEL = 1.5, 4
-_FINEST_TOLERANCE, _COARSEST_TOLERANCE = 0.2, 1.0
+_FINEST_TOLERANCE, _COARSEST_TOLERANCE = 0.25, 1.0
 # These are shares of the drawing's size, and far finer than any printer.
-_TOLERANCE, _SPECK = 1 / 400, 1 / 500
+_TOLERANCE, _NOISY_TOLERANCE, _SPECK = 1 / 1200, 1 / 400, 1 / 500
 _MOST_EDGE_PIXELS = 500_000
 
 
@@ -100,17 +100,18 @@ def _polygon(path: _Path, tolerance: float) -> _Path:
     return np.array(corners)
 
 
-def traced(field: NDArray[Any], is_jagged: bool = False) -> Outline:
+def traced(field: NDArray[Any], is_noisy: bool, is_jagged: bool) -> Outline:
     """Return the outline of where a picture's field is above 0, with y up.
 
-    A picture that `is_jagged` has no shades at its edges, so its slopes are stairs.
+    The edges of a picture that `is_noisy` waver. One that `is_jagged` has stairs for slopes.
     """
     inside = field > 0
     if not inside.any():
         return ()
     _check_detail(int(np.diff(inside, axis=0).sum() + np.diff(inside, axis=1).sum()), _MOST_EDGE_PIXELS)
     size = max(np.ptp(np.flatnonzero(inside.any(axis=axis))) + 1 for axis in (0, 1))
-    tolerance = float(np.clip(_TOLERANCE * size, _FINEST_TOLERANCE, _COARSEST_TOLERANCE))
+    share = _NOISY_TOLERANCE if is_noisy else _TOLERANCE
+    tolerance = float(np.clip(share * size, _FINEST_TOLERANCE, _COARSEST_TOLERANCE))
     tolerance = _COARSEST_TOLERANCE if is_jagged else tolerance
     # A mirrored rim closes each contour exactly at the picture's edge.
     rimmed = -np.abs(np.pad(field, 1, "edge"))
