@@ -141,6 +141,12 @@ def _to_guess(body: RigidBody) -> Chart:
 def odds_of_throws(series: ThrowSeries, with_models: bool = True) -> Chart:
     """Chart the throws, with the models unless all faces are alike, when they would cover the fair line."""
     body = series.body
+    if body.mesh and body.mesh.small_places:
+        # Dozens of chamfers would crowd out the faces, so they count as cocked.
+        main = body.main_places
+        body = replace(body, places=body.places[:main], mesh=body.mesh._replace(small_places=0))
+        cocked = series.cocked + sum(series.counts[main:])
+        series = replace(series, body=body, counts=series.counts[:main], cocked=cocked)
     estimates = zip(MODELS[1:], (gibbs(body), solid_angles(body)), strict=True)
     others = {
         name: body.by_value(shares) * _settled_share(series)

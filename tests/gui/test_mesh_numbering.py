@@ -4,6 +4,7 @@ import trimesh
 from PySide6.QtCore import QPointF
 
 from dicelab import die_body, die_mesh, get_die
+from dicelab.store.settings import SETTINGS
 from tests.gui.user import (
     Key,
     answering,
@@ -32,7 +33,7 @@ def opened(launch, path, mesh):
     return window, control(window, "Your mesh in 3D")
 
 
-def test_a_mesh_is_numbered_from_the_keyboard_and_becomes_the_current_die(launch, tmp_path):
+def test_a_mesh_is_numbered_from_the_keyboard_and_becomes_the_current_die(launch, tmp_path, home):
     own = die_body(get_die("d6:chamfer=0.1"))
     mesh = die_mesh(own.die, engrave=True, lay_flat=False)
     window, view = opened(launch, tmp_path / "mine.stl", trimesh.Trimesh(mesh.vertices, mesh.faces[1:]))
@@ -54,6 +55,9 @@ def test_a_mesh_is_numbered_from_the_keyboard_and_becomes_the_current_die(launch
     assert window.workbench.die.name == "d20"
     shortcut(window, "Ctrl+Shift+Z")
     assert window.workbench.die.shape == made.die.shape
+    window.close()
+    (tmp_path / "mine.stl").unlink()
+    assert SETTINGS.format.read(home / "settings.json").die == made.die.without_body_odds()
 
 
 def test_a_d4_is_numbered_by_its_vertices_and_a_slip_is_asked_about(launch, tmp_path):

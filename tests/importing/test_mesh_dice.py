@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 import trimesh
 from click.testing import CliRunner
+from PySide6.QtCore import QPointF, QRectF
 from scipy.spatial.transform import Rotation
 
 import dicelab
-from dicelab import DiceError, Kit, Logbook, die_body, die_mesh, get_die, mesh_die, open_mesh, throw
+from dicelab import DiceError, Kit, Logbook, Printing, die_body, die_mesh, get_die, mesh_die, open_mesh, throw
 from dicelab.cli import dicelab_command
 from dicelab.figures.die.opened_mesh import mesh_faces
 from dicelab.physics.rigid import mesh_body
@@ -96,6 +97,19 @@ def test_a_coin_that_lies_askew_keeps_its_heavy_side_and_its_rim():
     assert throw(made, 8, seed=1).cocked == 0
 
 
+@pytest.mark.parametrize(
+    "printing", [Printing(engrave=True), Printing(inlay=True), Printing(True, bumpers=True)]
+)
+def test_numerals_are_dark_on_a_light_face(tmp_path, printing):
+    dicelab.save_mesh("d6", tmp_path / "die.3mf", printing=printing)
+    faces = mesh_faces(open_mesh(tmp_path / "die.3mf"))
+    picture, box = faces.picture({}, faces.view_of(0)), QRectF(0, 0, 60, 60)
+    seen = [picture.triangle_at(box, QPointF(x, y)) for x in range(20, 41, 2) for y in range(20, 41, 4)]
+    is_dark = faces.model.colours[seen].max(axis=1) < 100
+    assert 0.1 < is_dark.mean() < 0.6
+    assert np.isin(seen, faces.tops[0]).mean() > 0.3
+
+
 def test_engraving_alone_is_not_passed_off_as_a_bias():
     die = mesh_die(body_of(die_mesh(get_die("d8"), engrave=True)), range(1, 9))
     assert (die.is_fair, die.provenance) == (True, "predicted from its shape")
@@ -171,7 +185,8 @@ def test_the_command_invents_no_number_and_tells_of_a_hole(tmp_path, monkeypatch
     trimesh.Trimesh(hollow_cube().vertices, hollow_cube().faces[1:]).export("mine.stl")
 
     def said(words):
-        return CliRunner().invoke(dicelab_command, f"throw mine.stl -n 6000 --seed 1 {words}").output
+        line = f"throw mine.stl -n 6000 --seed 1 {words}"
+        return CliRunner().invoke(dicelab_command, line, catch_exceptions=False).output
 
     text, fields = said("--faces faces.png"), json.loads(said("--json"))
     assert [line.split()[0] for line in text.splitlines()[:8]] == ["face", "----", *"ABCDEF"]
@@ -180,7 +195,8 @@ def test_the_command_invents_no_number_and_tells_of_a_hole(tmp_path, monkeypatch
     assert Path("faces.png").stat().st_size > 10_000
     assert [(face["value"], face["face"]) for face in fields["faces"]] == [(None, mark) for mark in "ABCDEF"]
     assert fields["holes_closed"] == 1
-    assert "needs its numbers" in said("--save mine.json")
+    with pytest.raises(DiceError, match="needs its numbers"):
+        said("--save mine.json")
     assert ", 4 comes" in said("--numbers 3,6,2,5,1,4 --save mine.json")
     Path("mine.stl").unlink()
     odds = get_die("mine.json").probabilities

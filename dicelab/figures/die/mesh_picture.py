@@ -50,10 +50,10 @@ class MeshPart(NamedTuple):
 class MeshModel:
     """A model is some meshes made ready for drawing. Its triangles are numbered through them in order."""
 
-    def __init__(self, parts: Sequence[MeshPart]) -> None:
+    def __init__(self, parts: Sequence[MeshPart], centre: Points | None = None) -> None:
         points = np.concatenate([part.vertices for part in parts])
         self.bounds = np.array([points.min(axis=0), points.max(axis=0)])
-        self.centre = self.bounds.mean(axis=0)
+        self.centre = self.bounds.mean(axis=0) if centre is None else centre
         self.radius = float(np.linalg.norm(points - self.centre, axis=1).max()) or 1.0
         self.points = (points - self.centre).T.copy()
         firsts = np.cumsum([0, *(len(part.vertices) for part in parts[:-1])])

@@ -20,7 +20,7 @@ from dicelab.shapes.geometry import OFF_AXIS, Points, unit
 from dicelab.store.tables import Table
 
 BARE, CHOSEN, NUMBERED = "#dfe3ea", "#ffc247", "#8fb8f5"
-# A triangle lies in a face if it turns from it by less than this, and lies less than this much under it.
+# A triangle lies in a face if it turns from it by less than this, and lies less than this much off it.
 _PARALLEL, _SUNK = math.cos(math.radians(3)), 0.008
 _RING_PIXELS, _LETTER_PIXELS = 9, 22
 
@@ -29,22 +29,34 @@ class MeshFaces:
     """These are a mesh's faces as a player sees them: for each place, what is on top when it lies there."""
 
     def __init__(self, body: RigidBody, mesh: OpenedMesh) -> None:
+        import trimesh
+        from scipy.sparse.csgraph import connected_components
+
         self.body, self._hull = body, body.body.solid
-        self.model = MeshModel([MeshPart(mesh.vertices, mesh.triangles.astype(np.int64), BARE)])
+        self.model = MeshModel([MeshPart(mesh.vertices, mesh.triangles.astype(np.int64), BARE)], np.zeros(3))
         self._middles = mesh.vertices[mesh.triangles].mean(axis=1)
         self._flats = self._hull.normals[[flat[0] for flat in flats_of(self._hull)]]
         self.is_read_underneath = is_read_underneath(body)
         self._ups = np.array([place.normal for place in body.places]) * (1 if self.is_read_underneath else -1)
         self._reaches = (self._ups @ self._hull.vertices.T).max(axis=1)
-        for normal in self._flats:
-            # The floor of a cut is inked, as it would be on the finished die.
-            self.model.colours[self._parallel(normal, is_sunk=True)] = channels(DARK_INK)
+        surface = trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False)
+        self._areas = surface.area_faces
+        parts = connected_components(surface.edges_sparse, directed=False)[1][mesh.triangles[:, 0]]
+        self._is_inlay = parts != np.bincount(parts, self._areas).argmax()
+        # Inlays, the floors of cuts and the tops of raised marks are inked, as on the finished die.
+        for inked in (self._is_inlay, *(self._face_and_marks(normal)[1] for normal in self._flats)):
+            self.model.colours[inked] = channels(DARK_INK)
 
-    def _parallel(self, normal: Points, is_sunk: bool = False) -> Indices:
-        """Return the triangles that lie in the hull's face with this normal, or else those under it."""
-        alike = np.flatnonzero(self.model.normals @ normal > _PARALLEL)
-        depths = (self._hull.vertices @ normal).max() - self._middles[alike] @ normal
-        return np.asarray(alike[(depths > _SUNK) == is_sunk])
+    def _face_and_marks(self, normal: Points) -> tuple[Indices, Indices]:
+        """Return the triangles that look this way: those at the level of the face, and those off it."""
+        alike = np.flatnonzero((self.model.normals @ normal > _PARALLEL) & ~self._is_inlay)
+        if not len(alike):
+            return alike, alike
+        heights = self._middles[alike] @ normal
+        order = np.argsort(-heights)
+        areas = np.cumsum(self._areas[alike[order]])
+        is_level = np.abs(heights - heights[order[np.searchsorted(areas, areas[-1] / 3)]]) < _SUNK
+        return alike[is_level], alike[~is_level]
 
     def _top_flat(self, place: int) -> Points:
         return np.asarray(self._flats[(self._flats @ self._ups[place]).round(3).argmax()])
@@ -59,7 +71,7 @@ class MeshFaces:
             flat = self._top_flat(place)
             slopes = np.sort(np.arccos((self._flats @ self._ups[place]).clip(-1, 1)))
             is_plain = slopes[0] < min(slopes[1] / 2, math.radians(20)) or flat @ self._ups[place] > _PARALLEL
-            return self._parallel(flat) if is_plain else np.empty(0, dtype=np.int64)
+            return self._face_and_marks(flat)[0] if is_plain else np.empty(0, dtype=np.int64)
 
         return list(map(top, range(len(self._ups))))
 

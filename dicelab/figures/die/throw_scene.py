@@ -139,16 +139,14 @@ class ThrowScene:
         rim = (outline_from_above(solid, rotation) - rotation[:2] @ body.mass.centre) / body.size
         fill_with(painter, QColor(0, 0, 0, round(70 / (1 + centre[2] / 6))))
         painter.drawPolygon(polygon(projected(foot + np.pad(1.08 * rim, ((0, 0), (0, 1))))))
+        x, y = projected(centre - rotation @ body.mass.centre / body.size).tolist()
         if body.mesh:
-            model = mesh_faces(body).model
-            x, y = projected(centre + rotation @ model.centre / body.size).tolist()
             result = {film.place: CHOSEN} if self.is_over and film.place != COCKED else {}
             picture = mesh_faces(body).picture(result, view @ rotation)
             square = box.translated(QPointF(x, y) - box.center())
             zoom = pixels / body.size / picture.scale(square)
             replace(picture, zoom=zoom, detail=2 if self.is_over else 1).paint(painter, square, palette)
         else:
-            x, y = projected(centre - rotation @ body.mass.centre / body.size).tolist()
             # A distant eye, to match the table, which has no perspective.
             camera = Camera(view @ rotation, (x, y), 4 * pixels * solid.radius / body.size, 4 * solid.radius)
             look = Look(colours_of(body.die)) if body.die else Look()
