@@ -20,6 +20,8 @@ def counts(run, file):
         "+\n-\n0\n+\n−\n+\n",
         "roll\n+\nminus\nblank\n+1\n-1\n'+\n",
         "1, -1, 0, 1, −1, 1",
+        "result\n1\n-1\n-\n0\n1\n-1\n1\n",
+        "Blue dice - first night\n+ - 0 + - +\n",
         "+0-\n++-\n",
         "roll,result\n1,+\n2,-\n3,0\n4,+\n5,-\n6,+\n",
         "face,count\n-,2\nblank,1\n+,3\n",

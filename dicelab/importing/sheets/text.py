@@ -41,6 +41,7 @@ _SPACED_NUMBERS = re.compile(r"[\d,;\t ]*\d +\d{1,2}\b[\d,;\t ]*")
 _COIN = re.compile(r"(?i:\b(?:heads?|tails?)\b)|\b[HT]+\b|\b[ht]+\b")
 # A Fudge die's faces: one by itself, or several in a row. A spreadsheet may put an apostrophe in front.
 _SIGNS = re.compile(r"""(?<![^\s,;|:"\[(])'?([-+0−–]+|blank|plus|minus)(?![^\s,;|:"\])])""", re.I)
+_DASH_IN_A_TITLE = re.compile(r"(?<=\w )(?<!blank |minus )(?<!plus )[-–] (?!blank|plus|minus)[^\W\d]", re.I)
 _SIGN_VALUES = {"+": "1", "plus": "1", "0": "0", "blank": "0"}
 # A fair Fudge die goes so long without a blank less than one time in a hundred.
 _MOST_SIGNS_WITHOUT_A_BLANK = 12
@@ -192,9 +193,17 @@ def sign_as_number(cell: str) -> str:
     return _SIGN_VALUES.get(match[1].lower(), "-1") if match and is_face else cell
 
 
+def has_signs(text: str) -> bool:
+    """Return whether a Fudge die's rolls are signs. Among −1, 0 and 1, a lone dash is only an empty cell."""
+    has_plus = any("+" in word or word.lower() == "plus" for word in _SIGNS.findall(text))
+    return has_plus or not re.search(r"[-−]1\b", text)
+
+
 def signs_as_numbers(text: str) -> str:
-    """Return the rolls of a Fudge die as numbers. Elsewhere a lone dash stands for an empty cell."""
+    """Return the rolls of a Fudge die as numbers."""
     found = [word.lower() for word in _SIGNS.findall(text)]
+    if not has_signs(text):
+        return text
     if len(found) > _MOST_SIGNS_WITHOUT_A_BLANK and not any("0" in word or word == "blank" for word in found):
         raise FileError(
             "It has signs, but no blank face. Write 0 for each blank, or all the rolls as −1, 0 and 1."
@@ -203,6 +212,8 @@ def signs_as_numbers(text: str) -> str:
     has_rows = any(re.search("0[-+−–]", word) for word in found)
 
     def as_numbers(match: re.Match[str]) -> str:
+        if _DASH_IN_A_TITLE.match(text, match.start()):
+            return match[0]
         is_row = has_rows and not match[1].isalpha()
         return " ".join(map(sign_as_number, match[1])) if is_row else sign_as_number(match[0])
 

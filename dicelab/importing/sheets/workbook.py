@@ -15,7 +15,7 @@ from dicelab.core.processes import TooCostlyError, within_memory
 from dicelab.core.text import listed
 from dicelab.importing.sheets.cells import CellKind, Cells
 from dicelab.importing.sheets.choices import UnclearError, several_dice
-from dicelab.importing.sheets.text import sign_as_number
+from dicelab.importing.sheets.text import has_signs, sign_as_number
 from dicelab.importing.sheets.workbook_process import (
     ADVICE,
     OLD_EXCEL,
@@ -68,10 +68,11 @@ def _holds_numbers(sheet: Sheet) -> bool:
     return bool((np.asarray(sheet.codes) > 0).any()) or any(text.strip().isdecimal() for text in sheet.texts)
 
 
-def _as_cells(sheet: Sheet, has_signs: bool) -> Cells:
+def _as_cells(sheet: Sheet, is_fudge: bool) -> Cells:
     codes = np.asarray(sheet.codes)
+    is_signed = is_fudge and has_signs("\n".join(sheet.texts))
     # At first the sheet is one long row, in which a cell's column is its place among the codes.
-    texts = Cells.of([list(map(sign_as_number, sheet.texts)) if has_signs else sheet.texts], "Row")
+    texts = Cells.of([list(map(sign_as_number, sheet.texts)) if is_signed else sheet.texts], "Row")
     texts = replace(texts, columns=np.flatnonzero(codes == TEXT)[texts.columns])
     places = np.flatnonzero(codes > 0)
     kinds, zeros = np.full(len(places), CellKind.WHOLE, np.int8), np.zeros_like(places)
@@ -107,7 +108,7 @@ class Workbook:
             raise several_dice(f"Several sheets hold numbers: {names}.", "--sheet NAME")
         return offered[0]
 
-    def cells(self, wanted: str | None, notes: list[str], has_signs: bool) -> Cells:
+    def cells(self, wanted: str | None, notes: list[str], is_fudge: bool) -> Cells:
         name = self.name_of(wanted)
         if len(self._sheets) > 1:
             notes.append(f"Read the sheet {quoted(name)}.")
@@ -116,4 +117,4 @@ class Workbook:
                 "The workbook has errors such as #N/A, or formulas without a value, which were "
                 "taken for blank cells."
             )
-        return _as_cells(self._sheets[name], has_signs)
+        return _as_cells(self._sheets[name], is_fudge)
