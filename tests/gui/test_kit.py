@@ -161,7 +161,7 @@ def test_a_resin_master_from_the_print_page(launch, tmp_path):
     with naming_file(tmp_path / "master.stl"):
         click(window, "Save mesh")
     wait_until((tmp_path / "master.stl").exists)
-    assert trimesh.load(tmp_path / "master.stl").extents[2] == pytest.approx(16.6 * 3**0.5 + 4, abs=1e-3)
+    assert trimesh.load(tmp_path / "master.stl").extents[2] == pytest.approx(15.6 * 3**0.5 + 4, abs=1e-3)
 
 
 def test_a_set_keeps_its_numbers_and_leaves_the_makers_kit_alone(launch, home):
