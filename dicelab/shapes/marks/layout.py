@@ -199,7 +199,10 @@ def place_marks(
     shape: Shape, outlines: Iterable[Outline], regions: Sequence[Region] = (), most: float = math.inf
 ) -> tuple[Placement, ...]:
     """Return a placement for each spot of the shape, or for `regions`, with room for any of the outlines."""
-    reaches, regions = _extremes(outlines), regions or _regions_of(shape)
+    return _placements(_extremes(outlines), regions or _regions_of(shape), most)
+
+
+def _placements(reaches: Points, regions: Sequence[Region], most: float = math.inf) -> tuple[Placement, ...]:
     fits = [_best_fit(region.polygon, region.directions, reaches) for region in regions]
     size = min(_FILL * min(fit.largest for fit in fits), most)
     if np.ptp(reaches[:, 0]) < _NARROW:
@@ -353,7 +356,7 @@ def lay_out(
     """
     usual, regions = _sharing_a_size(marks), _regions_of(shape)
     reaches = _extremes(mark.outline for mark in usual)
-    placements = list(place_marks(shape, [mark.outline for mark in usual]))
+    placements = list(_placements(reaches, regions))
     usual_size = float(np.linalg.norm(placements[0].up))
     apart = dict.fromkeys(mark for mark in marks if mark.outline and mark not in usual)
     for mark in apart:

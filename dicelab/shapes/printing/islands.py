@@ -45,7 +45,8 @@ def _hanging_spots(mesh: trimesh.Trimesh) -> Points:
         points.append(choices[np.linalg.norm(choices - own.mean(axis=0), axis=1).argmin()])
     lowest = np.array(points).reshape(-1, 3)
     # No edge leads down from the bottom of a hollow either.
-    return lowest[np.equal(as_manifold(mesh).winding_number(lowest - 10 * _LEVEL * _UP), 0)]
+    windings = as_manifold(mesh).winding_number(lowest - 10 * _LEVEL * _UP)
+    return np.asarray(lowest[np.equal(windings, 0)])
 
 
 def count_islands(mesh: trimesh.Trimesh) -> int:
