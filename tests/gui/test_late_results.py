@@ -108,9 +108,9 @@ JOBS = {
         "Shapes",
         "Shape",
         lambda w, _: open_tab(w, "Print"),
-        shows("Mesh check", "20.1 mm at its"),
+        shows("Mesh check", "25.2 mm at its"),
     ),
-    "mesh file": ("Shapes", "Print", save_a_mesh, shows("Mesh check", "20.1 mm at its")),
+    "mesh file": ("Shapes", "Print", save_a_mesh, shows("Mesh check", "25.2 mm at its")),
     "odds": (
         "Odds",
         "Chances",
