@@ -11,6 +11,7 @@ from dicelab.shapes.printing import assembly
 from dicelab.shapes.printing.assembly import mesh_report, printable
 from dicelab.shapes.printing.engraving import as_manifold
 from tests.shapes.layers import island_areas
+from tests.wine import skip_without_rust
 
 RPG = ["d4", "d6", "d8", "d10", "d12", "d20"]
 
@@ -91,6 +92,7 @@ def test_other_shapes_and_marks_have_no_island(name, making):
 
 def with_lattices(folder, rows):
     """Return a d6 with a logo of rows² counters on each face. Those that look down are islands."""
+    skip_without_rust()
     holes = "".join(f"M{10 * x + 5} {10 * y + 2}l3 3l-3 3l-3 -3z" for x in range(rows) for y in range(rows))
     side = 10 * rows
     (folder / "lattice.svg").write_text(
