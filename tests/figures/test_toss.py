@@ -26,7 +26,7 @@ def test_every_value_of_every_family_lands_flat_and_shows(name):
     die = get_die(name)
     solid = shape_of(die).body.solid
     for value in die.values[:: 1 + die.sides // 30]:
-        toss = Toss(die, (value,), variation=value)
+        toss = Toss(die, (value,), variation=abs(value))
         rotation, way = toss.tumbles[0].pose(1)
         assert (way == 0).all()
         assert rotation @ rotation.T == pytest.approx(np.eye(3))

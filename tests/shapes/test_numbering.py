@@ -85,7 +85,7 @@ def test_marks_fit_their_faces_at_one_size_unmirrored_and_apart(name):
         assert np.cross(placement.right, placement.up) @ body.solid.normals[face] == pytest.approx(
             placement.up @ placement.up
         )
-        if not body.curved[face]:
+        if die.labels[placement.label].mark and not body.curved[face]:
             reach = body.solid.gauge(placement.in_space(np.concatenate(outline)))
             assert reach[:, face] == pytest.approx(1)
             assert np.delete(reach, face, axis=1).max() < 1
