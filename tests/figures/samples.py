@@ -8,6 +8,7 @@ import numpy as np
 from dicelab import (
     Record,
     die_body,
+    die_mesh,
     die_net,
     duels,
     exact_odds,
@@ -31,6 +32,7 @@ from dicelab.fairness.luck import luck_table
 from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
 from dicelab.figures.comparison import outcomes_grid, real_histogram, real_plot, sum_chances
+from dicelab.figures.die.opened_mesh import CHOSEN, FaceSheet, mesh_faces
 from dicelab.figures.die.picture import DicePair, DiePicture
 from dicelab.figures.die.throw_scene import Framing, ThrowScene
 from dicelab.figures.die.tray import Toss, Tray
@@ -84,6 +86,7 @@ from dicelab.library.design import as_target, design
 from dicelab.library.physics import measured_die
 from dicelab.odds.worksheet.shares import Shares, Swept, View
 from dicelab.physics.models import comparing, studies
+from dicelab.physics.rigid import mesh_body
 from dicelab.physics.surfaces import SURFACES
 from dicelab.physics.throwing import film_of
 from dicelab.physics.tuning import tuning
@@ -111,6 +114,12 @@ def throw_scene(progress):
     framing = Framing(film_of(die_body(D6), TABLE, 1, 0))
     first, last = framing.first_frame, len(framing.film.centres) - 1
     return ThrowScene(framing, round(first + progress * (last - first)), "seed 1")
+
+
+@cache
+def opened_d4():
+    mesh = die_mesh(get_die("d4"), engrave=True)
+    return mesh_faces(mesh_body("mine.stl", np.array(mesh.vertices), np.array(mesh.faces)))
 
 
 def early_tuning():
@@ -153,6 +162,8 @@ def bed_of(die):
 
 
 SAMPLES = {
+    "faces of a mesh": lambda: FaceSheet(opened_d4()),
+    "opened mesh": lambda: opened_d4().picture({0: CHOSEN}, opened_d4().view_of(0)),
     "weighted die": lambda: DiePicture(LOADED, show_weights=True),
     "see-through die": lambda: DiePicture(get_die("d20"), zoom=2, see_through=True),
     "loaded die": lambda: DiePicture(D6.with_load(Load(6, 8)), see_through=True),

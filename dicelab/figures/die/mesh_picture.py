@@ -172,6 +172,11 @@ class MeshPicture:
         size = (window.size() * detail).toSize()
         return _depth_buffer(points, model.faces, np.flatnonzero(is_drawn), size.width(), size.height())
 
+    def triangles_seen(self, box: QRectF) -> Indices:
+        """Return the number of the triangle at each of the box's fine pixels, or −1."""
+        buffer = self._buffer(box, box, self.detail)
+        return np.where(buffer == _NOTHING, -1, buffer % 2**_NUMBER_BITS)
+
     def triangle_at(self, box: QRectF, point: QPointF) -> int | None:
         """Return the number of the triangle that is seen at a point of the box."""
         found = int(self._buffer(box, QRectF(point.x() - 0.5, point.y() - 0.5, 1, 1), 1)[0, 0])

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from dicelab.core.errors import DiceError
 from dicelab.figures.die.mesh_picture import Indices, MeshModel, MeshPart, MeshPicture
@@ -16,12 +16,14 @@ from dicelab.figures.drawing import CENTRE, LARGE, font, pen, write
 from dicelab.figures.palette import Palette
 from dicelab.physics.numbered_meshes import is_read_underneath, is_rim
 from dicelab.physics.rigid import OpenedMesh, RigidBody, flats_of
-from dicelab.shapes.geometry import OFF_AXIS, Points, unit
+from dicelab.shapes.geometry import OFF_AXIS, Points, turn, unit
 from dicelab.store.tables import Table
 
 BARE, CHOSEN, NUMBERED = "#dfe3ea", "#ffc247", "#8fb8f5"
 # A triangle lies in a face if it turns from it by less than this, and lies less than this much off it.
 _PARALLEL, _SUNK = math.cos(math.radians(3)), 0.008
+# Seen straight on, a cube would be a mere square.
+_ASKEW, _STEEP = (-0.14, 0.1, 0), 0.55
 _RING_PIXELS, _LETTER_PIXELS = 9, 22
 
 
@@ -76,19 +78,24 @@ class MeshFaces:
         return list(map(top, range(len(self._ups))))
 
     def summit(self, place: int) -> Points:
-        """Return the middle of what is highest."""
-        highest = self._hull.vertices[self._hull.vertices @ self._ups[place] > self._reaches[place] - _SUNK]
-        return np.asarray((highest.min(axis=0) + highest.max(axis=0)) / 2)
+        """Return a highest corner. At the end of a ridge, a ring hides no number."""
+        corners = self._hull.vertices
+        return np.asarray(corners[(corners @ (self._ups[place] + 0.02 * np.array(OFF_AXIS))).argmax()])
 
     def view_of(self, place: int) -> Points:
-        """Return the rotation that shows a face from above, and a vertex or an edge from one side."""
-        up, is_face = self._ups[place], len(self.tops[place]) > 0
-        eye = up if is_face else unit(up + 2 * self._top_flat(place))
-        corners = self._hull.vertices
-        upright = up if not is_face else corners[(corners @ (up + 0.02 * np.array(OFF_AXIS))).argmax()]
+        """Return the rotation that shows the top from nearly above, or a steep one from its side."""
+        up, sides = (
+            self._ups[place],
+            np.array([one.normal for one in self.body.places[: self.body.main_places]]),
+        )
+        next_flat, flat = sides[np.argsort(sides @ up)[-2:]]
+        if flat @ up < _STEEP and not len(self.tops[place]):
+            eye, upright = unit(up + 2 * flat), up
+        else:
+            eye, upright = up, next_flat if abs(next_flat @ up) < 0.1 else self.summit(place)
         if np.linalg.norm(right := np.cross(upright, eye)) < 1e-6:
             right = np.cross(OFF_AXIS, eye)
-        return np.array([unit(right), np.cross(eye, unit(right)), eye])
+        return np.asarray(turn(_ASKEW) @ [unit(right), np.cross(eye, unit(right)), eye])
 
     def place_at(self, triangle: int, point: Points | None = None) -> int:
         """Return the place that has this triangle on top, or else whose top is nearest to a point on it."""
@@ -129,14 +136,34 @@ class MarkedMesh(MeshPicture):
     def table(self) -> Table:
         return [("triangles",), (len(self.model.faces),)]
 
+    def _line_drawing(self, box: QRectF) -> QImage:
+        """Return the edges and the marks in black, with tinted faces hatched, for a photocopier."""
+        from scipy.ndimage import binary_dilation
+
+        seen = self.triangles_seen(box)
+        normals = np.vstack([self.model.normals, np.zeros(3)]).astype(np.float32)[seen]
+        is_edge = np.any([np.abs(normals - np.roll(normals, 1, way)).max(axis=2) > 0.2 for way in (0, 1)], 0)
+        is_ink = np.append(self.model.colours.max(axis=1) < 128, False)[seen]
+        is_tinted = np.isin(seen, np.concatenate([np.empty(0), *self.tints.values()]))
+        is_hatch = np.indices(seen.shape).sum(axis=0) % round(12 * self.detail) == 0
+        is_black = is_ink | binary_dilation(
+            is_edge | (is_tinted & is_hatch), iterations=round(self.detail / 2)
+        )
+        pixels = np.where(is_black, 0xFF000000, 0).astype(np.uint32)
+        height, width = seen.shape
+        return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
-        super().paint(painter, box, palette)
+        if palette.is_mono:
+            painter.drawImage(box, self._line_drawing(box))
+        else:
+            super().paint(painter, box, palette)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for point, colour in self.rings:
             if unit(point) @ self.rotation[2] > -0.2:
-                for stroke in (pen(DARK_INK, 6), pen(colour, 4)):
+                for stroke in (pen(DARK_INK, 6), pen(DARK_INK if palette.is_mono else colour, 4)):
                     painter.setPen(stroke)
                     painter.drawEllipse(
                         QPointF(*self.project(box, point).tolist()), _RING_PIXELS, _RING_PIXELS
