@@ -107,10 +107,10 @@ def test_a_single_value_will_do_for_a_list(qapp):
         for parameter, hint in parameters(name).items()
         if {get_origin(part) for part in (hint, *get_args(hint))} & {Iterable, Sequence}
     }
-    # One count is never enough to judge, nor one span to make a solid.
+    # One count is never enough to judge, nor one span or number to make a die.
     assert takes_lists - set(singles) == {
         *(("judge", "counts"), ("judge_prediction", "counts")),
-        *(("measured_die", "spans"), ("throw_measured", "spans")),
+        *(("measured_die", "spans"), ("throw_measured", "spans"), ("mesh_die", "numbers")),
     }
     for (name, parameter), single in singles.items():
         seed = {"seed": 1} if name == "race_methods" else {}
