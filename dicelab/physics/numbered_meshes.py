@@ -16,7 +16,7 @@ from dicelab.core.die import Die, Label
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.text import counted, listed
 from dicelab.physics.rigid import Integers, RigidBody, die_body, flats_of
-from dicelab.shapes.body import ReadingRule, reading_of
+from dicelab.shapes.body import Body, ReadingRule, reading_of
 from dicelab.shapes.geometry import Points, cut_out, unit
 from dicelab.shapes.numbering import mark_for
 from dicelab.shapes.parameters import Settings
@@ -36,7 +36,7 @@ _FACETS_APART, _LEAST_CUT = np.cos(np.radians(5)), 0.002
 _OPEN_END = 3.5
 # The facets of a ball lie within this share of its radius from the sphere.
 _ROUNDNESS, _FEWEST_FACETS_OF_A_BALL = 0.02, 50
-_RIM_FACETS = 96
+_RIM_FACETS, _IRREGULAR = 96, 0.1
 _LEAST_MILLIMETRES = 5
 
 
@@ -148,6 +148,14 @@ def is_rim(body: RigidBody, place: int) -> bool:
     return bool(body.body.curved[body.places[place].faces[0]])
 
 
+def _has_room_for_marks(sharp: Body) -> bool:
+    """Return whether any numbers that go by corners or edges have their places, as on a regular solid."""
+    spots = reading_of(sharp).spots
+    heights = sharp.solid.offsets[[spot.label for spot in spots if spot.beside]]
+    is_regular = not len(heights) or np.ptp(heights) < _IRREGULAR * heights.max()
+    return bool(is_regular and len({spot.label for spot in spots}) == sharp.numbered)
+
+
 def _shape_and_labels(body: RigidBody, places: list[int]) -> tuple[Shape, list[int]]:
     """Return the shape that rests on these places, and for each of them the face that is then read."""
     hull = body.body.solid
@@ -161,6 +169,13 @@ def _shape_and_labels(body: RigidBody, places: list[int]) -> tuple[Shape, list[i
     for numbered in (tops, downs):
         normals = np.concatenate([numbered, downs[(downs @ numbered.T).max(axis=1) < 1 - 1e-9]])
         found = _shape(body, normals, len(places))
+        try:
+            _ = found.body, found.sharp.body
+        except DiceError:
+            continue
+        if not _has_room_for_marks(found.sharp.body):
+            # It is read as a ball is, on which no corner or edge can bear a number either.
+            found = found.changed({"form": "ball"})
         results = reading_of(found.sharp.body).results
         read = [results.get(face, -1) for face in (downs @ normals.T).argmax(axis=1).tolist()]
         if sorted(read) == list(range(len(places))):

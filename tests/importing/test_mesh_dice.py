@@ -15,6 +15,7 @@ import dicelab
 from dicelab import DiceError, Kit, Logbook, Printing, die_body, die_mesh, get_die, mesh_die, open_mesh, throw
 from dicelab.cli import dicelab_command
 from dicelab.figures.die.opened_mesh import mesh_faces
+from dicelab.figures.die.picture import DiePicture
 from dicelab.physics.rigid import mesh_body
 from dicelab.shapes.facts import reading_rule
 from dicelab.store.die_file import DIE_FILE
@@ -108,6 +109,16 @@ def test_numerals_are_dark_on_a_light_face(tmp_path, printing):
     is_dark = faces.model.colours[seen].max(axis=1) < 100
     assert 0.1 < is_dark.mean() < 0.6
     assert np.isin(seen, faces.tops[0]).mean() > 0.3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_rock_becomes_a_die_that_can_be_drawn_and_described(seed):
+    body = body_of(trimesh.convex.convex_hull(np.random.default_rng(seed).normal(size=(6 + 3 * seed, 3))))
+    numbers = list(range(1, len(body.places) + 1))
+    die = mesh_die(body, numbers)
+    assert [value_lying_on(die_body(die), place.normal) for place in body.places] == numbers
+    assert {mark.label + 1 for mark in DiePicture(die).model.placements} == set(numbers)
+    assert dicelab.die_facts(die).on_top
 
 
 def test_engraving_alone_is_not_passed_off_as_a_bias():

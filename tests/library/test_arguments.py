@@ -207,7 +207,7 @@ def test_a_position_still_counts_from_the_end():
 
 def test_every_type_in_a_public_signature_is_exported():
     # The working parts of a body, a race and an expression, which may change.
-    internal = {"Body", "Hull", "Outputs", "RollGroup", "Program", "Bounds"}
+    internal = {"Body", "Hull", "OpenedMesh", "Outputs", "RollGroup", "Program", "Bounds"}
     used = {
         kind
         for thing in PUBLIC.values()
