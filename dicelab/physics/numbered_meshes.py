@@ -18,6 +18,7 @@ from dicelab.core.text import counted, listed
 from dicelab.physics.rigid import Integers, RigidBody, die_body, flats_of
 from dicelab.shapes.body import Body, ReadingRule, reading_of
 from dicelab.shapes.geometry import Points, cut_out, unit
+from dicelab.shapes.marks.layout import place_marks
 from dicelab.shapes.numbering import mark_for
 from dicelab.shapes.parameters import Settings
 from dicelab.shapes.shape import Shape, shape
@@ -261,8 +262,12 @@ def numbered_die(body: RigidBody, numbers: Sequence[str]) -> Die:
     found, read = _shape_and_labels(body, places)
     labels = dict(zip(read, _labels([numbers[place] for place in places]), strict=True))
     die = Die.ideal(found.id, tuple(labels[face] for face in range(len(places))))
-    # A solid that cannot be thrown is refused now, and not on first use.
+    # A solid that cannot be thrown or drawn is refused now, and not on first use.
     die_body(die)
+    try:
+        place_marks(found, [])
+    except ValueError as error:
+        raise DiceError("The numbers find no room on so few of these faces. Number more of them.") from error
     downs = np.array([body.places[place].normal for place in places])
     size = round(float(np.ptp(downs @ body.body.solid.vertices.T, axis=1).min()) * body.mesh.file_units, 2)
     # Files do not state their unit, and the odds do not depend on it.

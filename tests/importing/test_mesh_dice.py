@@ -121,6 +121,11 @@ def test_a_rock_becomes_a_die_that_can_be_drawn_and_described(seed):
     assert dicelab.die_facts(die).on_top
 
 
+def test_too_few_numbers_to_make_a_solid_are_refused():
+    with pytest.raises(DiceError, match="Number more of them"):
+        mesh_die(body_of(trimesh.creation.cone(5, 8)), "A=1,B=2")
+
+
 def test_engraving_alone_is_not_passed_off_as_a_bias():
     die = mesh_die(body_of(die_mesh(get_die("d8"), engrave=True)), range(1, 9))
     assert (die.is_fair, die.provenance) == (True, "predicted from its shape")
