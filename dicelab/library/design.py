@@ -13,7 +13,7 @@ from dicelab.library.odds import as_program
 from dicelab.library.physics import as_surface
 from dicelab.odds.exact import Odds
 from dicelab.physics.design.designs import Design, Target, target_of_die, target_of_odds
-from dicelab.physics.design.shaping import exact_design, is_exact_first, shaping
+from dicelab.physics.design.shaping import exact_design, shaping
 from dicelab.physics.surfaces import Surface
 
 __all__ = ["Design", "design"]
@@ -38,7 +38,7 @@ def design(
     wanted: Odds | DieLike,
     surface: Surface | str = "table",
     seed: int = 0,
-    exact: bool | None = False,
+    exact: bool = False,
     making: Making | None = None,
     workers: int | None = None,
 ) -> Design:
@@ -46,8 +46,7 @@ def design(
 
     wanted: an expression such as `2d6` or its `Odds`; or a weighted `Die` or its file's path.
     surface, seed, workers: as for `throw`. A shaped die is right, within 0.01, only on that surface.
-    exact: True gives a fair solid with repeated numbers, which is right on every surface, and False shapes
-        one. None chooses as the window does: exact if its top face is easy to read, or none can be shaped.
+    exact: give a fair solid with repeated numbers, which is right on every surface, in place of shaping one.
     making: its size, font and colours. The size grows if the marks need that.
 
     >>> len(design("2d6", exact=True).die.labels)
@@ -57,7 +56,7 @@ def design(
     """
     target, surface = as_target(wanted), as_surface(surface)
     making = Making() if making is None else checked("The making", making, Making)
-    if is_exact_first(target) if exact is None else exact:
+    if exact:
         return exact_design(target, surface, making)
     return deque(shaping(target, surface, seed, making, workers), maxlen=1)[0]
 

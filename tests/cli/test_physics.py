@@ -45,8 +45,7 @@ def test_tune_a_cuboid_into_a_cube(run):
         ("tune d6", "fair by symmetry"),
         ("design 3d6 --exact", "takes 216 equal faces"),
         ("design 5d6", "a factor of 780"),
-        ("design d100 --shaped", "at most 48. Group them into fewer. A fair d100"),
-        ("design 2d4 --exact --shaped", "not both"),
+        ("design d100", "at most 48. Group them into fewer. A fair d100"),
         ("design d6!", "has no end"),
         ("design 7", "only one outcome"),
         ("throw d4 --spans 16,16", "each opposite another"),
@@ -89,8 +88,8 @@ def test_an_exact_design_in_words(run):
 
 
 @pytest.mark.parametrize(("expression", "faces"), [("2d4", 16), ("d{hit,hit,miss}", 6), ("d100", 100)])
-def test_the_exact_die_is_the_default_if_it_reads_well_or_is_the_only_one(run, expression, faces):
-    assert f"A fair die with {faces} faces" in run(f"design {expression}").out
+def test_an_exact_die_has_the_fewest_faces(run, expression, faces):
+    assert f"A fair die with {faces} faces" in run(f"design {expression} --exact").out
 
 
 def test_calipers(run):

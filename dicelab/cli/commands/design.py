@@ -17,13 +17,7 @@ from dicelab.odds.exact import Odds
 from dicelab.odds.outputs import AnyDiceOutput, picked, titles_of
 from dicelab.odds.program import AnyDiceProgram
 from dicelab.physics.design.designs import Design
-from dicelab.physics.design.shaping import (
-    exact_design,
-    exact_faces,
-    is_exact_first,
-    shaping,
-    why_hard_to_read,
-)
+from dicelab.physics.design.shaping import exact_design, exact_faces, shaping, why_hard_to_read
 from dicelab.shapes.dice import die_title
 from dicelab.store.files import check_writable
 
@@ -63,10 +57,7 @@ def _print_design(made: Design) -> None:
 @click.command("design")
 @click.argument("expression")
 @click.option("-o", "--output", metavar="DIE_FILE", help="The die file to write.")
-@click.option(
-    "--exact", is_flag=True, help="Repeat numbers on a fair solid: the default, if that reads well."
-)
-@click.option("--shaped", is_flag=True, help="Shape a solid with fewer faces, for one surface.")
+@click.option("--exact", is_flag=True, help="Repeat numbers on a fair solid, in place of shaping one.")
 @surface_options
 @click.option("--size", type=float, metavar="MM", help="The height at rest; more if the marks need it.")
 @click.option("--die", metavar="DIE", help="What the word `die` stands for in the expression.")
@@ -79,7 +70,6 @@ def design_command(
     expression: str,
     output: str | None,
     exact: bool,
-    shaped: bool,
     size: float | None,
     die: str | None,
     dialect: str | None,
@@ -93,15 +83,12 @@ def design_command(
 
     Example: dicelab design 2d6 -o 2d6.json
     """
-    if exact and shaped:
-        raise click.UsageError("Give --exact or --shaped, not both.")
     if output is not None:
         check_writable(output)
     is_file = names_a_die_file(expression)
     wanted = get_die(expression) if is_file else _wanted_odds(expression, die, dialect, pick)
     target, surface = as_target(wanted), chosen_surface(**landing)
     making = Making() if size is None else Making(size)
-    exact = exact or (not shaped and is_exact_first(target))
     faces = 0 if exact else exact_faces(target)
     offer = f"A fair d{faces} gives these odds exactly, on every table: add --exact." if faces else ""
     offer = f"{offer} {why_hard_to_read(target)}".strip()
