@@ -51,25 +51,31 @@ class Audit:
         return not self.problems
 
     @property
+    def _was_compared(self) -> bool:
+        return any(draw.was_compared for draw in self.draws)
+
+    @property
+    def _replayed(self) -> str:
+        replayed = f"The log checks out: {counted(self.entries, 'entry', 'entries')} replayed"
+        if self.receipts:
+            return f"{replayed}, and {counted(self.receipts, 'receipt')} matched."
+        return f"{replayed}. Only a receipt can show that it was not cut short or rewritten."
+
+    @property
     def finding(self) -> str:
         if self.problems:
             return self.problems[0]
-        replayed = f"The log checks out: {counted(self.entries, 'entry', 'entries')} replayed"
-        if self.receipts:
-            truth = f" {self.draws[0].truth}" if len(self.draws) == 1 else ""
-            return f"{replayed}, and {counted(self.receipts, 'receipt')} matched.{truth}"
-        return f"{replayed}. Only a receipt can show that it was not cut short or rewritten."
+        truth = f" {self.draws[0].truth}" if len(self.draws) == 1 else ""
+        return ("The pasted draw agrees with the log." if self._was_compared else self._replayed) + truth
 
     @property
     def scope(self) -> str:
         """Return what a clean result does and does not say about the pasted text."""
         if not (self.ok and self.draws):
             return ""
-        if not any(draw.was_compared for draw in self.draws):
-            return "Only the receipt was pasted. Paste the whole message to have its order compared."
-        return (
-            "What was pasted has the same order. A title is not in the log, and says nothing about the draw."
-        )
+        if self._was_compared:
+            return f"{self._replayed} A title is not in the log, and says nothing about the draw."
+        return "Only the receipt was pasted. Paste the whole message to have its order compared."
 
 
 def parse_entry(line: str) -> Fields:
@@ -174,26 +180,18 @@ class _Auditor:
 
     def take_receipt(self, number: str, start: str) -> None:
         count = len(self.hashes)
+
+        def object_to(place: int, mismatch: str, fate: str) -> None:
+            causes = f"the receipt was changed, or the log was {fate}, or is another"
+            self.problems.append((place, f"{mismatch}: {causes}."))
+
         if number == JOINT:
             if JOINT + start not in self._entries:
-                self.problems.append(
-                    (
-                        count + 1,
-                        "A receipt's joint draw is missing: the log was cut short or rewritten, or is "
-                        "another.",
-                    )
-                )
+                object_to(count + 1, "A receipt's joint draw is missing", "cut short or rewritten")
         elif not 1 <= int(number) <= count:
-            self.problems.append(
-                (
-                    count + 1,
-                    f"The log was cut short, or is another: a receipt is for entry {number}, and it "
-                    f"has {count}.",
-                )
-            )
+            object_to(count + 1, f"A receipt is for entry {number}, and the log has {count}", "cut short")
         elif not self.hashes[int(number) - 1].startswith(start):
-            fault = "the log was rewritten at or before it, or is another"
-            self.problems.append((int(number), f"Entry {number} does not match its receipt: {fault}."))
+            object_to(int(number), f"Entry {number} does not match its receipt", "rewritten up to there")
 
 
 def audit(text: str, receipts: Iterable[str] = ()) -> Audit:

@@ -81,7 +81,7 @@ def show_each_tab(launch, picture):
     open_tab(window, "Sets")
     picture(window, "sets")
     open_tab(window, "Draw")
-    click(window, "Pool die: no number twice")
+    click(window, "Pool die: no repeats in later draws")
     for _ in range(3):
         click(window, "Draw")
         wait_for_jobs(window)

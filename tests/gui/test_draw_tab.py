@@ -30,12 +30,11 @@ def test_a_draw_is_shown_copied_logged_and_verified(launch):
     copied = QGuiApplication.clipboard().text()
     assert copied == DrawLog().latest().text
     assert any("1.67% of the time" in text for text in texts(window))
-    with answering(lambda dialog: click(dialog, "Close")):
-        click(window, "Full screen")
     open_tab(window, "Log")
     paste_into(control(window, "Receipts"), copied)
     click(window, "Verify")
-    wait_for_finding(window, "1 receipt matched")
+    wait_for_finding(window, "✓ The pasted draw agrees with the log.")
+    assert "1 receipt matched" in control(window, "Aside").text()
     DrawLog().path.write_text(DrawLog().path.read_text().replace("=1+1", "=1+2"))
     click(window, "Verify")
     wait_for_finding(window, "✗ Entry 1 is bad")
@@ -52,7 +51,7 @@ def test_the_pool_survives_a_restart_and_stops(launch):
     window = launch("d6", "Draw")
     type_into(control(window, "Die"), "d6")
     assert "When empty" not in texts(window)
-    click(window, "Pool die: no number twice")
+    click(window, "Pool die: no repeats in later draws")
     pick(control(window, "When empty"), "Stop")
     click(window, "Draw")
     wait_for_finding(window, "comes first")
@@ -200,6 +199,11 @@ def test_the_sentence_describes_the_teams_that_are_shown(launch):
     assert control(window, "Entries").model().index(0, 1).data().endswith(" UTC")
 
 
+def ground_of_finding(window):
+    picture = control(window, "Finding").grab().toImage()
+    return picture.pixelColor(picture.width() - 3, picture.height() // 2).name()
+
+
 def test_a_forged_announcement_gets_no_tick_and_the_true_pairs_are_shown(launch):
     window = launch("d6", "Draw")
     pick(control(window, "Show as"), "Pairs")
@@ -210,12 +214,19 @@ def test_a_forged_announcement_gets_no_tick_and_the_true_pairs_are_shown(launch)
     paste_into(control(window, "Receipts"), message)
     click(window, "Verify")
     wait_for_finding(window, "✓")
+    passed = ground_of_finding(window)
+    assert "Show as" not in texts(window)
     forged = message.replace(order[0], "?").replace(order[2], order[0]).replace("?", order[2])
     paste_into(control(window, "Receipts"), forged)
     assert "✓" not in control(window, "Finding").text()
     click(window, "Verify")
     wait_for_finding(window, f"✗ The pasted draw is not the one in the log. The true order is {order[0]}, ")
     assert list(control(window, "Order").view.figure.teams.values()) == [order[:2], order[2:]]
+    assert ground_of_finding(window) == window.workbench.palette.contrast != passed
+    paste_into(control(window, "Receipts"), message[:-1] + ("1" if message.endswith("0") else "0"))
+    assert ground_of_finding(window) == passed
+    click(window, "Verify")
+    wait_for_finding(window, "✗ Entry 1 does not match its receipt: the receipt was changed, or")
 
 
 def test_a_joint_draw_takes_no_title_or_teams_from_a_local_one(launch):

@@ -310,7 +310,7 @@ def test_an_organiser_deals_sixteen_players_into_pairs_and_verifies_it(launch, p
     open_tab(window, "Log")
     paste_into(control(window, "Receipts"), message)
     click(window, "Verify")
-    wait_for_finding(window, "1 entry replayed, and 1 receipt matched")
+    wait_for_finding(window, "✓ The pasted draw agrees with the log.")
 
 
 def test_three_players_make_a_joint_draw_and_each_verifies_it(launch, picture, monkeypatch, tmp_path):

@@ -189,6 +189,10 @@ class _Finding(AnswerLabel):
 
     def _show(self) -> None:
         super()._show()
+        # A check that has failed must not be taken for a pass at a glance.
+        if (has_failed := self.text().startswith("✗")) != bool(self.property("failed")):
+            self.setProperty("failed", has_failed)
+            self.style().polish(self)
         if self.isVisible() and self.heightForWidth(self.width()) > self.height():
             self.fit()
 

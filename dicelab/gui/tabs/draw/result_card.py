@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from dicelab.core import limits
 from dicelab.core.text import counted, ordinal
@@ -12,10 +11,7 @@ from dicelab.draws.announcements import Dealing, announcement
 from dicelab.draws.entries import DrawEntry
 from dicelab.figures.draws import Board, TeamBoard
 from dicelab.gui.widgets.basics import (
-    STRETCH,
-    WIDE,
     button,
-    column,
     described,
     drop_down,
     label,
@@ -48,8 +44,11 @@ def settings_for(dealing: Dealing) -> DrawSettings:
 
 
 class ResultCard(FigureCard[FigureView]):
-    def __init__(self, workbench: Workbench, settings: Watched[DrawSettings]) -> None:
-        receipt = described(label(style="muted", wrap=True), "Receipt", "Keep it, to check the log later")
+    def __init__(self, workbench: Workbench, settings: Watched[DrawSettings], is_fixed: bool = False) -> None:
+        """With `is_fixed`, the user can change neither the title nor the teams."""
+        receipt = described(
+            label(style="muted", wrap=True), "Receipt", "With it, the Log page verifies this draw"
+        )
         listing = TextTable(workbench, "Whole order", text_columns=(1,))
         ways = drop_down("Show as", "Teams are dealt from the order", _WAYS)
         title = QLineEdit(maxLength=limits.MAX_NAME_LENGTH, placeholderText="Title, such as Club night")
@@ -58,7 +57,10 @@ class ResultCard(FigureCard[FigureView]):
         number = settings.tie("number", whole_box("How many", "", 2, limits.MAX_TEAMS, 2))
         showing = panel(row((title, 1), label("Show as"), settings.tie("shown_as", ways), number))
         super().__init__("Order", FigureView(workbench), below=((listing, 1), showing, receipt))
-        swap_in_present(workbench, away=[showing])
+        if is_fixed:
+            showing.hide()
+        else:
+            swap_in_present(workbench, away=[showing])
         self._settings, self._title, self._number = settings, title, number
         self._listing, self._receipt, self._board = listing, receipt, Board([])
         settings.changed.connect(self._show)
@@ -67,9 +69,6 @@ class ResultCard(FigureCard[FigureView]):
             "Copy as text", "Copy the order and its receipt, for a chat", self._copy_text, "quiet"
         )
         self.header.insertWidget(1, self._as_text)
-        self.header.insertWidget(
-            1, button("Full screen", "Show the order to the room", self._fill_screen, "quiet")
-        )
 
     @property
     def teams_in_words(self) -> str:
@@ -124,17 +123,3 @@ class ResultCard(FigureCard[FigureView]):
         if self.entry:
             settings = self._settings.value
             QGuiApplication.clipboard().setText(announcement(self.entry, settings.title, _dealing(settings)))
-
-    def _fill_screen(self) -> None:
-        dialog, view = QDialog(self), FigureView(self.view.workbench)
-        view.figure = self.view.figure
-        title = label(self._settings.value.title, "answer", wrap=True)
-        title.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        close = button("Close", "Leave the full screen (Esc)", dialog.accept)
-        dialog.setLayout(
-            column(panel(column(title, (view, 1), row(STRETCH, close), margin=2 * WIDE), "card"))
-        )
-        dialog.setWindowTitle("Order")
-        dialog.setWindowState(Qt.WindowState.WindowFullScreen)
-        dialog.exec()
-        dialog.deleteLater()

@@ -105,7 +105,7 @@ class _SoloPage(TabPage):
         if not self.result.entry:
             example = outcome_of(self._log.terms(**self._form.arguments()), secrets.randbelow)
             self.result.show_board(Board(example.ranking, "This is an example, and is not in the log."))
-            self.say("Type your players' names, and press Draw: everyone gets a different number.")
+            self.say("This is an example. Type your players' names, and press Draw: nobody ever ties.")
 
     def show_now(self) -> None:
         self._go.setEnabled(not self._job.is_running)
@@ -204,7 +204,6 @@ class _LogPage(TabPage):
         self._receipts.setPlaceholderText(
             "Paste the message that announced a draw, or its receipt, to check it against the log."
         )
-        self._receipts.setFixedHeight(96)
         self._receipts.textChanged.connect(self._forget_audit)
         self.set_controls(
             card(
@@ -212,15 +211,15 @@ class _LogPage(TabPage):
                 row((button("Open another…", "Someone else's log", self._open), 1), (self._save, 1)),
                 self._own,
             ),
-            card(
-                label("Receipts", "heading"),
-                self._receipts,
-                button("Verify", "Replay every entry", self._verify, "primary"),
+            (
+                card(
+                    label("Check an announcement", "heading"),
+                    (self._receipts, 1),
+                    button("Verify", "Replay every entry", self._verify, "primary"),
+                    label(_WHAT_IS_NOT_PROVED, "muted", wrap=True),
+                ),
+                1,
             ),
-            card(
-                label("What this does not prove", "heading"), label(_WHAT_IS_NOT_PROVED, "muted", wrap=True)
-            ),
-            STRETCH,
         )
         self._notice = Notice()
         self._table = TextTable(workbench, "Entries", text_columns=(1, 2, 3, 4), longest=600)
@@ -230,7 +229,7 @@ class _LogPage(TabPage):
             "Copy entry", "Copy the selected entry, just as it is in the log", self._copy_entry, "quiet"
         )
         self._showing = Watched(self, DrawSettings())
-        self._true_draw = ResultCard(workbench, self._showing)
+        self._true_draw = ResultCard(workbench, self._showing, is_fixed=True)
         entries_card = card(row(label("Entries", "heading"), STRETCH, self._copy), (self._table, 1))
         self.arrange(self._notice, (self._true_draw, 2), (entries_card, 1))
         self._latest_job = LatestJob(self)
@@ -266,7 +265,7 @@ class _LogPage(TabPage):
             self._notice.say()
         count = counted(len(self._lines), "entry", "entries")
         self.say(
-            f"This log has {count}. Verify replays each one."
+            f"This log has {count}. Paste an announcement, and press Verify."
             if self._lines
             else "Each draw will be written here."
         )
@@ -285,7 +284,7 @@ class _LogPage(TabPage):
         self._latest_job.request(object(), once(partial(verify_log, self._path, receipts)))
 
     def _refuse(self, cause: str) -> None:
-        self.say("Nothing was verified.")
+        self.say("✗ Nothing was verified.")
         self._notice.say(cause)
 
     def _show_audit(self, found: Audit) -> None:

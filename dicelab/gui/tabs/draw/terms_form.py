@@ -65,7 +65,7 @@ class TermsForm(QWidget):
         self._die.setCurrentText("d60")
         self._die.chosen.connect(self.changed)
         self._pool = checkbox(
-            "Pool die: no number twice", "Numbers stay out until all are used, also after a restart"
+            "Pool die: no repeats in later draws", "Numbers stay out until all are used, also after a restart"
         )
         self._when_empty = drop_down("When empty", "What the pool does once it is used up", WHEN_EMPTY)
         when_empty = panel(form(self._when_empty))
