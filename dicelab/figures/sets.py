@@ -47,9 +47,9 @@ NO_TIE_DICE = "No-tie dice"
 RULE_NAMES = (*TIE_RULES[:2], NO_TIE_DICE, *TIE_RULES[3:])
 
 # These follow the order of `ways_to_order`.
-_SHORT_WAYS = ("A d6", "A d20", "1 special", "2 special", "A hat", "Go First")
+_SHORT_WAYS = ("A d6", "A d20", "1 Sicherman", "2 Sicherman", "A hat", "Go First")
 WAYS_KEY = (
-    "Special: one of Sicherman's d6, numbered 1 2 2 3 3 4 and 1 3 4 5 6 8, or both added. "
+    "Sicherman's two d6 have 1 2 2 3 3 4 and 1 3 4 5 6 8: players take one in turn, or add both. "
     "A hat: each player draws a number, and keeps it."
 )
 _ARROWHEAD, _LABEL_REACH = 11, 60
@@ -169,9 +169,10 @@ def place_grid(dice_set: DiceSet, seating: Seating) -> Grid:
     are_short = all(len(exact(chance)) <= _LONGEST_FRACTION for row in places for chance in row)
     headings = [ordinal(place + 1) for place in range(count)]
     excess = np.array([[float(chance * count - 1) for chance in row] for row in places])
+    key = f"A bold number is above the fair 1/{count}." if excess.max() > 0 else f"1/{count} is fair."
     grid = Grid(
         f"{dice_set.name}: the chance of each place",
-        f"A bold number is above the fair 1/{count}. A shared place does not count.",
+        key if seating.tie_free else f"{key} A shared place does not count.",
         "",
         headings,
         dice_set.names,
@@ -323,7 +324,7 @@ def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
     x = np.arange(len(ways))
     ties = layer("", Style(LayerForm.BARS, "accent"), x, [float(way.tie) for way in ways])
     chart = Chart(
-        f"How often some of {players} players tie",
+        f"How often there is a tie among {players} players",
         WAYS_KEY,
         bar_axis("How each player gets a number", _SHORT_WAYS[: len(ways)]),
         Axis("Chance of a tie", 0, 1.08, Scale.SHARE),
@@ -333,7 +334,7 @@ def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
             *((way.name, exact(way.tie), exact(way.rolls), way.texts[-1]) for way in ways),
         ],
     )
-    question = f"How often do some of {players} players tie?"
+    question = f"How often is there a tie among {players} players?"
     blank = replace(chart, title=question, layers=(), rows=lambda: [("Way",), *((way.name,) for way in ways)])
     return replace(chart, worksheet=lambda: blank)
 

@@ -155,7 +155,7 @@ def _way_with(name: str, dice: Sequence[Faces], per_roll: int = 1) -> Way:
 
 
 def ways_to_order(players: int) -> list[Way]:
-    """Return how ordinary dice, Sicherman dice, a shared pool and Go First dice put players in order.
+    """Return how ordinary dice, Sicherman dice, numbers from a hat and Go First dice put players in order.
 
     players: 2 to 6.
 
@@ -166,11 +166,9 @@ def ways_to_order(players: int) -> list[Way]:
     pair = preset_sets()["sicherman"].dice
     ways = [
         *(_way_with(f"A d{sides} each", [tuple(range(1, sides + 1))] * players) for sides in (6, 20)),
-        _way_with("One Sicherman die each, in turn", [pair[player % 2] for player in range(players)]),
-        _way_with(
-            "Both Sicherman dice each, summed", [tuple(a + b for a in pair[0] for b in pair[1])] * players, 2
-        ),
-        Way("A shared pool, with no number put back", Fraction(), Fraction(players), True),
+        _way_with("1 Sicherman die each", [pair[player % 2] for player in range(players)]),
+        _way_with("2 Sicherman dice each", [tuple(a + b for a in pair[0] for b in pair[1])] * players, 2),
+        Way("A number from a hat", Fraction(), Fraction(players), True),
     ]
     if go_first := preset_sets().get(f"go-first-{players}"):
         ways.append(_way_with(f"Go First dice: {players} d{len(go_first.dice[0])}", go_first.dice))

@@ -114,16 +114,16 @@ def is_sicherman(dice: Hand) -> bool:
     return ways_to_total(dice) == ways_to_total(standard_pair(dice))
 
 
-def sums_finding(pair: Hand) -> str:
+def sums_finding(pair: Hand, subject: str = "These dice") -> str:
     """Return whether two dice sum like standard ones, or else the sum at which they differ most."""
     own, usual, name = ways_to_total(pair), ways_to_total(standard_pair(pair)), pair_name(pair)
     if is_sicherman(pair):
-        return f"These dice have other numbers, yet every sum is exactly as likely as with {name}."
+        return f"{subject} have other numbers, yet every sum is exactly as likely as with {name}."
     if own == usual:
         return f"These are the standard {name}."
     total = max(sorted(own | usual), key=lambda total: abs(own.get(total, 0) - usual.get(total, 0)))
     return (
-        f"These dice do not sum like {name}: they make {total} in {own.get(total, 0):,} of the "
+        f"{subject} do not sum like {name}: they make {total} in {own.get(total, 0):,} of the "
         f"{sum(own.values()):,} outcomes, and {name} in {usual.get(total, 0):,}."
     )
 

@@ -114,7 +114,7 @@ def test_the_game_is_won_by_the_faces_on_top(window):
     open_tab(window, "Play")
     wait_for_finding(window, "I take D")
     pick(control(window, "Your die"), "C")
-    wait_for_finding(window, "I take B, which beats C 2/3")
+    wait_for_finding(window, "I take B. Its chance to win is 2/3 (66.7%) against C.")
     won = 0
     for _ in range(12):
         click(window, "+1")
@@ -124,7 +124,7 @@ def test_the_game_is_won_by_the_faces_on_top(window):
         won += yours > mine
     wait_for_finding(window, f"After 12 rounds, you have won {won} and I have won {12 - won}.")
     pick(control(window, "Set"), "Grime dice")
-    wait_for_finding(window, "which beats blue")
+    wait_for_finding(window, "against blue")
     assert control(window, "Tray").view.tray.toss.die.making.body == "#0000ff"
 
 
@@ -147,6 +147,15 @@ def test_the_game_comes_back_after_undo_and_on_the_next_start(window, launch):
     window = launch(tab="Sets")
     open_tab(window, "Play")
     assert score(window) == played
+
+
+def test_an_even_game_is_called_even_and_only_a_large_set_seats_a_friend(window):
+    pick(control(window, "Set"), "Go First, 4 players")
+    open_tab(window, "Play")
+    wait_for_finding(window, "I take B, and the game is even")
+    assert "A friend's" not in texts(window)
+    pick(control(window, "Set"), "Grime dice")
+    assert "A friend's" in texts(window)
 
 
 def test_a_die_without_a_solid_is_played_all_the_same(window):
@@ -250,6 +259,7 @@ def test_sicherman_dice_open_on_their_sums_and_roll_against_2d6(window):
 def test_same_sums(window):
     open_tab(window, "Same sums")
     wait_for_finding(window, "as likely as with 2d6")
+    assert control(window, "Finding").text().startswith("Sicherman dice have other numbers")
     assert "example" in control(window, "Aside").text()
     type_into(control(window, "Sides"), "4")
     wait_for_finding(window, "as likely as with 2d4")

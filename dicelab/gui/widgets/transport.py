@@ -109,7 +109,8 @@ class SpaceKey(QObject):
 
 
 class Transport(QWidget):
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, is_brief: bool = False) -> None:
+        """A brief row, as for a game, has neither larger amounts nor a choice of speed."""
         super().__init__()
         self._runner, settings = runner, runner.settings
         self._adding = [
@@ -123,7 +124,7 @@ class Transport(QWidget):
         if editor := self._more.lineEdit():
             editor.setPlaceholderText("More")
             editor.returnPressed.connect(self._make_more)
-        self._play = button("Play", "Keep rolling at the speed beside it, or pause", runner.toggle)
+        self._play = button("Play", "Keep rolling, or pause", runner.toggle)
         speed = settings.tie("speed", slider("Speed", "How fast Play rolls", len(RATES) - 1, 0))
         speed.setMinimumWidth(60)
         speed.setMaximumWidth(280)
@@ -136,6 +137,9 @@ class Transport(QWidget):
         self.setLayout(
             column(self.notice, row(adding, (playing, 1), reset, spacing=WIDE), self._progress, spacing=1)
         )
+
+        for control in (self._more, speed, self._speed_text) if is_brief else ():
+            control.hide()
 
         self._seed = described(QLineEdit(), "Seed", "The same seed gives the same rolls at any speed")
         self._seed.editingFinished.connect(self._take_seed)

@@ -11,7 +11,6 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QWidget
 
 from dicelab.core.errors import DiceError
 from dicelab.core.simulation import Subject
@@ -118,19 +117,37 @@ def _cells_of(chosen: str | SetCells) -> SetCells:
     return SetCells.of(preset_sets()[chosen]) if isinstance(chosen, str) else chosen
 
 
-class SetPage(TabPage, Generic[Answer]):
-    """A page works its answer out once for each set, and shows it afresh when a setting changes."""
+class _DraftPage(TabPage):
+    """A page shows no results while the table makes no set, as the last ones are those of other dice."""
 
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(workbench, draft.changed, draft.settings.changed)
         self.draft, self.settings = draft, draft.settings
-        self._answered: tuple[DiceSet, Answer] | None = None
-        self._latest_job = LatestJob(self)
-        self._latest_job.answered.connect(self._take_answer)
 
     def arrange(self, *picture: Part) -> None:
         self._results = panel(column(*picture))
         super().arrange(self._results)
+
+    def show_set(self, dice_set: DiceSet) -> None:
+        raise NotImplementedError
+
+    def show_now(self) -> None:
+        self._results.setHidden(bool(self.draft.problem))
+        if self.draft.problem:
+            self.say(_NO_SET)
+            self.ask(_NO_SET)
+        else:
+            self.show_set(self.draft.dice_set)
+
+
+class SetPage(_DraftPage, Generic[Answer]):
+    """A page works its answer out once for each set, and shows it afresh when a setting changes."""
+
+    def __init__(self, workbench: Workbench, draft: Draft) -> None:
+        super().__init__(workbench, draft)
+        self._answered: tuple[DiceSet, Answer] | None = None
+        self._latest_job = LatestJob(self)
+        self._latest_job.answered.connect(self._take_answer)
 
     def work_out(self, dice_set: DiceSet) -> Answer:
         raise NotImplementedError
@@ -142,47 +159,34 @@ class SetPage(TabPage, Generic[Answer]):
         self._answered = answered
         self.refresh()
 
-    def show_now(self) -> None:
-        dice_set = self.draft.dice_set
-        if self.draft.problem:
-            # The last results are those of other dice than the table shows.
-            self._results.hide()
-            self.say(_NO_SET)
-            self.ask(_NO_SET)
-        elif self._answered and self._answered[0] == dice_set:
+    def show_set(self, dice_set: DiceSet) -> None:
+        if self._answered and self._answered[0] == dice_set:
             self._latest_job.forget()
             self.show_answer(self._answered[1])
-            self._results.show()
         else:
             self._latest_job.request(dice_set, once(lambda: (dice_set, self.work_out(dice_set))))
 
 
-class MatchPage(TabPage):
+class MatchPage(_DraftPage):
     """A page throws hands of dice against each other, in a tray and into a chart, in a run that is kept."""
 
     def __init__(self, workbench: Workbench, draft: Draft, runs: Watched[Playing], heading: str) -> None:
-        super().__init__(workbench, draft.changed, draft.settings.changed)
-        self.draft, self.settings = draft, draft.settings
+        super().__init__(workbench, draft)
         self._runner = Runner(self, workbench, runs)
         self._runner.moved.connect(self._show_moment)
-        self.footer = self.transport = Transport(self._runner)
+        self.footer = self.transport = Transport(self._runner, is_brief=True)
         self._hands: NamedHands = ()
         self._landing: Rounds | None = None
         self.tray = FigureCard("Tray", TrayView(workbench))
         self.tray.view.clock.ended.connect(self._land)
         self.chart = FigureCard(heading, ChartView(workbench))
 
-    def has_set(self, results: QWidget) -> bool:
-        """Return whether the table makes a set. If not, say so, and put the results away."""
-        problem = bool(self.draft.problem)
-        results.setHidden(problem)
-        self.transport.setEnabled(not problem)
-        if problem:
+    def show_now(self) -> None:
+        self.transport.setEnabled(not self.draft.problem)
+        if self.draft.problem:
             self._runner.leave()
             self._landing = None
-            self.say(_NO_SET)
-            self.ask(_NO_SET)
-        return not problem
+        super().show_now()
 
     def open(self, faces: Sequence[Hand], hands: NamedHands) -> None:
         """Turn to the run of the hands with these faces."""

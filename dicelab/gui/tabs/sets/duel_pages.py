@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from dicelab.core.text import chance, counted, displayed, listed
 from dicelab.figures.charts.grid import Grid
@@ -15,11 +15,9 @@ from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.sets.draft import Draft, MatchPage, SetPage
 from dicelab.gui.widgets.basics import (
     STRETCH,
-    TIGHT,
     WIDE,
     button,
-    choice_of,
-    column,
+    checkbox,
     described,
     label,
     panel,
@@ -32,19 +30,18 @@ from dicelab.sets.dice_set import DiceSet
 from dicelab.sets.duels import Duels, Rounds, duels
 from dicelab.store.settings import SetsSettings
 
-_COPIES = {
-    "One die each": "Each player rolls one die",
-    "Two of each": "Each player rolls two copies, and adds them",
-}
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _RULES = "You pick a die first, and then I pick one. The higher roll wins the round."
 _MOST_FACES_AT_ONCE = 300
+# Grime's five are the smallest published set that can beat two players at once.
+_FEWEST_DICE_FOR_A_FRIEND = 5
 _CHOOSE_A_CELL = "Choose a cell of the table to see every outcome of those two dice."
 
 
-def _copies_choice(page: QWidget, settings: Watched[SetsSettings]) -> QButtonGroup:
-    choice = choice_of(page, _COPIES, lambda: settings.change(copies=choice.checkedId() + 1))
-    return choice
+def _doubling_box(settings: Watched[SetsSettings]) -> QCheckBox:
+    box = checkbox("Two of each", "Each player rolls two copies of the die, and adds them")
+    box.clicked.connect(lambda is_ticked: settings.change(copies=2 if is_ticked else 1))
+    return box
 
 
 class _WinsView(FigureView):
@@ -96,7 +93,7 @@ class DuelsPage(SetPage[list[Duels]]):
 
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(workbench, draft)
-        self._copies = _copies_choice(self, self.settings)
+        self._doubling = _doubling_box(self.settings)
         self._circle = shrinkable(
             described(QComboBox(maxVisibleItems=20), "Circle", "The circle to pick out")
         )
@@ -107,8 +104,7 @@ class DuelsPage(SetPage[list[Duels]]):
         self._key = label(style="muted", wrap=True)
         self._wins = FigureCard("Chance to win", _WinsView(workbench), below=(self._key,))
         self._wins.view.picked.connect(lambda pair: self.settings.change(pair=pair))
-        copies = row(*self._copies.buttons(), spacing=TIGHT)
-        header = row(copies, self._back, (self._circles, 100), STRETCH, spacing=WIDE)
+        header = row(self._doubling, self._back, (self._circles, 100), STRETCH, spacing=WIDE)
         self.arrange(header, (row((self._picture, 1), (self._wins, 1)), 1))
         workbench.look_changed.connect(self.refresh)
 
@@ -129,7 +125,7 @@ class DuelsPage(SetPage[list[Duels]]):
         names = shown.dice_set.names
         if pair and (max(pair) >= len(names) or pair[0] == pair[1]):
             pair = None
-        self._copies.button(settings.copies - 1).setChecked(True)
+        self._doubling.setChecked(settings.copies == 2)
         self._wins.view.pair = pair
         self._wins.view.show_figure(grid := duel_grid(shown))
         is_hidden = self.workbench.hides_answer
@@ -177,17 +173,10 @@ class GamePage(MatchPage):
         self._friends.activated.connect(
             lambda index: self.settings.change(friend=index - 1 if index else None)
         )
-        self._copies = _copies_choice(self, self.settings)
-        picks = row(
-            label("Your die"),
-            (self._yours, 1),
-            label("A friend's"),
-            (self._friends, 1),
-            row(*self._copies.buttons(), spacing=TIGHT),
-            spacing=WIDE,
-        )
-        self._results = panel(column(picks, (row((self.tray, 6), (self.chart, 5)), 1)))
-        self.arrange(self._results)
+        self._doubling = _doubling_box(self.settings)
+        self._friend = panel(row(label("A friend's"), (self._friends, 1)))
+        picks = row(label("Your die"), (self._yours, 1), (self._friend, 1), self._doubling, spacing=WIDE)
+        self.arrange(picks, (row((self.tray, 6), (self.chart, 5)), 1))
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
 
@@ -195,10 +184,8 @@ class GamePage(MatchPage):
         self._duels = found
         self.refresh()
 
-    def show_now(self) -> None:
-        dice_set, settings, found = self.draft.dice_set, self.settings.value, self._duels
-        if not self.has_set(self._results):
-            return
+    def show_set(self, dice_set: DiceSet) -> None:
+        settings, found = self.settings.value, self._duels
         if found and (found.dice_set, found.copies) == (dice_set, settings.copies):
             self._job.forget()
             self._seat(found)
@@ -223,8 +210,8 @@ class GamePage(MatchPage):
             box.clear()
             box.addItems(list(map(displayed, entries)))
             box.setCurrentIndex(index)
-        self._friends.setEnabled(len(names) > 2)
-        self._copies.button(found.copies - 1).setChecked(True)
+        self._friend.setVisible("Friend" in seats or len(names) >= _FEWEST_DICE_FOR_A_FRIEND)
+        self._doubling.setChecked(found.copies == 2)
         self._seated = found, list(seats.values())
         self.open(
             [(dice_set.dice[die],) * found.copies for die in seats.values()],
@@ -238,11 +225,13 @@ class GamePage(MatchPage):
         found, players = self._seated
         (*picked, mine), names = players, found.dice_set.names
         if all(found.edge(mine, die) > 0 for die in picked):
-            odds = listed([f"{names[die]} {chance(found.wins[mine][die])}" for die in dict.fromkeys(picked)])
-            claim = f"I take {names[mine]}, which beats {odds} of the time."
+            odds = [f"{chance(found.wins[mine][die])} against {names[die]}" for die in dict.fromkeys(picked)]
+            claim = f"I take {names[mine]}. Its chance to win is {listed(odds)}."
+        elif not any(found.edge(mine, die) for die in picked):
+            claim = f"I take {names[mine]}, and the game is even: no die does better."
         else:
             rivals = "both" if len(set(picked)) > 1 else names[picked[0]]
-            claim = f"Well picked: no die beats {rivals}. I take {names[mine]}, the best of the rest."
+            claim = f"Well picked: no other die beats {rivals}. I take {names[mine]}, the best of the rest."
         (won, tied, lost), *friend = rounds.scores
         score = f"After {counted(rounds.n, 'round')}, you have won {won:,} and I have won {lost:,}"
         score += f", with {counted(tied, 'tie')}." if tied else "."

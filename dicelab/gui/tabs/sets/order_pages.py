@@ -173,7 +173,7 @@ class WaysPage(TabPage):
         key = label(WAYS_KEY, "muted", wrap=True)
         self._chart = FigureCard("Chance of a tie", ChartView(workbench), below=(key,))
         self._details = card((Covered(workbench, self._table), 1), label(_REROLLS, "muted", wrap=True))
-        self.arrange(asking, (row((self._chart, 1), (self._details, 1)), 1))
+        self.arrange(asking, (row((self._chart, 4), (self._details, 3)), 1))
         self._job = LatestJob(self)
         self._job.answered.connect(self._show)
 
@@ -186,7 +186,7 @@ class WaysPage(TabPage):
         players, ways = answer
         self._table.show_rows(WAY_HEADINGS, [way.texts for way in ways], wide=[0])
         self._chart.view.show_figure(ways_chart(players, ways))
-        ties = f"Some of {players} players tie {percent(ways[0].tie)} of the time with a d6 each"
+        ties = f"Among {players} players, there is a tie {percent(ways[0].tie)} of the time with a d6 each"
         self.say(f"{ties}, and never with Go First dice.", _NO_DIE_IS_LARGE_ENOUGH)
 
 

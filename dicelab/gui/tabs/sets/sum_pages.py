@@ -23,7 +23,7 @@ from dicelab.sets.dice_set import DiceSet, preset_sets
 from dicelab.sets.duels import Rounds, duels
 from dicelab.sets.sicherman import Pair, pair_name, sicherman_pairs, standard_pair, sums_finding
 
-_EXAMPLE = "This example shows Sicherman's dice, as the set on the left is no pair to compare."
+_EXAMPLE = "This is an example, as the set on the left is no pair to compare."
 
 
 def is_pair(dice_set: DiceSet) -> bool:
@@ -33,6 +33,11 @@ def is_pair(dice_set: DiceSet) -> bool:
 
 def _pair_for(dice_set: DiceSet) -> DiceSet:
     return dice_set if is_pair(dice_set) else preset_sets()["sicherman"]
+
+
+def _finding_for(dice_set: DiceSet) -> str:
+    shown = _pair_for(dice_set)
+    return sums_finding(shown.dice, "These dice" if shown is dice_set else shown.name)
 
 
 class SumsPage(SetPage[tuple[Pair, ...]]):
@@ -96,6 +101,7 @@ class SumsPage(SetPage[tuple[Pair, ...]]):
         self._choosing.setHidden(is_plain)
         self._algebra.setHidden(is_plain or place < 0)
         standard = standard_pair(shown.dice)
+        self._tables[0].heading.setText(shown.name)
         self._tables[0].view.show_figure(sum_grid(shown.name, shown.dice, shown.names))
         self._tables[1].view.show_figure(
             sum_grid(f"Standard {pair_name(standard)}", standard, [f"d{len(die)}" for die in standard])
@@ -103,7 +109,7 @@ class SumsPage(SetPage[tuple[Pair, ...]]):
         tie, usual = (duels(DiceSet(dice)).tie(0, 1) for dice in (shown.dice, standard))
         ties = f"They can still tie: {one_in(tie)}, against {one_in(usual)} for standard dice."
         example = "" if is_pair(self.draft.dice_set) else _EXAMPLE
-        self.say(sums_finding(shown.dice), f"{example} {ties if tie else 'They never tie.'}".strip())
+        self.say(_finding_for(self.draft.dice_set), f"{example} {ties if tie else 'They never tie.'}".strip())
         self.ask(SumsPage.question, example)
 
 
@@ -113,13 +119,10 @@ class RolledSumsPage(MatchPage):
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(workbench, draft, workbench.sums_runs, "Sums")
         self._shown = _pair_for(draft.dice_set)
-        self._results = panel(row((self.tray, 1), (self.chart, 1)))
-        self.arrange(self._results)
+        self.arrange(row((self.tray, 1), (self.chart, 1)))
 
-    def show_now(self) -> None:
-        if not self.has_set(self._results):
-            return
-        shown = self._shown = _pair_for(self.draft.dice_set)
+    def show_set(self, dice_set: DiceSet) -> None:
+        shown = self._shown = _pair_for(dice_set)
         standard = DiceSet(standard_pair(shown.dice))
         hands = (
             (shown.name, shown, ""),
@@ -140,6 +143,6 @@ class RolledSumsPage(MatchPage):
                 f"with this pair, and {counted(usual, 'time')} with standard dice."
             )
         seen = seen or "Each round throws both pairs, and adds each one's dice."
-        self.say(sums_finding(shown.dice), seen)
+        self.say(_finding_for(self.draft.dice_set), seen)
         self.ask(RolledSumsPage.question, seen)
         self.chart.view.show_figure(sums_chart(shown.name, shown.dice, rounds))
