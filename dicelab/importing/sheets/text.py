@@ -20,6 +20,7 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_LINES, _SAMPLE_WIDTH = 300, 2000
 _LONGEST_ROW = 20_000
 _MOST_TITLES = 5
+_PIECE = 100_000
 
 # Not comments: a heading such as "#" or "Die #2", and a spreadsheet's errors.
 _COMMENT = re.compile(
@@ -220,7 +221,16 @@ def signs_as_numbers(text: str) -> str:
     return _SIGNS.sub(as_numbers, text)
 
 
-def _quoted_rows(lines: list[str], delimiter: str) -> Iterator[list[str]]:
+def _lines(text: str) -> Iterator[str]:
+    """Yield the lines of a piece at a time. Millions at once would take ten times the text's memory."""
+    start = 0
+    while (end := text.find("\n", start + _PIECE)) >= 0:
+        yield from text[start:end].split("\n")
+        start = end + 1
+    yield from text[start:].split("\n")
+
+
+def _quoted_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
     # A note such as "big" cup is no quoted cell, though it begins like one.
     mark = re.escape(delimiter)
     begins_quoted = re.compile(rf'((?:^|{mark}) *)"([^"{mark}]+)"(?=[^"{mark}]+(?:{mark}|$))')
@@ -246,7 +256,7 @@ def _without_marks(text: str, notes: list[str]) -> str:
 
 
 def _table_cells(text: str, delimiter: str) -> Cells:
-    lines = text.split("\n")
+    lines = _lines(text)
     return Cells.of(
         _quoted_rows(lines, delimiter) if '"' in text else map(str.split, lines, repeat(delimiter))
     )
@@ -285,4 +295,4 @@ def text_cells(text: str, notes: list[str]) -> Cells:
         return _table_cells(text, delimiter)
     text = re.sub(r'"[1-9]\d{0,2}(?:,\d{3})+"', lambda number: number[0].replace(",", ""), text)
     text = re.sub(r'[,;"|]', " ", _REMARK.sub(" ", text))
-    return Cells.of(map(str.split, text.split("\n")), spaced=True)
+    return Cells.of(map(str.split, _lines(text)), spaced=True)

@@ -545,34 +545,48 @@ def _has_formula(message: dict[str, Any]) -> bool:
     return any(_formula_terms(formula) for formula in _EXPRESSION.findall(repr(rolls)))
 
 
+def _opened(raw: Any) -> dict[str, Any]:
+    message = _decoded(bytes(raw)) if isinstance(raw, msgspec.Raw) else raw
+    return message if isinstance(message, dict) else {}
+
+
+def _dice_in_message(message: dict[str, Any]) -> tuple[list[Finding], int]:
+    """Return a message's dice, and how many of its rolls could not be read."""
+    rolls, unreadable = [message.get("inlinerolls")], 0
+    if named := message.get("rolls"):
+        # The D&D 2024 sheet keeps each roll under a name, such as "Base".
+        rolls += named.values() if isinstance(named, dict) else [named]
+    # What a person typed may look like a roll's JSON.
+    elif text_in(message.get("type")).endswith("rollresult") or "origRoll" in message:
+        content = message.get("content")
+        rolls.append(from_json(content) if isinstance(content, str) else content)
+        unreadable += not isinstance(rolls[-1], dict)
+    findings = list(_dice_in_json(rolls))
+    return findings, unreadable + (not findings and _has_formula(message))
+
+
+def _oldest_first(messages: list[tuple[str, Any]], watch: Watch) -> list[tuple[str, Any]]:
+    """Return the messages by their times, or as they are if one with dice has no time."""
+    times = []
+    for number, (_, raw) in enumerate(messages):
+        if number % _MESSAGES_A_STEP == 0:
+            watch(0.2 * number / len(messages))
+        time = whole((message := _opened(raw)).get(".priority"))
+        if time is None and _dice_in_message(message)[0]:
+            return messages
+        times.append(time or 0)
+    return [messages[at] for at in sorted(range(len(messages)), key=times.__getitem__)]
+
+
 def read_page(page: str, watch: Watch) -> TabletopLog:
-    messages, found, unreadable = _raw_messages(page), [], 0
+    # Sorting comes first, since findings that waited for it would keep the garbage collector busy.
+    messages, gathering, unreadable = _oldest_first(_raw_messages(page), watch), Gathering(_PAGE), 0
     for number, (message_id, raw) in enumerate(messages):
         if number % _MESSAGES_A_STEP == 0:
-            watch(0.8 * number / len(messages))
-        message = _decoded(bytes(raw)) if isinstance(raw, msgspec.Raw) else raw
-        if not isinstance(message, dict):
-            continue
-        rolls = [message.get("inlinerolls")]
-        if named := message.get("rolls"):
-            # The D&D 2024 sheet keeps each roll under a name, such as "Base".
-            rolls += named.values() if isinstance(named, dict) else [named]
-        # What a person typed may look like a roll's JSON.
-        elif text_in(message.get("type")).endswith("rollresult") or "origRoll" in message:
-            content = message.get("content")
-            rolls.append(from_json(content) if isinstance(content, str) else content)
-            unreadable += not isinstance(rolls[-1], dict)
-        if not (findings := list(_dice_in_json(rolls))):
-            unreadable += _has_formula(message)
-        else:
-            speaker = Speaker(text_in(message.get("who")), text_in(message.get("playerid")))
-            found.append((whole(message.get(".priority")), message_id, speaker, findings))
-    if all(time is not None for time, *_ in found):
-        found.sort(key=lambda message: message[0] or 0)
-    gathering = Gathering(_PAGE)
-    for number, (_, message_id, speaker, findings) in enumerate(found):
-        if number % _MESSAGES_A_STEP == 0:
-            watch(0.8 + 0.2 * number / len(found))
+            watch(0.2 + 0.8 * number / len(messages))
+        findings, unread = _dice_in_message(message := _opened(raw))
+        unreadable += unread
+        speaker = Speaker(text_in(message.get("who")), text_in(message.get("playerid")))
         gathering.add(_message_identity(message_id), speaker, findings)
     gathering.add_unread(unreadable)
     return gathering.finished()
