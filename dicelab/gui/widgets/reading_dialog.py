@@ -18,12 +18,9 @@ from dicelab.gui.widgets.basics import (
     STRETCH,
     WIDE,
     Notice,
-    button,
     card,
     checkbox,
-    clear,
     column,
-    control_text,
     described,
     follow_layout_with_tab_key,
     form,
@@ -35,6 +32,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.column_roles import ColumnRoles
 from dicelab.gui.widgets.dialogs import DieBox, FormDialog, ask_what_to_open
+from dicelab.gui.widgets.offers import Question
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.importing.rolls import RollReader
@@ -101,7 +99,7 @@ class ReadingDialog(FormDialog):
         self._account = label(style="heading", wrap=True)
         self._account.setAccessibleName("Account")
         self._notes, self._doubt, self._start = label(wrap=True), Notice(), label(style="muted", wrap=True)
-        self._answers = row()
+        self._question = Question()
         self._chart = ChartView(workbench)
         self._table = TextTable(workbench, "The dice in it", text_columns=(0, 2, 3))
         self._progress = described(QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Reading", "")
@@ -120,7 +118,7 @@ class ReadingDialog(FormDialog):
             self._account,
             self._progress,
             self._doubt,
-            self._answers,
+            self._question,
             self._notes,
             (panel(self._previews), 1),
             self._start,
@@ -247,7 +245,7 @@ class ReadingDialog(FormDialog):
         self._doubt.say(doubt)
         self._notes.setText(abridged("\n".join(dict.fromkeys(notes)), _LONGEST_NOTES))
         self._start.clear()
-        clear(self._answers)
+        self._question.withdraw()
         self.confirm.setEnabled(False)
         for part in (self._chart, self._table, self._progress):
             part.hide()
@@ -255,13 +253,9 @@ class ReadingDialog(FormDialog):
 
     def ask(self, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
         """Show a question with a button for each answer, which take the place of the usual one."""
-        self._doubt.say(question)
+        self._doubt.say()
+        self._question.ask(question, answers)
         self.confirm.setEnabled(False)
-        for text, action in answers.items():
-            answer = button(text, question, action)
-            answer.setText(control_text(text))
-            answer.setAutoDefault(False)
-            self._answers.addWidget(answer)
         follow_layout_with_tab_key(self)
 
     def take(self, imported: Any) -> None:

@@ -1,14 +1,13 @@
 """The ways on for a die whose weights a print would not have: load it, design it, or print it fair."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from dicelab.core.die import Die
-from dicelab.gui.widgets.basics import TIGHT, Notice, button, column, row
+from dicelab.gui.widgets.offers import Question
 from dicelab.gui.workbench import Workbench
 
 
-class WeightOffers(QWidget):
+class WeightOffers(Question):
     """The offers take no room until they have a die to be about."""
 
     leaving = Signal()
@@ -18,24 +17,16 @@ class WeightOffers(QWidget):
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
-        self._workbench, self._die, self._cause = workbench, workbench.die, Notice()
-        self._load = button("Load it", "Put a ball into it, in Roller", self._go_to_load)
-        self._design = button(
-            "Design it", "Find a shape that has these weights, in Throw", self._go_to_design
-        )
-        fair = button(
-            "Print it fair", "Leave the weights out, so that only its body decides", self.dropped.emit
-        )
-        for offer in (self._load, self._design, fair):
-            offer.setAutoDefault(False)
-        self.setLayout(column(self._cause, row(self._load, self._design, spacing=TIGHT), fair, spacing=TIGHT))
-        self.hide()
+        self._workbench, self._die = workbench, workbench.die
 
     def offer(self, die: Die, cause: str) -> None:
         """Show the offers for a die, or hide them if there is no `cause`."""
         self._die = die
-        self._cause.say(cause)
-        self.setVisible(bool(cause))
+        if cause:
+            ways = {"Load it": self._go_to_load, "Design it": self._go_to_design}
+            self.ask(cause, {**ways, "Print it fair": self.dropped.emit})
+        else:
+            self.withdraw()
 
     def _go_to(self, tab: str, page: str) -> None:
         self.leaving.emit()

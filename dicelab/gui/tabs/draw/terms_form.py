@@ -23,7 +23,7 @@ from dicelab.gui.widgets.basics import (
     panel,
     row,
 )
-from dicelab.gui.widgets.reading_buttons import ReadingButtons
+from dicelab.gui.widgets.offers import ListQuestion
 from dicelab.importing.entrants import Entrants, entrants_text, parse_entrants
 
 _LOTTERY = (140, 140, 140, 125, 105, 90, 75, 60, 45, 30, 20, 15, 10, 5)
@@ -50,7 +50,7 @@ class TermsForm(QWidget):
         typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         # A text that dicelab wrote into the box, and its entrants, about which nothing need be asked.
         self._settled: tuple[str, Entrants] | None = None
-        self._question, self._understood = ReadingButtons(), label(_HINT, "muted", wrap=True)
+        self._question, self._understood = ListQuestion(), label(_HINT, "muted", wrap=True)
         self._question.answered.connect(self._take_answer)
         typing.timeout.connect(self._follow_typing)
         self._names.textChanged.connect(typing.start)

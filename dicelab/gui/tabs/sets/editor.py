@@ -39,7 +39,7 @@ from dicelab.gui.widgets.basics import (
     shrinkable,
 )
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
-from dicelab.gui.widgets.reading_buttons import ReadingButtons
+from dicelab.gui.widgets.offers import ListQuestion
 from dicelab.gui.widgets.tab import swap_in_present
 from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.gui.workbench import Workbench
@@ -215,7 +215,7 @@ class SetEditor(QFrame):
         self._sets.textActivated.connect(lambda name: draft.choose(self._listed[name]))
         self._credit, self._notice = label(style="muted", wrap=True), Notice()
         self._source: Callable[[list[str]], DiceSet] = lambda _answers: draft.dice_set
-        self._question = ReadingButtons()
+        self._question = ListQuestion()
         self._question.answered.connect(self._read_on)
         self._table = _FaceTable(workbench, draft)
         self._add = button("Add die", "Add a copy of the selected die", self._add_die)

@@ -28,7 +28,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
-from dicelab.gui.widgets.reading_buttons import ReadingButtons
+from dicelab.gui.widgets.offers import ListQuestion
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.widgets.transport import SpaceKey, TrayView
@@ -85,7 +85,7 @@ class TiesPage(SetPage[_Checks]):
         self._players.setPlaceholderText("Names, with commas between them")
         self._players.returnPressed.connect(self._seat)
         self._order, self._notice = described(label(style="figure", wrap=True), "Order", ""), Notice()
-        self._question = ReadingButtons()
+        self._question = ListQuestion()
         self._question.answered.connect(self._seat)
         roll = button("Roll for order", "Give each player a die of the set, and roll", self._seat, "primary")
         SpaceKey(roll, workbench, roll.click, lambda _amount: "Roll for order")
