@@ -30,11 +30,7 @@ from dicelab.shapes.dice import standard_die
 from dicelab.store.tables import Table
 
 # The first four of the palette's series stand for surfaces, so nothing else here may take them.
-_POINT_STYLES: dict[str, tuple[str | int, str]] = {
-    MODELS[1]: (4, "p"),
-    MODELS[2]: (5, "t"),
-    "Before": ("muted", "o"),
-}
+_MODEL_STYLES = {MODELS[1]: (4, "p"), MODELS[2]: (5, "t")}
 
 HOW_IT_LANDS = "How often will this die land on each value?"
 HOW_CLOSE = "How close will simulated throws come to these real ones?"
@@ -65,45 +61,29 @@ def _outcomes(body: RigidBody) -> Sequence[int | str]:
     return body.marks if body.mesh else body.values
 
 
-def _share_chart(
-    title: str, series: ThrowSeries, bars: str, others: dict[str, Floats], draws_others: bool = True
-) -> Chart:
-    """Chart each value's share. `others` are among its numbers even when they are not drawn."""
+def _share_axes(body: RigidBody, highest: float = 0) -> tuple[Axis, Axis]:
+    """Return axes that leave room for a guess, and keep their scale when the answer comes, if it fits."""
+    top = max(min(1.0, 2 * float(body.fair_shares.max())), 1.08 * highest)
+    return bar_axis(_noun(body).capitalize(), body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
+
+
+def _share_chart(title: str, series: ThrowSeries, bars: str, *others: Layer) -> Chart:
+    """Chart each value's share. Each of the `others` has a share for every value too."""
     body, (low, high) = series.body, series.intervals
     x, is_few = np.arange(len(body.values), dtype=float), len(body.values) <= MOST_WITH_CAPS
     whisker = Style(LayerForm.LINE, "text") if is_few else Style(LayerForm.THREADS, "muted")
-    fill, drawn = Style(LayerForm.BARS, surface_colour(series.surface.title)), others if draws_others else {}
-    layers = []
-    if series.n:
-        layers += [
-            layer(bars, fill, x, series.shares),
-            layer("95% interval", whisker, *whiskers(x, low, high)),
-        ]
-    elif others:
-        # Until there are throws, the best of the models stands in, so that the bars follow a slider.
-        layers.append(layer("Rough estimate", replace(fill, is_pale=True), x, next(iter(others.values()))))
-    layers.append(
-        layer(
-            "Fair",
-            Style(LayerForm.DASHES, "muted"),
-            *level_steps(x, body.fair_shares * _settled_share(series)),
-        )
+    thrown = (
+        layer(bars, Style(LayerForm.BARS, surface_colour(series.surface.title)), x, series.shares),
+        layer("95% interval", whisker, *whiskers(x, low, high)),
     )
-    for name, y in drawn.items():
-        side = name == MODELS[-1]
-        colour, symbol = _POINT_STYLES[name]
-        if is_few:
-            layers.append(
-                layer(name, Style(LayerForm.POINTS, colour, symbol), x + (0.22 if side else -0.22), y)
-            )
-        else:
-            layers.append(layer(name, Style(LayerForm.LINE, colour), *level_steps(x, y)))
+    steps = level_steps(x, body.fair_shares * _settled_share(series))
+    layers = (*(thrown if series.n else ()), *others, layer("Fair", Style(LayerForm.DASHES, "muted"), *steps))
 
     def rows() -> Table:
-        columns = (part.tolist() for part in (series.shares, low, high, *others.values()))
+        columns = (part.tolist() for part in (series.shares, low, high, *(one.y for one in others)))
         table: Table = list(zip(_outcomes(body), series.value_counts, *columns, strict=True))
         return [
-            (_noun(body), "count", "share", "at least", "at most", *map(str.lower, others)),
+            (_noun(body), "count", "share", "at least", "at most", *(one.label.lower() for one in others)),
             *table,
             ("cocked", series.cocked),
         ]
@@ -111,24 +91,21 @@ def _share_chart(
     def describe(position: float) -> str:
         if not (series.n and 0 <= (at := round(position)) < len(x)):
             return ""
-        models = "".join(f"; {name} {percent(y[at])}" for name, y in drawn.items())
+        beside = "".join(f"; {one.label} {percent(one.y[at])}" for one in others)
         return (
             f"{body.marks[at]}: {percent(series.shares[at])} ({percent(low[at])} to "
-            f"{percent(high[at])}){models}"
+            f"{percent(high[at])}){beside}"
         )
 
-    top = 1.08 * max(float(y.max()) for y in (high if series.n else low, body.fair_shares, *others.values()))
-    axes = bar_axis(_noun(body).capitalize(), body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
-    return Chart(
-        title, series.caption, *axes, tuple(layers), rows, describe, worksheet=lambda: _to_guess(body)
-    )
+    highest = max(float(y.max()) for y in (high if series.n else low, *(one.y for one in others)))
+    axes = _share_axes(body, highest)
+    return Chart(title, series.caption, *axes, layers, rows, describe, worksheet=lambda: _to_guess(body))
 
 
 def _to_guess(body: RigidBody) -> Chart:
     """Chart only what a fair die would give, with room to draw a prediction."""
     x, fair = np.arange(len(body.values), dtype=float), body.fair_shares
-    top = min(1.0, 2.5 * float(fair.max()))
-    axes = bar_axis(_noun(body).capitalize(), body.marks), Axis("Share of throws", 0, top, Scale.SHARE)
+    axes = _share_axes(body)
     return Chart(
         HOW_IT_LANDS,
         "",
@@ -138,8 +115,8 @@ def _to_guess(body: RigidBody) -> Chart:
     )
 
 
-def odds_of_throws(series: ThrowSeries, with_models: bool = True) -> Chart:
-    """Chart the throws, with the models unless all faces are alike, when they would cover the fair line."""
+def odds_of_throws(series: ThrowSeries) -> Chart:
+    """Chart the throws. Until there are some, a formula stands in, so that the bars follow a slider."""
     body = series.body
     if body.mesh and body.mesh.small_places:
         # Dozens of chamfers would crowd out the faces, so they count as cocked.
@@ -147,13 +124,12 @@ def odds_of_throws(series: ThrowSeries, with_models: bool = True) -> Chart:
         body = replace(body, places=body.places[:main], mesh=body.mesh._replace(small_places=0))
         cocked = series.cocked + sum(series.counts[main:])
         series = replace(series, body=body, counts=series.counts[:main], cocked=cocked)
-    estimates = zip(MODELS[1:], (gibbs(body), solid_angles(body)), strict=True)
-    others = {
-        name: body.by_value(shares) * _settled_share(series)
-        for name, shares in estimates
-        if shares is not None and len(set(body.kinds)) > 1
-    }
-    return _share_chart(f"{body.name}: predicted odds", series, "Simulated", others, with_models)
+    title = f"{body.name}: predicted odds"
+    if series.n or len(set(body.kinds)) == 1:
+        return _share_chart(title, series, "Simulated")
+    shares, pale = gibbs(body), Style(LayerForm.BARS, surface_colour(series.surface.title), is_pale=True)
+    estimate = body.by_value(solid_angles(body) if shares is None else shares)
+    return _share_chart(title, series, "", layer("Rough estimate", pale, np.arange(len(estimate)), estimate))
 
 
 def measured_chart(series: ThrowSeries) -> Chart:
@@ -162,7 +138,7 @@ def measured_chart(series: ThrowSeries) -> Chart:
     if any(series.counts):
         weights = series.predicted_die.face_weights
         pooled = replace(series, counts=tuple(round(weights[face]) for face in series.body.faces_read))
-    chart = _share_chart(f"{series.body.name}: predicted odds", pooled, "Predicted", {})
+    chart = _share_chart(f"{series.body.name}: predicted odds", pooled, "Predicted")
     return replace(chart, caption=series.caption)
 
 
@@ -195,11 +171,12 @@ def tuning_chart(tunings: Sequence[Tuning], millimetres: float = 0) -> Chart | N
     """
     first, scale = tunings[0], millimetres or 1
     if first.before and first.after:
+        before = first.before.shares
         return _share_chart(
             f"{first.die.name}: before and after tuning",
             first.after,
             "Tuned" if first.progress == 1 else "So far",
-            {"Before": first.before.shares},
+            layer("Before", Style(LayerForm.POINTS, "muted", "o"), np.arange(len(before)), before),
         )
     if not first.points:
         return None
@@ -236,7 +213,7 @@ def comparison_chart(comparison: StudyComparison, with_models: bool = True) -> C
     study, shares, surface = comparison.study, comparison.shares, comparison.surface.title
     scale = 1 / side_width(standard_die(study.shape))
     lengths = scale * np.array([point.length for point in study.points])
-    marks = {MODELS[0]: (surface_colour(surface), _surface_symbol(surface))} | _POINT_STYLES
+    marks = {MODELS[0]: (surface_colour(surface), _surface_symbol(surface))} | _MODEL_STYLES
     layers = [
         layer(
             f"{name} (off by {100 * comparison.errors[index]:.1f} points)",

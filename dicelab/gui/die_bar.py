@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPixmap, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import Die, disguised
@@ -59,6 +59,18 @@ class DieBar(QWidget):
         self._tested: Die | None = None
         workbench.tested.connect(self._take_tested)
         workbench.look_changed.connect(self._fit_name, Qt.ConnectionType.QueuedConnection)
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._pass_on_stray_focus)
+
+    def _pass_on_stray_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        """Qt gives the name the focus of a control that is hidden or disabled. Space would then wipe it."""
+        if (
+            new is self._name
+            and old
+            and not (old.isVisible() and old.isEnabled())
+            and old.window() is self.window()
+        ):
+            self.picked.emit()
 
     def _warn(self, message: str) -> None:
         """Add the message to those that are shown.

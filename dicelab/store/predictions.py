@@ -17,6 +17,7 @@ from dicelab.store.files import write_atomically
 from dicelab.store.kept_files import home, make_home
 
 FOLDER = "predictions"
+_MOST_KEPT = 500
 _in_memory: dict[str, Counts] = {}
 _prediction_of = lru_cache(maxsize=32)(Prediction)
 
@@ -29,6 +30,17 @@ def _kept_counts(prediction: Prediction) -> Counts | None:
             if are_counts and any(counts) and len(counts) == len(prediction.die.labels):
                 _in_memory[prediction.key] = counts
     return _in_memory.get(prediction.key)
+
+
+def _keep(key: str, counts: Counts) -> None:
+    """Keep the counts, and drop the oldest files beyond the limit."""
+    _in_memory[key] = counts
+    with suppress(DiceError, OSError):
+        folder = make_home(FOLDER)
+        write_atomically(folder / f"{key}.json", json.dumps(counts).encode())
+        kept = sorted(folder.glob("[0-9a-f]" * len(key) + ".json"), key=lambda path: path.stat().st_mtime)
+        for path in kept[:-_MOST_KEPT]:
+            path.unlink()
 
 
 def with_odds_so_far(die: Die) -> Die:
@@ -51,9 +63,7 @@ def predicting(die: Die) -> Iterator[Die | None]:
             if counts is None:
                 yield None
                 continue
-            _in_memory[prediction.key] = counts
-            with suppress(DiceError):
-                write_atomically(make_home(FOLDER) / f"{prediction.key}.json", json.dumps(counts).encode())
+            _keep(prediction.key, counts)
             so_far = prediction.predicted(counts)
     yield so_far
 

@@ -92,11 +92,11 @@ def test_why_dice_are_fair(follow):
     assert said == [corners_of_faces(window)[3]]
     window, said = step("No turn and no mirror")
     assert said == [window.workbench.die.sides, corners_of_faces(window)[4], corners_of_faces(window)[5]]
-    window, said = step("30,000 throws on a table")
+    window, said = step("30,000 simulated throws on a table")
     series = window.tab.throws.series
     assert said == [7, series.n, 1, 7, round(100 / 7), 7]
     assert all(abs(count / series.n - 1 / 7) < 0.007 for count in series.counts)
-    window, said = step("30,000 throws on felt")
+    window, said = step("30,000 simulated throws on felt")
     assert said == []
     assert binom.cdf(sum(window.tab.throws.series.counts[5:]), 30_000, 2 / 7) < 1e-4
 

@@ -72,7 +72,7 @@ def test_a_weighted_die_becomes_a_real_one(launch):
     wait_for_finding(window, "10 faces")
     assert "save its mesh in Shapes" not in " ".join(texts(window))
     click(window, "Shaped")
-    wait_for_finding(window, "This die with 8 faces")
+    wait_for_finding(window, "this die with 8 faces")
     wait_for_jobs(window)
     assert list(control(window, "The odds").view.figure.series) == [
         "On a table",

@@ -71,7 +71,7 @@ def ask_about_the_die(window, _folder):
 
 
 def throws_the_saved_die(window):
-    wait_for_finding(window, "In 3,000 throws")
+    wait_for_finding(window, "In 3,000 simulated throws")
     body = window.tab.throws.series.body
     return body.die == SAVED and body.size == pytest.approx(die_body(SAVED).size, rel=0.01)
 
@@ -131,7 +131,7 @@ def test_a_late_result_leaves_the_new_die_and_its_file_alone(launch, results, tm
     window = launch("prism", tab)
     open_tab(window, page)
     if page == "Throws":
-        wait_for_finding(window, "In 3,000 throws")
+        wait_for_finding(window, "In 3,000 simulated throws")
     wait_for_jobs(window)
     results.held = True
     begin(window, tmp_path)

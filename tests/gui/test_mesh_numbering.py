@@ -3,7 +3,7 @@ import pytest
 import trimesh
 from PySide6.QtCore import QPointF
 
-from dicelab import die_body, die_mesh, get_die
+from dicelab import die_body, die_mesh, get_die, mesh_die
 from dicelab.store.settings import SETTINGS
 from tests.gui.user import (
     Key,
@@ -22,6 +22,7 @@ from tests.gui.user import (
     wait_for_finding,
     wait_until,
 )
+from tests.importing.test_mesh_dice import body_of
 
 
 def opened(launch, path, mesh):
@@ -80,6 +81,35 @@ def test_a_d4_is_numbered_by_its_vertices_and_a_slip_is_asked_about(launch, tmp_
     keys(window, "3\n\n")
     wait_until(lambda: window.workbench.die.name == "d4.stl")
     assert np.allclose(die_body(window.workbench.die).places[3].normal, body.places[near].normal, atol=1e-5)
+
+
+def test_numbers_come_back_with_a_mesh_that_was_put_aside(launch, tmp_path):
+    window, _ = opened(launch, tmp_path / "d4.stl", die_mesh(get_die("d4")))
+    keys(window, "3\n1")
+    click(window, "Back to the current die")
+    click(window, "Back to the mesh")
+    assert "2 of 4 numbered" in texts(window)
+    window.workbench.choose_shape("d8")
+    with naming_file(tmp_path / "d4.stl"):
+        click(window, "Open mesh")
+    wait_until(lambda: "2 of 4 numbered" in texts(window))
+    keys(window, "4\n2\n\n")
+    wait_until(lambda: window.workbench.die.name == "d4.stl")
+    assert [place.value for place in die_body(window.workbench.die).places] == [1, 2, 3, 4]
+
+
+def test_the_roller_offers_no_ball_for_a_mesh_and_its_name_does_not_take_the_focus(launch):
+    window = launch("d6", "Roller")
+    ball = control(window, "Ball")
+    press(ball, Key.Key_Right)
+    controls = ball, control(window, "Favours"), control(window, "Share wanted")
+    ball.setFocus()
+    window.workbench.choose_die(mesh_die(body_of(die_mesh(get_die("d6"))), range(1, 7)))
+    assert "came from a mesh of your own" in " ".join(texts(window))
+    assert not any(one.isVisible() for one in controls)
+    assert window.focusWidget() is not control(window, "Name")
+    window.workbench.choose_shape("d6")
+    assert ball.isVisible()
 
 
 @pytest.mark.thorough

@@ -1,10 +1,8 @@
 import pytest
 import trimesh
 
-from dicelab import Surface, get_die, throw
-from dicelab.figures.throws import surface_colour
-from dicelab.physics.models import MODELS
-from dicelab.physics.surfaces import SURFACES
+from dicelab import Surface, get_die, gibbs_odds, throw
+from dicelab.figures.throws import odds_of_throws
 from dicelab.shapes.dice import shape_of
 from dicelab.store.settings import MassChoice, ThrowSettings
 from tests.gui.user import (
@@ -30,7 +28,7 @@ def test_watching_and_counting_leave_the_dies_odds_alone(launch):
     window = launch("prism:length=1.2", "Throw")
     set_seed(window, "5")
     pick(control(window, "Surface"), "felt")
-    wait_for_finding(window, "In 3,000 throws on felt")
+    wait_for_finding(window, "In 3,000 simulated throws on felt")
     expected = throw(get_die("prism:length=1.2"), 3000, "felt", seed=5)
     assert window.tab.throws.series.counts == expected.counts
     first = throw(get_die("prism:length=1.2"), 1, "felt", seed=5).value_counts.index(1) + 1
@@ -45,21 +43,23 @@ def test_watching_and_counting_leave_the_dies_odds_alone(launch):
 
 def test_estimates_follow_the_slider_at_once_and_a_long_run_can_be_cancelled(launch):
     window = launch("prism", "Throw")
-    wait_for_finding(window, "In 3,000 throws")
+    wait_for_finding(window, "In 3,000 simulated throws")
     wait_for_jobs(window)
     chart = control(window, "The odds").view
     assert list(chart.figure.series) == ["Simulated", "95% interval", "Fair"]
     click(window, "Throw")
     click(window, "Cancel")
     assert window.tab.throws.series.n < 100_000
-    click(window, "Options")
-    click(window, "Show two simple formulas")
-    assert list(chart.figure.series)[-2:] == ["Gibbs model", "Solid angle"]
     press(control(window, "Length slider"), Key.Key_Home)
     layers = {one.label: one for one in chart.figure.layers}
-    assert layers["Gibbs model"].y[-2:].sum() > 0.99
-    assert layers["Rough estimate"].y.tolist() == layers["Gibbs model"].y.tolist()
-    assert not {layers[name].style.colour for name in MODELS[1:]} & set(map(surface_colour, [*SURFACES, ""]))
+    assert layers["Rough estimate"].y[-2:].sum() > 0.99
+    assert layers["Rough estimate"].y.tolist() == list(gibbs_odds(window.workbench.die).values())
+
+
+@pytest.mark.parametrize("name", ["prism", "d6", "d20"])
+def test_the_chart_keeps_its_scale_when_the_answer_is_revealed(name):
+    chart = odds_of_throws(throw(name, 3000, seed=1))
+    assert chart.without_answer().y == chart.y
 
 
 def test_a_length_is_in_millimetres_and_the_die_keeps_its_width(launch):
@@ -97,14 +97,15 @@ def test_a_mesh_of_ones_own(launch, tmp_path):
 
 def test_a_fair_die_is_thrown_as_it_is(launch):
     window = launch("d20", "Throw")
-    wait_for_finding(window, "In 3,000 throws on a table, no value stands out")
+    wait_for_finding(window, "In 3,000 simulated throws on a table, no value stands out")
     assert "This shape is fair by symmetry" in " ".join(texts(window))
     assert window.tab.throws.series.body.die == get_die("d20")
-    click(window, "Options")
-    click(window, "Show two simple formulas")
-    assert "Gibbs model" not in control(window, "The odds").view.figure.series
     open_tab(window, "Against real throws")
     assert "Measured" in control(window, "Pentagonal prisms").view.figure.series
+    click(window, "Options")
+    click(window, "Show two simple formulas")
+    cuboids = control(window, "Square cuboids").view
+    wait_until(lambda: any(name.startswith("Gibbs model") for name in cuboids.figure.series))
     assert "Mass" not in texts(window)
 
 
@@ -118,5 +119,5 @@ def test_the_settings_return_after_a_restart(launch):
     assert window.workbench.throw.value == wanted
     window.close()
     window = launch()
-    wait_for_finding(window, "In 3,000 throws on a surface with bounce 0.6, friction 0.2")
+    wait_for_finding(window, "In 3,000 simulated throws on a surface with bounce 0.6, friction 0.2")
     assert (window.tab.throws.series.seed, control(window, "Surface").currentText()) == (5, "your own")

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -91,6 +92,18 @@ def test_a_body_is_thrown_once_and_a_damaged_cache_only_costs_the_throws(forget,
     forget()
     monkeypatch.delattr(Prediction, "counting")
     assert predictions.predicted(get_die(PENCIL)) == first
+
+
+def test_the_oldest_predictions_make_way_and_other_files_stay(forget, home):
+    (folder := home / "predictions").mkdir(parents=True)
+    paths = [folder / "mine.json", *(folder / f"{age:032x}.json" for age in range(510))]
+    for age, path in enumerate(paths):
+        path.write_text("[1]")
+        os.utime(path, (10**9 + age, 10**9 + age))
+    predictions.predicted(get_die(PENCIL))
+    assert [path for path in paths if not path.exists()] == paths[1:12]
+    forget()
+    assert not predictions.with_odds_so_far(get_die(PENCIL)).is_estimate
 
 
 def test_a_home_that_cannot_be_written_is_no_obstacle(forget, home):

@@ -134,7 +134,7 @@ class MeasuredOdds:
     def finding(self) -> str:
         series, die = self.series, self.die
         if die.sides == 1 or chi_square(series.value_counts, die.fair_weights).p_value > _PLAINLY_UNEVEN:
-            return f"In {counted(series.n, 'throw')} of these readings, no value stands out from chance."
+            return f"In {counted(series.n, 'simulated throw')} of this die, no value stands out from chance."
         excess = [share / fair for share, fair in zip(die.probabilities, die.fair_probabilities, strict=True)]
 
         def comes(extreme: object) -> tuple[str, str, str]:

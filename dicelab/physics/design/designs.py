@@ -166,8 +166,8 @@ class Design:
         if not self.is_ready:
             return f"Shaping a die with {faces} faces to roll as {self.title} on {surface}…"
         return (
-            f"This die with {faces} faces rolls as {self.title} on {surface}: "
-            f"no chance is off by more than {in_points(self.distance)} in 100."
+            f"In simulated throws on {surface}, this die with {faces} faces rolls as {self.title}, "
+            f"to within {in_points(self.distance)} in 100."
         )
 
     @property

@@ -36,6 +36,7 @@ from dicelab.shapes.bias import (
     shave_of,
     strongest_ball,
 )
+from dicelab.shapes.dice import shape_of
 from dicelab.shapes.loading import checked_load, shaved
 
 _SOLID = 100.0
@@ -94,7 +95,7 @@ class _Cause(QWidget):
         self._slider.valueChanged.connect(
             lambda stop: self._slide(stop, self._drag if self._slider.isSliderDown() else self._keys)
         )
-        self._slider_row = row(_caption(name), (self._slider, 1), self._amount)
+        self._slider_row = panel(row(_caption(name), (self._slider, 1), self._amount))
         self._effect = described(label(wrap=True), "Effect", "The surfaces are a table, felt and a hard one")
         self._share = ""
         self._appraised: tuple[Die, int] | None = None
@@ -116,6 +117,7 @@ class _Cause(QWidget):
 
     def _follow(self) -> None:
         if self.isVisible():
+            self._slider_row.setHidden(shape_of(self._workbench.die).kind.is_opened)
             self._show_die(self._workbench.die)
 
     def showEvent(self, _event: QShowEvent) -> None:
@@ -286,7 +288,8 @@ class Loading(_Cause):
         except DiceError as error:
             self._show_amount(ball, 1, 0)
             self._say(str(error))
-            self.unfold()
+            # Another size or value may make room for a ball, but not in an opened mesh.
+            self._details.setHidden(shape_of(die).kind.is_opened)
             return
         if die.load and not die.has_own_weights:
             self._appraise(die, die.load.value)

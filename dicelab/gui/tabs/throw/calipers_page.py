@@ -263,7 +263,6 @@ class CalipersPage(TabPage):
             )
 
         def take(readings: tuple[str, ...]) -> None:
-            # The button is about to go, and Qt would pass the focus on to the die's name.
             self._readings.focus_on(first)
             if readings == texts:
                 self._confirmed = texts
@@ -329,6 +328,4 @@ class CalipersPage(TabPage):
 
     def _use(self) -> None:
         if result := self._result:
-            # Apply is about to be disabled, and Qt would pass the focus on to the die's name.
-            self._view.setFocus()
             self.workbench.edit_die(self.workbench.die, result, "measurement")

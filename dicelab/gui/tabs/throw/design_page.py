@@ -263,8 +263,6 @@ class DesignPage(TabPage):
 
     def _use(self) -> None:
         if made := self._search.showing.result:
-            # Apply is about to be disabled, and Qt would pass the focus on to the die's name.
-            self._die.view.setFocus()
             if self._search is self._equal:
                 self.workbench.edit_die(self.workbench.die, made, "tuning")
             else:

@@ -1,5 +1,6 @@
 """The card shows an opened mesh, and asks for the number on each of its faces."""
 
+import hashlib
 from dataclasses import replace
 from functools import partial
 
@@ -45,6 +46,8 @@ class NumberingCard(FigureCard[_View]):
 
     def __init__(self, workbench: Workbench) -> None:
         self._numbers: list[str] = []
+        self._typed: dict[bytes, list[str]] = {}
+        """Each mesh's numbers are kept under a digest of its corners, for when it comes back."""
         self._place = 0
         self._asking, self._count, self._notice = label(wrap=True), label(style="muted"), Notice()
         self._box = described(QLineEdit(), "Number on this face", _KEYS)
@@ -69,13 +72,16 @@ class NumberingCard(FigureCard[_View]):
         self._making.refused.connect(self._notice.say)
 
     def show_mesh(self, faces: MeshFaces | None) -> None:
-        """Start on a mesh with no numbers, or hide the card."""
+        """Show a mesh with the numbers that it has been given so far, or hide the card."""
         self._making.forget()
+        if not self.isHidden() and self._numbers:
+            self._take()
         self.setVisible(faces is not None)
         if faces:
-            self._faces, self._numbers = faces, [""] * len(faces.body.places)
+            key = hashlib.sha256(faces.model.points.tobytes()).digest()
+            self._faces, self._numbers = faces, self._typed.setdefault(key, [""] * len(faces.body.places))
             self._notice.say()
-            self._show(0)
+            self._show(self._numbers.index("") if "" in self._numbers else 0)
 
     def _show(self, place: int, turns: bool = True) -> None:
         faces, before, self._place = self._faces, self.view.picture, place

@@ -180,11 +180,12 @@ class Setup(QWidget):
         self._workbench, self._notice = workbench, Notice()
         settings = self._settings = workbench.throw
         self._mesh: RigidBody | None = None
+        self._last_opened: MeshFaces | None = None
         self._known = self._die
         self._length = _LengthSlider()
         self._length.changed.connect(self._change_length)
         self._name = shrinkable(label(style="heading"))
-        self._back = button("Back to the current die", "Put this one aside", self._go_back)
+        self._back = shrinkable(button("Back", "Change between the mesh and the current die", self._swap))
         self._mass = described(QComboBox(), "Mass", "With the marks left out of account, or cut out")
         for choice in MassChoice:
             self._mass.addItem(choice.capitalize(), choice.value)
@@ -239,6 +240,12 @@ class Setup(QWidget):
         self.opened.emit(None)
         self._build()
 
+    def _swap(self) -> None:
+        if self._last_opened and not self._mesh:
+            self._use_mesh(self._last_opened)
+        else:
+            self._go_back()
+
     def use_die(self, die: Die) -> None:
         """Put the mesh aside for the die that it has become."""
         self._workbench.choose_die(die)
@@ -251,7 +258,7 @@ class Setup(QWidget):
             self._opening.request(object(), once(partial(_opened, path)))
 
     def _use_mesh(self, faces: MeshFaces) -> None:
-        self._mesh = faces.body
+        self._mesh, self._last_opened = faces.body, faces
         self.opened.emit(faces)
         self._settings.change(mass=MassChoice.EVEN)
         self._build()
@@ -285,7 +292,9 @@ class Setup(QWidget):
             self.body = die_body(die := die.made_fair())
             refusal = f"{error} Until then, the die is thrown without it."
         self._name_body()
-        self._back.setVisible(self._mesh is not None)
+        self._back.setVisible(self._last_opened is not None)
+        self._back.setText("Back to the current die" if self._mesh else "Back to the mesh")
+        self._back.setAccessibleName(self._back.text())
         self._length.show_die(None if self._mesh else die)
         self._weighing.forget()
         self._notice.say(self.body.mesh.repairs if self.body.mesh else refusal)

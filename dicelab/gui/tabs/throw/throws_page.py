@@ -1,12 +1,12 @@
 """One page shows a throw and the odds from many, and another the predictions beside real throws."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar
+from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from dicelab.core import limits
 from dicelab.core.die import Source
@@ -53,9 +53,7 @@ _PROGRESS_STEPS = 1000
 _FAIR_BY_SYMMETRY = (
     "This shape is fair by symmetry, so no table can favour a face. Load or shave it in Roller."
 )
-_LETTERS_ONLY = (
-    "These throws are simulated. The letters are dicelab's own: click a face of the mesh and type its number."
-)
+_LETTERS_ONLY = "The letters are dicelab's own: click a face of the mesh and type its number."
 
 _THROWS_PER_LENGTH = 4000
 _ABOUT_THE_COMPARISON = "The longer a die is, the less often it lands on an end. A point is 1 throw in 100."
@@ -64,14 +62,6 @@ _COMPARISON_CAVEAT = (
     "as well. Nothing has been measured for designed or loaded dice, sphere-cuts, coins or the d5, nor on "
     "felt or a hard surface."
 )
-
-
-def _models_box(redraw: Callable[[], None]) -> QCheckBox:
-    return checkbox(
-        "Show two simple formulas",
-        "The Gibbs and solid-angle models, which need no throws",
-        lambda _: redraw(),
-    )
 
 
 def _loading_engine() -> Iterator[None]:
@@ -116,19 +106,13 @@ class ThrowsPage(TabPage):
         self._seed_box = described(QLineEdit(str(self._seed)), "Seed", "The same seed gives the same throws")
         self._seed_box.editingFinished.connect(self._take_seed)
         self._progress = described(QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress", "")
-        self._models = _models_box(lambda: self._show(self.series))
         watch = partial(
             button, "Watch a throw", "Show the next of the throws that are counted", self._watch, "primary"
         )
         self.left = card(
             watch(),
             column(row(self._many, (self._amount, 1), label("times")), self._progress, spacing=TIGHT),
-            disclosure(
-                "Options",
-                "Simpler models, and the seed",
-                self._models,
-                row(label("Seed"), (self._seed_box, 1)),
-            ),
+            disclosure("Options", "The seed", row(label("Seed"), (self._seed_box, 1))),
             self._notice,
         )
         self._result = described(label(wrap=True), "Result", "")
@@ -164,18 +148,13 @@ class ThrowsPage(TabPage):
         if body.mesh:
             return _LETTERS_ONLY
         if body.die is not None and self.workbench.die.source in (Source.BY_HAND, Source.MEASURED):
-            return (
-                "These simulated throws go by the die's body alone, and not by the weights that it was given."
-            )
+            return "These throws go by the die's body alone, and not by the weights that it was given."
         is_even = self._settings.value.mass == MassChoice.EVEN and not body.is_off_centre
         if body.die is not None and is_even and fairness_of(body.die) is Fairness.SYMMETRY:
             return _FAIR_BY_SYMMETRY
         if body.die is not None and study_of(body.die) is not None and not body.is_off_centre:
-            return "These throws are simulated. Real throws of this shape are on the last page."
-        is_poor = body.is_off_centre and self._models.isChecked()
-        return "These throws are simulated, and no measurement stands behind them." + (
-            " The two formulas are poor for a loaded die." if is_poor else ""
-        )
+            return "Real throws of this shape are on the last page."
+        return "No measurement stands behind these odds."
 
     def _start_afresh(self) -> None:
         """An estimate follows at once, and the throws when the slider rests."""
@@ -245,7 +224,7 @@ class ThrowsPage(TabPage):
 
     def _show(self, series: ThrowSeries) -> None:
         self.series = series
-        self._chart.view.show_figure(odds_of_throws(series, self._models.isChecked()))
+        self._chart.view.show_figure(odds_of_throws(series))
         finding = series.finding if series.n else "The simulated throws are on their way…"
         self.say(finding, self._basis)
         self._show_activity()
@@ -286,7 +265,11 @@ class RealThrowsPage(TabPage):
         super().__init__(workbench, workbench.throw.changed)
         self._surface: Surface | None = None
         self._comparisons: list[StudyComparison] = []
-        self._models = _models_box(self._draw)
+        self._models = checkbox(
+            "Show two simple formulas",
+            "The Gibbs and solid-angle models, which need no throws",
+            lambda _: self._draw(),
+        )
         self.set_controls(
             card(SurfaceChooser(workbench.throw), disclosure("Options", "Simpler models", self._models)),
             STRETCH,
