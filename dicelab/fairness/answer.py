@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dicelab.core.text import abridged, approximate, counted, listed, printable
-from dicelab.fairness.play import InPlay
+from dicelab.fairness.evidence import or_more
 from dicelab.fairness.verdict import Judgement, Verdict, rolls_to_play_bound, rounded_up
 
 # A +1 on a d20 is the least that games trouble to give.
 TOO_LITTLE_TO_MATTER = 0.05
+# At any one look, about 1 fair die in 40 has so much evidence against it.
+_ODD_EVIDENCE = 2.5
 _WIDEST_WORTH_SAYING = 0.2
 _EXCESS_THAT_MATTERS = 0.2
 _MOST_IN_HEADLINE = 2
@@ -27,6 +29,7 @@ class Outcome(Enum):
     NO_ROLLS = auto()
     NOT_INDEPENDENT = auto()
     NOTHING_SUSPICIOUS = auto()
+    ODD = auto()
     ODD_AMONG_MANY = auto()
     FINE = auto()
     HARMLESS = auto()
@@ -51,7 +54,10 @@ def decide(judged: Judgement) -> Outcome:
     if _is_close_enough(replace(judged, among=1) if judged.is_suspect else judged):
         return Outcome.HARMLESS if judged.shows_bias else Outcome.FINE
     if not judged.shows_bias:
-        return Outcome.ODD_AMONG_MANY if judged.is_suspect else Outcome.NOTHING_SUSPICIOUS
+        if judged.is_suspect:
+            return Outcome.ODD_AMONG_MANY
+        is_odd = judged.log_evidence >= math.log(_ODD_EVIDENCE * judged.among)
+        return Outcome.ODD if is_odd else Outcome.NOTHING_SUSPICIOUS
     if judged.tendency:
         return Outcome.TILTED
     return Outcome.FACES_OFF if judged.culprits else Outcome.UNEVEN
@@ -103,6 +109,7 @@ class Answer:
             Outcome.NO_ROLLS: "No rolls yet",
             Outcome.NOT_INDEPENDENT: "Not independent throws",
             Outcome.NOTHING_SUSPICIOUS: "Nothing suspicious so far",
+            Outcome.ODD: "Odd, but may be chance",
             Outcome.ODD_AMONG_MANY: f"Odd, but may be chance among {self.judged.among:,} dice",
             Outcome.FINE: "Fine for play",
             Outcome.HARMLESS: "Biased, but too little to matter",
@@ -121,6 +128,8 @@ class Answer:
                 return judged.objection
             case Outcome.NOTHING_SUSPICIOUS:
                 return f"luck can explain what came up in {rolls}"
+            case Outcome.ODD:
+                return f"{rolls} are too few to be sure, so keep rolling"
             case Outcome.ODD_AMONG_MANY:
                 return f"by itself, it would get “{Answer(replace(judged, among=1)).headline}”"
             case Outcome.FINE:
@@ -134,8 +143,8 @@ class Answer:
     @property
     def _worst_check_so_far(self) -> str:
         """Return the number that a tilted die has reached most unlike a fair one."""
-        judged, play = self.judged, InPlay(self.judged)
-        seen, fair = play.seen, play.fair
+        judged = self.judged
+        seen, fair = or_more(np.array(judged.counts) / judged.n), or_more(judged.shares)
         at = int(np.argmax(fair - seen if judged.tendency == "low" else seen - fair))
         reached = f"{judged.marks[at + 1]} or more in {seen[at]:.0%} of its rolls"
         return f"So far it has shown {reached}, where a fair die gives {fair[at]:.0%}."
@@ -163,10 +172,13 @@ class Answer:
         if self.outcome in (Outcome.NO_ROLLS, Outcome.NOT_INDEPENDENT):
             return self.limit
         if judged.verdict is Verdict.BIASED:
-            return f"Biased after {counted(judged.n, 'roll')}. At most 1 fair die in 20 is ever called so."
+            biased = f"Biased after {counted(judged.n, 'roll')}."
+            if not judged.culprits:
+                return f"{biased} No one value shows that, but all together do."
+            return f"{biased} At most 1 fair die in 20 is ever called so."
         if judged.verdict is Verdict.FAIR and self.is_all_clear:
             return judged.finding
-        return f"Value by value, {judged.ruled_out}."
+        return f"So far, {judged.ruled_out}."
 
     @property
     def highlights(self) -> list[Highlight]:
@@ -205,7 +217,7 @@ class Answer:
             return "That is the all-clear. No more rolls are needed."
         if self.progress is None:
             return "That is enough rolls to show a bias." if self.judged.shows_bias else _START_AGAIN
-        promise = f"An all-clear takes up to {self.goal:,} rolls for 9 in 10 fair dice"
+        promise = f"An all-clear usually takes up to {self.goal:,} rolls"
         if rolls >= self.goal:
             return f"{promise}. This one needs longer, by bad luck or a slight bias."
         done = f" Done: {rolls:,} of {self.goal:,}." if rolls else ""

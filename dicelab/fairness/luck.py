@@ -180,7 +180,7 @@ class DiceTable(LuckTable):
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return ("Die", "Rolls", "Mean", "Highest value", "Lowest value", "Answer")
+        return ("Die", "Rolls", "Mean", "Times highest", "Times lowest", "Answer")
 
     def _mean_text(self, player: PlayerLuck) -> str:
         return f"{player.mean:.2f} ({player.judged.fair_mean:.4g})" if player.has_mean else ""

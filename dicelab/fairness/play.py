@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from dicelab.core import limits
-from dicelab.core.statistics import Floats
 from dicelab.core.text import approximate, percent
 from dicelab.fairness import evidence
 from dicelab.fairness.verdict import Judgement
@@ -82,39 +79,3 @@ def flattened_axis(judgement: Judgement, opposites: Sequence[tuple[int, ...]]) -
         f"{first} and {second} lie opposite, and together come up {together}% too often, as if the die were "
         "flattened between them."
     )
-
-
-@dataclass(frozen=True, eq=False)
-class InPlay:
-    """The checks of a judged die: as rolled, as still possible, and on a fair die."""
-
-    judged: Judgement
-
-    @cached_property
-    def _counts(self) -> Floats:
-        return np.array(self.judged.counts, dtype=float)
-
-    @property
-    def fair(self) -> Floats:
-        """Return the chance of each check on a fair die, from the easiest."""
-        return evidence.or_more(self.judged.shares)
-
-    @property
-    def seen(self) -> Floats:
-        return evidence.or_more(self._counts) / self.judged.n if self.judged.n else self.fair
-
-    def intervals(self) -> Floats:
-        rolls = np.asarray(self._counts.sum())
-        ends = evidence.chance_intervals(evidence.or_more(self._counts), rolls, self.fair)
-        return self.judged.allowing_fair(ends, self.fair)
-
-    def name_of(self, check: int) -> str:
-        mark = self.judged.marks[check + 1]
-        return mark if check == len(self.fair) - 1 else f"{mark} or more"
-
-    @property
-    def plus_one(self) -> float | None:
-        """Return what a +1 adds to a check, where that is the same for all."""
-        values, shares = self.judged.values, self.judged.shares
-        is_even = len(values) > 2 and values[-1] - values[0] == len(values) - 1 and np.ptp(shares) < 1e-12
-        return 1 / len(values) if is_even else None

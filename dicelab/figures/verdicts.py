@@ -12,22 +12,13 @@ from PySide6.QtGui import QPainter
 
 from dicelab.core.die import size_name
 from dicelab.core.resources import VERSION
-from dicelab.core.statistics import Floats
 from dicelab.core.text import counted, percent, signed_percent
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.evidence import THRESHOLD
-from dicelab.fairness.play import EFFECT_HEADINGS, InPlay, table_effects
+from dicelab.fairness.play import EFFECT_HEADINGS, table_effects
 from dicelab.fairness.record import Progress, Record
 from dicelab.fairness.verdict import Judgement, Verdict
-from dicelab.figures.charts.chart import (
-    FAIR,
-    MOST_WITH_CAPS,
-    MOST_WITH_POINTS,
-    Chart,
-    count_chart,
-    level_steps,
-    whiskers,
-)
+from dicelab.figures.charts.chart import FAIR, MOST_WITH_CAPS, Chart, count_chart, level_steps, whiskers
 from dicelab.figures.charts.layers import Axis, LayerForm, Scale, Style, bar_axis, layer
 from dicelab.figures.drawing import BODY, LEFT, RIGHT, SMALL, font, pen, write, write_wrapped
 from dicelab.figures.flat_die import axis_note, bias_picture
@@ -35,8 +26,6 @@ from dicelab.figures.page import Page
 from dicelab.figures.palette import Palette
 from dicelab.figures.questions import IS_IT_FAIR
 from dicelab.store.tables import Table
-
-_LEAST_REACH = 6
 
 REPORT_PAGE = Page(2100, 2970, dpi=254, margin=44)
 _LINE, _GAP = 20, 14
@@ -134,107 +123,30 @@ def _counts_alone(judged: Judgement) -> Chart:
     )
 
 
-def _over_time(
-    title: str,
-    judged: Judgement,
-    progress: Progress,
-    y: Axis,
-    line: tuple[str, Floats],
-    level: tuple[str, float],
-) -> Chart:
-    rolls = progress.rolls
-    right = max(1.03 * rolls[-1], 10)
+def evidence_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
+    rolls, height = progress.rolls, progress.log_evidence / math.log(10)
+    right, enough = max(1.03 * rolls[-1], 10), (THRESHOLD + math.log(judged.among)) / math.log(10)
+    level = "Enough, for independent throws" if judged.objection else "Enough to call it biased"
+    bottom, top = min(height.min(), -1) - 0.2, max(1.08 * height.max(), enough + 0.9)
 
     def rows() -> Table:
-        columns = (rolls.astype(int), progress.log_evidence / math.log(10), progress.bound)
         return [
             ("rolls", "log10 of the e-value", "most that a value can be off"),
-            *zip(*(c.tolist() for c in columns), strict=True),
+            *zip(rolls.astype(int).tolist(), height.tolist(), progress.bound.tolist(), strict=True),
         ]
 
     layers = (
-        layer(line[0], Style(LayerForm.LINE, "accent"), rolls, line[1]),
-        layer(line[0], Style(LayerForm.POINTS, "accent", "o"), rolls[-1:], line[1][-1:]),
-        layer(level[0], Style(LayerForm.DOTTED, "contrast"), (0, right), [level[1]] * 2),
+        layer("Evidence", Style(LayerForm.LINE, "accent"), rolls, height),
+        layer("Evidence", Style(LayerForm.POINTS, "accent", "o"), rolls[-1:], height[-1:]),
+        layer(level, Style(LayerForm.DOTTED, "contrast"), (0, right), (enough, enough)),
     )
-    return Chart(title, Answer(judged).text, Axis("Rolls so far", 0, right), y, layers, rows)
-
-
-def evidence_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
-    height = progress.log_evidence / math.log(10)
-    enough = (THRESHOLD + math.log(judged.among)) / math.log(10)
-    y = Axis(
-        "Times likelier if biased",
-        min(height.min(), -1) - 0.2,
-        max(1.08 * height.max(), enough + 0.9),
-        Scale.LOG,
-    )
-    title = f"{name}: the evidence of bias"
-    level = "Enough, for independent throws" if judged.objection else "Enough to call it biased"
-    return _over_time(title, judged, progress, y, ("Evidence", height), (level, enough))
-
-
-def narrowing_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
-    y = Axis(
-        "Off its share by",
-        0,
-        max(min(5 * progress.bound[-1], 1.0), 2.5 * progress.bound[-1], 1.3 * judged.tolerance),
-        Scale.SHARE,
-    )
-    line, level = (
-        ("The worst still possible", progress.bound),
-        (f"Fair within {percent(judged.tolerance)}", judged.tolerance),
-    )
-    return _over_time(f"{name}: how far off a value could be", judged, progress, y, line, level)
-
-
-def play_chart(play: InPlay, name: str) -> Chart:
-    judged, fair, seen, (low, high) = play.judged, play.fair, play.seen, play.intervals()
-    x, across = np.arange(len(fair), dtype=float), (-0.5, len(fair) - 0.5)
-    reach = max(112 * judged.play_bound, _LEAST_REACH)
-    layers = [
-        layer(
-            "Still possible",
-            Style(LayerForm.BARS, "accent", is_pale=True),
-            x,
-            100 * (high - fair),
-            100 * (low - fair),
-        ),
-        layer(FAIR, Style(LayerForm.DASHES, "text"), across, (0, 0)),
-    ]
-    if judged.n:
-        style = (
-            Style(LayerForm.POINTS, "accent", "o")
-            if len(x) <= MOST_WITH_POINTS
-            else Style(LayerForm.LINE, "accent")
-        )
-        layers.append(layer("Rolled", style, x, 100 * (seen - fair)))
-    if play.plus_one and (step := 100 * play.plus_one) < 3 * reach:
-        reach = max(reach, 1.15 * step)
-        edges = (*across, np.nan, *across), (step, step, np.nan, -step, -step)
-        layers.append(layer("As much as a +1 or −1", Style(LayerForm.DOTTED, "contrast"), *edges))
-
-    def rows() -> Table:
-        columns = (column.tolist() for column in (seen, low, high, fair))
-        headings = ("value or more", "share", "lowest probability", "highest probability", "fair probability")
-        return [headings, *zip(judged.values[1:], *columns, strict=True)]
-
-    def describe(position: float) -> str:
-        if not 0 <= (check := round(position)) < len(x):
-            return ""
-        rolled = f"{percent(seen[check])} of the rolls, and " if judged.n else ""
-        possible = f"from {percent(low[check])} to {percent(high[check])} is possible"
-        return f"{play.name_of(check)}: {rolled}{possible}. Fair is {percent(fair[check])}."
-
     return Chart(
-        f"{name}: every check against a fair die",
+        f"{name}: the evidence of bias",
         Answer(judged).text,
-        bar_axis("Needing this or more", judged.marks[1:]),
-        Axis("Extra successes in 100 rolls", -reach, reach, Scale.DECIMAL),
-        tuple(layers),
+        Axis("Rolls so far", 0, right),
+        Axis("Times likelier if biased", bottom, top, Scale.LOG),
+        layers,
         rows,
-        describe,
-        worksheet=lambda: _counts_alone(judged),
     )
 
 

@@ -1,5 +1,6 @@
 """The dice in a file, each on its way to a die of the logbook."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from dicelab.store.logbook.entries import Log, in_own_numbers, is_from_zero, num
 from dicelab.store.logbook.repeats import Repeat, find_repeat
 
 _CHANCE_OF_STAYING_LOW = 1e-6
+# A batch's source tells what its log left unread, so that the logbook's table of luck can say so too.
+_UNREAD = re.compile(r", without (\d+) unread$")
 _NOTES_THAT_COUNT_FROM_1 = ("A 0 counts as", "No roll is above", "It has no count for", "The die is numbered")
 
 
@@ -87,7 +90,13 @@ def deliver(
     gains = [
         one.repeat.only_the_rest(only_new).n if one.repeat and not again else one.new for one in deliveries
     ]
-    return [
-        (book.add_by_name(name, one.record, source, one.keys, again=again, only_new=only_new), gain)
-        for (name, one, *_), gain in zip(deliveries, gains, strict=True)
-    ]
+    logs = []
+    for name, one, *_ in deliveries:
+        whence = f"{source}, without {one.unread} unread" if one.unread else source
+        logs.append(book.add_by_name(name, one.record, whence, one.keys, again=again, only_new=only_new))
+    return list(zip(logs, gains, strict=True))
+
+
+def unread_in(log: Log) -> int:
+    """Return the most dice that any import left unread. A longer copy of a chat has the same ones again."""
+    return max((int(said[1]) for entry in log.counted if (said := _UNREAD.search(entry.source))), default=0)

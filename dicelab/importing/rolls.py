@@ -66,7 +66,8 @@ def _imported_from_log(
         f"Read {counted(record.n, 'roll')} of a d{sides}{f' by {name}' if name else ''} from {log.program}."
     )
     title = f"d{sides}, {name}" if name else f"d{sides}"
-    return Imported(record, "log", account, log.notes, title, log.keys(sides, player), among)
+    keys = log.keys(sides, player)
+    return Imported(record, "log", account, log.notes, title, keys, among, unread=log.unread(sides))
 
 
 def _each_die_in_log(log: TabletopLog, choices: Choices) -> tuple[Imported, ...]:

@@ -1,5 +1,7 @@
 """A die of the logbook remembers that it is numbered from 0."""
 
+import json
+
 import pytest
 
 from dicelab import DiceError, Logbook, read_rolls
@@ -26,6 +28,16 @@ def test_a_later_batch_without_a_zero_is_not_shifted(add, later, options):
     add(FIRST, "--layout rolls")
     add(later, options)
     assert counts() == (2, 2, 2, 2, 1, 4)
+
+
+def test_a_file_is_judged_in_the_numbers_that_the_logbook_shows(add, run):
+    add("face,count 0,90 1,20 2,20 3,20 4,20 5,20")
+    said = run("test rolls.csv").out
+    assert "The die is numbered from 0 to 5." in said
+    assert "Favours the 0" in said
+    assert said.endswith(run("log show Blue").out)
+    assert "Favours the 0" in run("test rolls.csv --all").out
+    assert json.loads(run("test rolls.csv --json").out)["values"] == [0, 1, 2, 3, 4, 5]
 
 
 def test_a_d10_that_was_said_to_count_from_zero_keeps_its_zero_lowest(add):

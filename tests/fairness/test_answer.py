@@ -11,14 +11,13 @@ from hypothesis import strategies as st
 from dicelab import Record, get_die, judge, table_effects
 from dicelab.fairness import evidence
 from dicelab.fairness.answer import Answer, summary
-from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
 from dicelab.fairness.verdict import Judgement
 from dicelab.figures.charts.layers import LayerForm
 from dicelab.figures.die.model import NEUTRAL
 from dicelab.figures.flat_die import bias_picture
 from dicelab.figures.rolls import class_plot
-from dicelab.figures.verdicts import face_chart, play_chart, rolled_chart
+from dicelab.figures.verdicts import face_chart, rolled_chart
 from tests.fairness.watching import rolls_until, running_counts, shows_bias, tilted
 
 LOW = np.round(200 * tilted(20, 8.7)).astype(int).tolist()
@@ -29,6 +28,7 @@ LOW = np.round(200 * tilted(20, 8.7)).astype(int).tolist()
     [
         ([0] * 6, "No rolls yet: roll the die"),
         ([1, 0, 2, 0, 0, 1], "Nothing suspicious so far: luck can explain what came up in 4 rolls."),
+        ([2, 2, 3, 1, 2, 10], "Odd, but may be chance: 20 rolls are too few to be sure"),
         ([80] * 20, "Fine for play: 1,600 rolls"),
         ([200, 200, 300, 100] + [200] * 16, "Biased, but too little to matter"),
         (LOW, "Rolls low: in"),
@@ -43,6 +43,17 @@ LOW = np.round(200 * tilted(20, 8.7)).astype(int).tolist()
 )
 def test_answers(counts, text):
     assert Answer(judge(counts)).text.startswith(text)
+
+
+@pytest.mark.parametrize(("sides", "rolls"), [(2, 60), (6, 60), (20, 200)])
+def test_few_fair_dice_look_odd(sides, rolls):
+    counts = np.random.default_rng(0).multinomial(rolls, [1 / sides] * sides, 300).tolist()
+    assert sum(Answer(judge(one)).headline != "Nothing suspicious so far" for one in counts) <= 15
+
+
+def test_a_bias_that_no_value_shows_is_explained_beside_the_values():
+    assert Answer(judge(LOW)).value_by_value.endswith("No one value shows that, but all together do.")
+    assert "No one value" not in Answer(judge([100] * 5 + [200])).value_by_value
 
 
 def test_low_and_high_are_said_only_where_they_are_true():
@@ -119,7 +130,7 @@ def test_nothing_contradicts_the_headline(judged):
     headline = answer.headline
     accuses = headline.startswith(("Biased", "Rolls", "Favours", "Shuns"))
     clears = headline.startswith(("Fine", "Biased, but"))
-    charts = [rolled_chart(judged, ""), face_chart(judged, ""), play_chart(InPlay(judged), "")]
+    charts = [rolled_chart(judged, ""), face_chart(judged, "")]
     assert {chart.caption for chart in charts} == {answer.text}
     sentence = summary([answer], ["Red"])
     assert (answer.cells[0], "1 is shown to be biased: Red." in sentence) == (headline, accuses)
@@ -131,17 +142,13 @@ def test_nothing_contradicts_the_headline(judged):
     flags = {one.name: one.flag for one in answer.highlights if one.flag}
     if accuses:
         assert judged.verdict != "undecided"
-        assert "all-clear takes" not in answer.outlook
+        assert "all-clear usually" not in answer.outlook
     else:
         assert (judged.verdict != "biased", judged.tendency, flags) == (True, None, {})
         assert not re.search("too often|too seldom|real bias|Biased", answer.value_by_value)
         assert not any(effect.differs for effect in table_effects(judged))
         assert not any("Shown to be off" in chart.series for chart in charts)
-        for (low, high), fair in (
-            (judged.intervals, judged.shares),
-            (InPlay(judged).intervals(), InPlay(judged).fair),
-        ):
-            assert ((low <= fair) & (fair <= high)).all()
+        assert ((judged.intervals[0] <= judged.shares) & (judged.shares <= judged.intervals[1])).all()
     if judged.tendency:
         mean = table_effects(judged)[0]
         assert (mean.differs, mean.measured < mean.fair) == (True, judged.tendency == "low")

@@ -29,7 +29,6 @@ from dicelab import (
 from dicelab.core.die import Load
 from dicelab.draws.announcements import Dealing
 from dicelab.fairness.luck import luck_table
-from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import class_of
 from dicelab.figures.comparison import outcomes_grid, real_histogram, real_plot, sum_chances
 from dicelab.figures.die.opened_mesh import CHOSEN, FaceSheet, mesh_faces
@@ -78,8 +77,6 @@ from dicelab.figures.verdicts import (
     VerdictReport,
     evidence_chart,
     face_chart,
-    narrowing_chart,
-    play_chart,
     rolled_chart,
 )
 from dicelab.library.design import as_target, design
@@ -222,14 +219,12 @@ SAMPLES = {
     "card": LookupCard,
     "faces": lambda: face_chart(RECORD.judged(), "Blue"),
     "evidence": lambda: evidence_chart(RECORD.judged(), RECORD.progress(), "Blue"),
-    "narrowing": lambda: narrowing_chart(RECORD.judged(), RECORD.progress(), "Blue"),
     "bias": lambda: bias_picture(RECORD, RECORD.judged()),
     "weighted die, also laid flat": lambda: WeightedDie(LOADED),
     "mesh": lambda: bed_of(rpg_kit().styled[1]),
     "kit": lambda: KitPicture(rpg_kit(), (*map(bed_of, rpg_kit().styled[:2]), *["Building…"] * 5), 1),
     "teams": lambda: TeamBoard(Dealing(size=3).dealt([f"Player {n}" for n in range(1, 17)])),
     "rolled counts": lambda: rolled_chart(RECORD.judged(), "Blue"),
-    "every check": lambda: play_chart(InPlay(RECORD.judged()), "Blue"),
     "a class": lambda: class_plot(class_of(RECORD, [RECORD] * 4), None),
     "report": lambda: VerdictReport(RECORD, 0.1),
     "die in the air": lambda: throw_scene(0.1),

@@ -165,7 +165,7 @@ def test_no_page_tells_two_dice_apart_while_the_answer_is_hidden(launch, monkeyp
         ("d6", "Shapes", "by symmetry|symmetries takes|· fair"),
         ("prism:sides=5", "Shapes", "(?i)tuned|cannot make it fair"),
         ("d6", "Odds", r"\d%"),
-        ("d6", "Test", "(?i)favours|too often|percentage points|show a bias|Fair is about"),
+        ("d6", "Test", "(?i)favours|too often|percentage points|show a bias|A fair die gives about"),
     ],
 )
 def test_the_headline_becomes_a_question_and_reveal_brings_the_answer_back(launch, die, tab, answer):

@@ -17,4 +17,4 @@ def test_a_die_that_is_numbered_from_zero_shows_and_takes_its_own_numbers(launch
     click(window, "Rolled 5")
     assert Logbook().read("Blue").record.values.tolist() == [0, 1, 2, 3, 4, 5, 0, 5, 1, 5, 5, 2, 0, 5]
     assert control(window, "Latest rolls").texts[:3] == ["5", "0", "2"]
-    assert {"Rolls of 5", "Rolls of 0", "Fair is about 2.5."} <= set(texts(window))
+    assert {"Rolls of 5", "Rolls of 0", "A fair die gives about 2.5."} <= set(texts(window))

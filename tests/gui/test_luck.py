@@ -6,7 +6,18 @@ from PySide6.QtWidgets import QLineEdit
 from dicelab import Logbook
 from tests.fairness.test_luck import log_of, tilted
 from tests.gui.test_test_tab import account, answer_of, drop, table_of_dice
-from tests.gui.user import Key, answering, click, control, notices, open_tab, pick, press, wait_for_finding
+from tests.gui.user import (
+    Key,
+    answering,
+    click,
+    control,
+    notices,
+    open_tab,
+    pick,
+    press,
+    wait_for_finding,
+    wait_for_jobs,
+)
 from tests.importing.tabletop.samples import archive, drawn, roll20_roll, roll20_term, said, saved_page
 
 
@@ -41,7 +52,8 @@ def test_a_log_opens_on_its_table_of_luck_which_hides_and_copies(launch, qtbot, 
         click(dialog, "Add")
 
     dropping(window, tmp_path / "chat.html", log_of(rolls), answer)
-    assert Logbook().read("Roll20 d20").record.n == 39 * 60 + 400
+    assert sorted(log.record.n for log in Logbook().logs()) == [60] * 39 + [400]
+    wait_for_finding(window, "Red is the unluckiest")
 
 
 def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, tmp_path):
@@ -87,6 +99,21 @@ def test_a_log_that_is_largely_unread_asks_first(launch, qtbot, tmp_path):
         click(dialog, "Cancel")
 
     dropping(launch(), tmp_path / "chat.html", page, answer)
+
+
+def test_the_logbooks_table_says_how_many_dice_were_unread(launch, qtbot, tmp_path):
+    window, unread = launch(), said('<b class="die__total">9</b>')
+    rolls = [said(drawn("d20", ["d20", 4 + at]), by=who) for at, who in enumerate(["Red", "Green"] * 3)]
+
+    def add(dialog):
+        account(qtbot, dialog)
+        click(dialog, "Add")
+
+    for length in (4, 6):
+        dropping(window, tmp_path / "chat.html", archive(unread, unread, *rolls[:length]), add)
+        wait_for_jobs(window)
+        caption = control(window, "Table of luck").shown.caption
+        assert caption.startswith(f"{length} rolls of a d20, without 2 that could not be read.")
 
 
 def test_the_exported_table_has_a_short_file_name(launch, qtbot, tmp_path):

@@ -162,7 +162,7 @@ def test_typing_a_tally_and_changing_the_tolerance(with_log, tabs):
     open_tab(window, "Faces")
     assert finding(window).startswith("Fair within 10% after 10,000 rolls")
     type_into(control(window, "Tolerance"), "2")
-    assert finding(window).startswith("Value by value, no value is off by more than")
+    assert finding(window).startswith("So far, no value is off by more than")
 
 
 def account(qtbot, dialog):
@@ -201,11 +201,12 @@ def test_a_chat_log_comes_in_as_several_dice_and_again_as_only_its_new_rolls(
         path.write_text(saved_page({f"-M{at}": message for at, message in enumerate(messages[:length])}))
 
         def answer(dialog, new=new):
-            assert "of 3 dice" in account(qtbot, dialog)
+            assert account(qtbot, dialog).endswith("rolls from a saved Roll20 page.")
             pick(control(dialog, "Player"), "Everyone")
-            assert account(qtbot, dialog).endswith("rolls of 2 dice from a saved Roll20 page.")
+            account(qtbot, dialog)
+            assert len(control(dialog, "The dice in it").rows) == 2
             pick(control(dialog, "Player"), "Each player apart")
-            assert "of 3 dice" in account(qtbot, dialog)
+            account(qtbot, dialog)
             assert [row[-1] for row in control(dialog, "The dice in it").rows] == new
             picture(dialog, "tabletop")
             click(dialog, "Add")
@@ -269,6 +270,25 @@ def test_a_dropped_file_of_two_dice_offers_both_or_one(launch, qtbot, tmp_path):
     with answering(answer):
         drop(window, tmp_path / "Shop.csv")
     assert saved("Shop") == [5, 2, 6, 5, 1]
+
+
+def test_after_an_import_the_answer_is_about_the_die_that_matters(launch, qtbot, tmp_path):
+    window = launch(tab="Test")
+    (tmp_path / "Shop.csv").write_text("Face,Plain,Filed\n1,20,9\n2,21,9\n3,19,9\n4,20,90\n")
+    (tmp_path / "Red.txt").write_text("Roll\n" + "\n".join("354162253"))
+
+    def add(dialog):
+        account(qtbot, dialog)
+        click(dialog, "Add")
+
+    with answering(add):
+        drop(window, tmp_path / "Shop.csv")
+    wait_for_jobs(window)
+    assert answer_of(window) == "Of 2 dice, 1 is shown to be biased: Shop Filed."
+    assert control(window, "Logbook").currentText() == "Shop Filed"
+    with answering(add):
+        drop(window, tmp_path / "Red.txt")
+    assert answer_of(window).startswith("Nothing suspicious so far")
 
 
 def test_deleting_a_die_can_be_undone_now_or_later(with_log):
@@ -396,7 +416,7 @@ def test_killing_a_real_window_loses_no_roll_that_it_showed(pytestconfig):
 def test_the_classical_tests_and_the_objection_to_the_order(with_log, qtbot):
     window = with_log("d20", list(range(1, 21)) * 10)
     qtbot.waitUntil(lambda: "Not independent throws" in control(window, "Finding").text())
-    assert {"Rolls of 20", "Rolls of 1", "Fair is about 10."} <= set(texts(window))
+    assert {"Rolls of 20", "Rolls of 1", "A fair die gives about 10."} <= set(texts(window))
     open_tab(window, "Evidence")
     assert "suspicious" not in texts(window)
     click(window, "Classical tests")
@@ -429,11 +449,8 @@ def test_it_leads_with_what_matters_in_play(with_log):
     assert [row[1] for row in control(window, "The rolls").view.figure.table()[1:]] == [8] * 20
     assert control(window, "Rolls needed").text().endswith("Done: 160 of 2,800.")
     assert control(window, "Progress to the all-clear").value() == 6
-    box = control(window, "Show the chance of reaching each number")
-    press(box, Key.Key_Space)
-    assert control(window, "Reaching each number").view.figure.table()[0][0] == "value or more"
     open_tab(window, "Faces")
-    assert finding(window).startswith("Value by value")
+    assert finding(window).startswith("So far, no value")
 
 
 def test_a_name_tells_the_kind_of_a_new_die_and_the_header_follows_it(launch):

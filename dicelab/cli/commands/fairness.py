@@ -28,7 +28,7 @@ from dicelab.library.logbook import Logbook
 from dicelab.library.pictures import save_luck_table, save_report
 from dicelab.shapes.dice import die_in_name, rolls_as_it_lands
 from dicelab.store.files import check_writable, display_name, file_format
-from dicelab.store.logbook.entries import Log, numbered_from_zero
+from dicelab.store.logbook.entries import Log, in_own_numbers, numbered_from_zero
 
 _tolerance_option = click.option(
     "--tolerance",
@@ -148,6 +148,11 @@ def _show_verdict(
     click.echo(order.finding)
 
 
+def _as_numbered(imported: Imported) -> Imported:
+    """Return the rolls with the numbers that their file gave them, which may count from 0."""
+    return replace(fitted_to(None, imported), record=in_own_numbers(imported.record))
+
+
 def _print_each_verdict(dice: Sequence[Imported], tolerance: float, as_json: bool) -> None:
     judged = [replace(one.record.judged(tolerance), among=max(one.among, len(dice))) for one in dice]
     if as_json:
@@ -219,12 +224,13 @@ def test_command(
     if each or by_player:
         if report:
             raise click.UsageError("A report is about one die, so --report cannot go with --all.")
-        _print_each_verdict(read_all_rolls(file, die, by_player=by_player, **choices), tolerance, as_json)
+        dice = read_all_rolls(file, die, by_player=by_player, **choices)
+        _print_each_verdict([_as_numbered(one) for one in dice], tolerance, as_json)
         return
     reader, chosen = RollReader.of_file(file), as_choices(die, **choices)
     with naming_the_file(file):
         try:
-            imported = reader.read(chosen)
+            imported = _as_numbered(reader.read(chosen))
         except SeveralDiceError:
             if reader.log is None or chosen.player is not None or report:
                 raise

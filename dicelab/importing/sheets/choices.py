@@ -118,3 +118,5 @@ class Imported:
     among: int = 1
     is_pooled: bool = False
     """The rolls are those of several columns or players of a table, taken together."""
+    unread: int = 0
+    """So many dice of a tabletop's log could not be read, and may have been of this size."""

@@ -26,6 +26,7 @@ from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.workbench import Workbench
+from dicelab.importing.deliveries import unread_in
 from dicelab.importing.tabletop.log import NAMELESS
 from dicelab.store.logbook.book import Listing, Logbook
 from dicelab.store.logbook.database import DamagedError
@@ -84,8 +85,12 @@ def _judging_all(
         keys[player] = key
         if player.name != NAMELESS:
             groups.setdefault(parts["table"], []).append(player)
+    unread: dict[Key, int] = {log.id: unread_in(log) for log in read.values()}
     for name in sorted(groups, key=sorting_key):
-        tables[name] = LuckTable(len(groups[name][0].judged.values), unluckiest_first(groups[name]))
+        players = unluckiest_first(groups[name])
+        tables[name] = LuckTable(
+            len(players[0].judged.values), players, max(unread[keys[one]] for one in players)
+        )
     yield _AllDice(tables, keys, list(records.values()), note.strip(), read)
 
 

@@ -13,6 +13,7 @@ from dicelab.core.die import Die
 from dicelab.core.text import counted, displayed
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.luck import LuckTable
+from dicelab.fairness.verdict import judge
 from dicelab.figures.luck import LuckPicture
 from dicelab.gui.tabs.test.all_dice_page import LuckView
 from dicelab.gui.tabs.test.die_picker import name_box
@@ -47,8 +48,9 @@ from dicelab.importing.tabletop.log import TabletopLog
 from dicelab.store.logbook.book import Logbook
 from dicelab.store.logbook.entries import Log, in_own_numbers
 
-_HEADINGS = ("Die", "Rolls", "Answer", "New")
-_LARGEST_GROUP = 12
+_HEADINGS = ("Die", "Rolls", "Answer", "New rolls")
+# More dice than these would bury the user's own in the logbook.
+_MOST_APART = 300
 _APART = "Each player apart"
 _LOG_SIZE = (1100, 640)
 _VIEWS = {"Luck": "Who rolled worst and best", "Dice to add": "The answer for each die, and what is new"}
@@ -95,7 +97,11 @@ def _kind_of(reader: RollReader, in_hand: Log | None) -> _Kind:
 def _goes_by_player(log: TabletopLog, prefix: str) -> bool:
     """Return whether the log is a group's, and was not added pooled before."""
     is_pooled = any(Logbook().find(f"{prefix} d{size}") for size in log.sizes())
-    return 1 < len(log.players) <= _LARGEST_GROUP and not is_pooled
+    return len(log.players) > 1 and log.personal_dice <= _MOST_APART and not is_pooled
+
+
+def _evidence_against(log: Log) -> float:
+    return judge(log.record.counts, die=log.record.die).log_evidence
 
 
 def _one_or_several(
@@ -251,11 +257,11 @@ class ImportDialog(ReadingDialog):
     def _show_several(self, found: _Several) -> None:
         dice, log = [one.imported for one in found.deliveries], self._reader.log
         rolls = sum(one.record.n for one in dice)
-        account = f"Read {counted(rolls, 'roll')} of {counted(len(dice), 'die', 'dice')}"
+        whose = f"from {log.program}" if log else f"of {counted(len(dice), 'die', 'dice')}"
         has_new = any(one.new for one in found.deliveries)
         doubt = "" if has_new else "The logbook has all of these rolls already."
         notes = (note for one in dice for note in one.notes)
-        self._show_account(f"{account} from {log.program}." if log else f"{account}.", doubt, notes)
+        self._show_account(f"Read {counted(rolls, 'roll')} {whose}.", doubt, notes)
         self._table.show_rows(_HEADINGS, found.rows, wide=[0])
         if found.luck:
             self._luck.show_luck(found.luck)
@@ -306,5 +312,6 @@ class ImportDialog(ReadingDialog):
             self.added = [log for log, gain in logs if gain]
         self._logbook.undone = []
         if self.added:
-            self._logbook.hold(self.added[-1 if self._several and self._several.luck else 0])
+            has_luck = self._several and self._several.luck
+            self._logbook.hold(self.added[-1] if has_luck else max(self.added, key=_evidence_against))
             self._logbook.catch_up()

@@ -309,6 +309,8 @@ class VerdictTab(Tab):
                 self._all_dice.shows_all = False
                 self._all_dice.refresh()
                 self._pages.turn_to(ALL_DICE)
+            elif dialog.added and self._pages.front is self._all_dice:
+                self._pages.turn_to(_FIRST_PAGE)
             self._pad.setFocus()
 
     def _choose_file(self) -> None:

@@ -7,15 +7,14 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QGridLayout, QProgressBar
 
 from dicelab.core import limits
 from dicelab.core.die import Source
-from dicelab.core.statistics import p_text
+from dicelab.core.statistics import p_equation
 from dicelab.fairness.answer import Highlight
 from dicelab.fairness.order import SUSPICIOUS, OrderReport
-from dicelab.fairness.play import InPlay
 from dicelab.fairness.record import Progress
 from dicelab.fairness.verdict import judge_prediction
 from dicelab.figures.flat_die import axis_note, bias_picture
 from dicelab.figures.questions import IS_IT_FAIR
-from dicelab.figures.verdicts import evidence_chart, face_chart, narrowing_chart, play_chart, rolled_chart
+from dicelab.figures.verdicts import evidence_chart, face_chart, rolled_chart
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
 from dicelab.gui.widgets.answers import AnswerLabel, Covered
@@ -42,12 +41,8 @@ from dicelab.gui.workbench import Workbench
 
 _PROGRESS_STEPS = 100
 _FIGURES_WIDTH = 200
-_TERMS = "For games: how much more or less often than a fair die this one reaches each number"
 
-_HOW_IT_WORKS = (
-    "The die is shown to be biased if the left curve ends over its line, and close to fair if the right one "
-    "ends under its line. However often you look, each gives a false signal in at most 5% of tests."
-)
+_HOW_IT_WORKS = "The die is shown to be biased if the curve ends over the dotted line."
 _ONE_LOOK = (
     "These hold for one planned look only: watched after each of 1,000 rolls, χ² condemns about 40% of fair "
     "d6. Each p of the order is multiplied by the number of checks."
@@ -114,7 +109,7 @@ class _HighlightFigure(QFrame):
     def show_highlight(self, highlight: Highlight) -> None:
         self._name.setText(highlight.name)
         self._measured.setText(": ".join(filter(None, [highlight.seen, highlight.flag])))
-        self._words.setText(f"Fair is about {highlight.fair}.")
+        self._words.setText(f"A fair die gives about {highlight.fair}.")
 
 
 class PlayPage(TabPage):
@@ -134,23 +129,13 @@ class PlayPage(TabPage):
             QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the all-clear", ""
         )
         self._progress.setObjectName("track")
-        self._by_target = checkbox(
-            "Show the chance of reaching each number", _TERMS, lambda _on: self.refresh()
-        )
-        self._rolls = FigureCard("The rolls", self._chart, below=(self._by_target,))
-        pictures = row((self._rolls, 1), self._beside, spacing=WIDE)
+        pictures = row((FigureCard("The rolls", self._chart), 1), self._beside, spacing=WIDE)
         self.setLayout(column((pictures, 1), card(self._outlook, self._progress), spacing=WIDE))
         workbench.look_changed.connect(self.refresh)
 
     def show_now(self) -> None:
         judged, answer, name = self._logbook.judged, self._logbook.answer, self._logbook.record.die.name
-        is_hidden = self.workbench.hides_answer
-        has_targets = judged.has_scale and not is_hidden
-        self._by_target.setVisible(has_targets)
-        if has_targets and self._by_target.isChecked():
-            self._rolls.show_as("Reaching each number", play_chart(InPlay(judged), name))
-        else:
-            self._rolls.show_as("The rolls", rolled_chart(judged, name))
+        self._chart.show_figure(rolled_chart(judged, name))
         highlights = answer.highlights
         for at, figure in enumerate(self._figures):
             figure.setVisible(at < len(highlights))
@@ -159,7 +144,7 @@ class PlayPage(TabPage):
         self._beside.setVisible(bool(highlights))
         self._beside.setFixedWidth(round(_FIGURES_WIDTH * self.workbench.control_scale))
         self._outlook.setText(answer.outlook)
-        progress = None if is_hidden else answer.progress
+        progress = None if self.workbench.hides_answer else answer.progress
         self._progress.setVisible(progress is not None)
         self._progress.setValue(round(_PROGRESS_STEPS * (progress or 0)))
 
@@ -170,16 +155,11 @@ class EvidencePage(TabPage):
     def __init__(self, workbench: Workbench, logbook: OpenLogbook) -> None:
         super().__init__(workbench, logbook.changed)
         self._logbook = logbook
-        self._evidence, self._narrowing = ChartView(workbench), ChartView(workbench)
+        self._evidence = ChartView(workbench)
         self._note, self._order, self._classical = (label(wrap=True) for _ in range(3))
-        self._evidence.question = self._narrowing.question = self.question
+        self._evidence.question = self.question
         self._checks = QGridLayout()
         self._ask = button("Work out χ²", "Pearson's χ² and its p, for the rolls so far", self._look)
-        charts = row(
-            (FigureCard("Evidence of bias", self._evidence), 1),
-            (FigureCard("What is not ruled out", self._narrowing), 1),
-            spacing=WIDE,
-        )
         classical = column(
             label(_ONE_LOOK, "muted", wrap=True), row(self._ask, STRETCH), self._classical, STRETCH
         )
@@ -187,7 +167,7 @@ class EvidencePage(TabPage):
         tests = Covered(workbench, panel(row((classical, 1), (order, 1), spacing=2 * WIDE)))
         self.setLayout(
             column(
-                (charts, 1),
+                (FigureCard("Evidence of bias", self._evidence), 1),
                 self._note,
                 disclosure("Classical tests", "χ², and the order of the rolls", tests),
             )
@@ -205,7 +185,6 @@ class EvidencePage(TabPage):
     def _show_progress(self, progress: Progress) -> None:
         record, judged = self._logbook.record, self._logbook.judged
         self._evidence.show_figure(evidence_chart(judged, progress, record.die.name))
-        self._narrowing.show_figure(narrowing_chart(judged, progress, record.die.name))
         self._note.setText(
             ("A tally has no order, so its rolls come all at once. " if record.tally else "") + _HOW_IT_WORKS
         )
@@ -223,7 +202,7 @@ class EvidencePage(TabPage):
         for down, check in enumerate(report.checks):
             cells = (
                 check.name,
-                p_text(check.p_value),
+                p_equation(check.p_value),
                 "suspicious" if check.p_value < SUSPICIOUS else "fine",
             )
             for across, text in enumerate(cells):
