@@ -28,6 +28,7 @@ class Kit:
     edges: such as `round=0.1` or `chamfer=0.1`; by default each die's own.
     logo: a `Logo` or a text, for the highest face of the first die with the most faces.
     is_logo_on_all: whether it goes on the highest face of every die. On a d% that is the 00.
+    is_logo_on_90: whether a d% has it on its 90 instead, until the logo is removed.
 
     >>> [die.marks[-1] for die in Kit(["d6", "d20"], logo="★").styled]
     ['6', '★']
@@ -39,11 +40,13 @@ class Kit:
     edges: str = ""
     logo: Logo | str | None = None
     is_logo_on_all: bool = False
+    is_logo_on_90: bool = False
 
     def __post_init__(self) -> None:
         check_name("kit", self.name)
         checked("The style", self.style, Making)
         checked("“is_logo_on_all”", self.is_logo_on_all, bool)
+        checked("“is_logo_on_90”", self.is_logo_on_90, bool)
         read_settings(checked("The edges", self.edges, str), EDGE_PARAMETERS, "kit's edge")
         if self.logo is not None and not isinstance(self.logo, Logo):
             Label(0, self.logo)
@@ -51,10 +54,7 @@ class Kit:
             raise LimitError(f"A kit has 1 to {limits.MAX_KIT_DICE} dice.")
         dice = tuple(replace(die, making=Making(die.making.size)) for die in self.dice)
         vars(self).update(dice=dice)
-
-    def _has_logo_on_90(self, die: Die) -> bool:
-        """Return whether a d% bears the logo already, as in a kit that was saved with it there."""
-        return self.logo is not None and is_percentile(die) and die == marked(die, 90, self.logo)
+        vars(self).update(is_logo_on_90=self.is_logo_on_90 and has_logo_on_percentile(self))
 
     def _bears_logo(self, index: int) -> bool:
         """Return whether the logo is meant for the die at this position."""
@@ -64,8 +64,8 @@ class Kit:
     def _in_style(self, die: Die, has_logo: bool) -> Die:
         if self.edges:
             die = reshaped(reshaped(die, {parameter.name: 0 for parameter in EDGE_PARAMETERS}), self.edges)
-        if self.logo and has_logo and not self._has_logo_on_90(die):
-            die = marked(die, "top", self.logo)
+        if self.logo and has_logo:
+            die = marked(die, 90 if self.is_logo_on_90 and is_percentile(die) else "top", self.logo)
         return replace(die, making=replace(self.style, size=die.making.size))
 
     @property
@@ -84,9 +84,9 @@ class Kit:
         return tuple(dice)
 
 
-def percentile_dice_with_logo(kit: Kit) -> list[int]:
-    """Return the positions of the kit's d% that its logo is meant for."""
-    return [at for at, die in enumerate(kit.dice) if is_percentile(die) and kit._bears_logo(at)]
+def has_logo_on_percentile(kit: Kit) -> bool:
+    """Return whether the kit's logo is meant for a d%."""
+    return any(is_percentile(die) and kit._bears_logo(at) for at, die in enumerate(kit.dice))
 
 
 def rpg_kit() -> Kit:

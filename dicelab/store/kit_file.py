@@ -1,14 +1,12 @@
 """Kits as versioned JSON. docs/reference.md describes the format."""
 
-from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from msgspec import UNSET, Meta, UnsetType
 
 from dicelab.core import limits
 from dicelab.core.marks import Logo
-from dicelab.shapes.kits import Kit, percentile_dice_with_logo
-from dicelab.shapes.marks.marking import marked
+from dicelab.shapes.kits import Kit, has_logo_on_percentile
 from dicelab.store.die_file import DieFields, LogoFields, StrictMakingFields, needs_newest
 from dicelab.store.documents import FileFormat, Schema
 
@@ -33,19 +31,15 @@ class KitFields(Schema[Kit], kw_only=True, forbid_unknown_fields=True):
             edges=kit.edges,
             logo=LogoFields(kit.logo.name, kit.logo.outline) if isinstance(kit.logo, Logo) else kit.logo,
             logo_on="all" if kit.is_logo_on_all else "largest",
-            logo_on_00=bool(percentile_dice_with_logo(kit)) or UNSET,
+            logo_on_00=(has_logo_on_percentile(kit) and not kit.is_logo_on_90) or UNSET,
             dice=list(map(DieFields.of, kit.dice)),
         )
 
     def build(self) -> Kit:
         logo = Logo(self.logo.name, self.logo.outline) if isinstance(self.logo, LogoFields) else self.logo
         dice = tuple(die.build() for die in self.dice)
-        kit = Kit(dice, self.name, self.style.build(), self.edges, logo, self.logo_on == "all")
-        if self.logo_on_00 or not logo:
-            return kit
-        # A kit that was saved with its logo on the 90 of a d% keeps it there.
-        on_90 = {at: marked(dice[at], 90, logo) for at in percentile_dice_with_logo(kit)}
-        return replace(kit, dice=tuple(on_90.get(at, die) for at, die in enumerate(dice)))
+        is_on_all, is_on_90 = self.logo_on == "all", not self.logo_on_00
+        return Kit(dice, self.name, self.style.build(), self.edges, logo, is_on_all, is_on_90)
 
 
 KIT_FILE = FileFormat[Kit](

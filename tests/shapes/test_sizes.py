@@ -96,6 +96,12 @@ def test_a_kit_that_was_saved_with_its_logo_on_the_90_keeps_it_there(tmp_path):
     for _ in range(2):
         assert list(map(starred, get_kit(path).styled)) == [[10], [90]]
         save_kit(get_kit(path), path)
+    kit = get_kit(path)
+    assert list(map(starred, replace(kit, logo="☠").styled)) == [[], []]
+    assert list(map(starred, replace(kit, is_logo_on_all=False).styled)) == [[10], []]
+    bare = replace(kit, logo=None)
+    assert bare == Kit(["d10", "d%"], is_logo_on_all=True)
+    assert list(map(starred, replace(bare, logo="★").styled)) == [[10], [0]]
 
 
 def test_only_a_size_that_nobody_chose_follows_the_number_of_faces():
