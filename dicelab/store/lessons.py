@@ -16,13 +16,17 @@ from dicelab.odds.worksheet.settings import OddsSettings
 from dicelab.shapes.dice import die_title, standard_die
 from dicelab.shapes.sizes import size_by_faces
 from dicelab.store.die_file import DieFields
-from dicelab.store.documents import FileFormat, Schema
+from dicelab.store.documents import FileFormat, Schema, value_in
 from dicelab.store.kept_files import KeptFile, merged_recents
 from dicelab.store.settings import TabSettings
 
 MOST_STEPS, MOST_PRESSES = 100, 10
 LONGEST_TITLE, LONGEST_TEXT = 80, 300
 _MOST_BYTES = MOST_STEPS * limits.MAX_DIE_FILE_BYTES
+_NO_LONGER_LOADED = (
+    "This lesson was saved with “Mass: Loaded”, but the mass is now even. "
+    "To give the die a load, choose “Load it” in the Roller."
+)
 
 TabTitle = Literal["Shapes", "Roller", "Unbias", "Odds", "Test", "Throw", "Sets", "Draw"]
 _TABS_WITHOUT_THE_DIE = ("Test", "Sets", "Draw")
@@ -217,17 +221,26 @@ class LessonFields(Schema[Lesson]):
         return Lesson(self.title, tuple(steps))
 
 
+class _TabsFields(Schema[TabSettings]):
+    tabs: TabSettings
+
+    def build(self) -> TabSettings:
+        return self.tabs
+
+
 class OneScreenFields(Schema[Lesson]):
     """A lesson of version 1 holds the die and every tab's settings, and opens as one step."""
 
     die: DieFields
     tab: str
-    tabs: TabSettings
+    tabs: Any
 
     def build(self) -> Lesson:
         die, tab = self.die.build(), self.tab if self.tab in get_args(TabTitle) else "Shapes"
         title = die_title(die)[:LONGEST_TITLE]
-        return Lesson(title, (Step(title, Screen(tab, die, self.tabs, is_whole=True)),))
+        screen = Screen(tab, die, value_in({"tabs": self.tabs}, _TabsFields), is_whole=True)
+        was_loaded = tab == "Throw" and self.tabs.get("throw", {}).get("mass") == "loaded"
+        return Lesson(title, (Step(title, screen, _NO_LONGER_LOADED if was_loaded else ""),))
 
 
 class WrittenLessonsFields(Schema[tuple[Lesson, ...]]):

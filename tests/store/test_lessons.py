@@ -43,6 +43,16 @@ def test_a_lesson_of_version_1_opens_with_the_keys_of_its_runs(tmp_path):
     assert LESSON_FILE.read(tmp_path / "again.json") == lesson
 
 
+@pytest.mark.parametrize("mass", ["loaded", "even"])
+def test_a_lesson_on_a_shifted_centre_says_that_its_die_is_now_even(tmp_path, mass):
+    document = json.loads((SAMPLES / "lesson-v1.json").read_bytes()) | {"tab": "Throw"}
+    document["tabs"]["throw"]["mass"] = mass
+    (tmp_path / "lesson.json").write_text(json.dumps(document))
+    (step,) = LESSON_FILE.read(tmp_path / "lesson.json").steps
+    assert step.screen == Screen("Throw", DIE, TABS, is_whole=True)
+    assert ("Load it" in step.text) == (mass == "loaded")
+
+
 def test_settings_of_version_2_open_and_survive_saving(home):
     home.mkdir()
     (home / "settings.json").write_bytes((SAMPLES / "settings-v2.json").read_bytes())
