@@ -1,12 +1,15 @@
 """Runs the benchmarks and prints each beside its peer: `python -m tests.benchmarks [NAME...]`."""
 
+import json
 import os
 import platform
+import subprocess
 import sys
 import tempfile
-from importlib import import_module
+from pathlib import Path
 
 from dicelab.cli.output import print_table
+from tests.benchmarks.measure import Result
 
 MODULES = (
     "rolling",
@@ -30,19 +33,30 @@ MODULES = (
 
 
 def results_of(name):
-    """Each has a home of its own, or a window would open as the last one left it."""
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DICELAB_HOME"] = home
-        for result in import_module(f"{__package__}.{name}").run():
-            # The whole takes long, so each figure shows as it comes.
-            print(*result.row(), sep=" | ", file=sys.stderr)
-            yield result
+    """Return a module's results, and whether it ran to its end.
+
+    Each has a process and a home of its own, so that a crash, a large heap or a stored window stays there.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        path, home = Path(folder, "results"), Path(folder, "home")
+        path.touch()
+        command = [sys.executable, "-m", f"{__package__}.measure", f"{__package__}.{name}", path]
+        code = subprocess.run(command, env=os.environ | {"DICELAB_HOME": str(home)}, check=False).returncode
+        return [Result(**json.loads(line)) for line in path.read_text().splitlines()], code == 0
+
+
+def main(names):
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    runs = {name: results_of(name) for name in names}
+    results = [result for found, _ in runs.values() for result in found]
+    failed = [name for name, (_, has_ended) in runs.items() if not has_ended]
+    print(platform.platform(terse=True), f"with {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print_table(("benchmark", "dicelab", "peer", "ratio", "target", ""), (r.row() for r in results), "<>>><<")
+    for name in failed:
+        print(f"FAILED: the module {name} did not run to its end.")
+    return 1 if failed or not all(result.met for result in results) else 0
 
 
 if __name__ == "__main__":
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    results = [result for name in sys.argv[1:] or MODULES for result in results_of(name)]
-    print(platform.platform(terse=True), f"with {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print_table(("benchmark", "dicelab", "peer", "ratio", "target", ""), (r.row() for r in results), "<>>><<")
-    sys.exit(not all(result.met for result in results))
+    sys.exit(main(sys.argv[1:] or MODULES))

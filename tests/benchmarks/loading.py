@@ -31,7 +31,7 @@ def run():
     load_engine()
     window = MainWindow(dicelab.get_die("d20").made(size=20.0))
     window.show()
-    QTest.qWaitForWindowActive(window)
+    QTest.qWaitForWindowExposed(window)
     open_tab(window, "Roller")
     ball, probe, times = control(window, "Ball"), Probe(), []
 

@@ -1,9 +1,15 @@
 """Timing, and the comparison of a figure with its peer's."""
 
+import json
+import os
 import statistics
+import subprocess
+import sys
 import time
 import tracemalloc
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from pathlib import Path
 
 
 @dataclass
@@ -39,6 +45,15 @@ def milliseconds(action):
     return 1000 * (time.perf_counter() - start)
 
 
+def cpu_seconds(line):
+    """Return the CPU time of a whole `dicelab` command, over all cores."""
+    before, start = os.times(), time.perf_counter()
+    subprocess.check_output([sys.executable, "-m", "dicelab", *line.split()])
+    after = os.times()
+    # Windows does not report the time of child processes.
+    return sum(after[2:4]) - sum(before[2:4]) or time.perf_counter() - start
+
+
 def race(*actions, rounds, measure=milliseconds):
     """The median for each action. They take turns, so that a busy spell slows them alike."""
     figures = [[measure(action) for action in actions] for _ in range(rounds + 1)][1:]
@@ -51,3 +66,15 @@ def peak_kilobytes(action):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1000
+
+
+def record(module, path):
+    """Run a module. Each result is shown and stored as it comes, since the whole takes long and may fail."""
+    with Path(path).open("w") as file:
+        for result in import_module(module).run():
+            print(*result.row(), sep=" | ", file=sys.stderr)
+            print(json.dumps(asdict(result), default=float), file=file, flush=True)
+
+
+if __name__ == "__main__":
+    record(*sys.argv[1:])

@@ -86,7 +86,7 @@ def run():
     window = MainWindow(dicelab.get_die("d120"))
     window.resize(1366, 768)
     window.show()
-    QTest.qWaitForWindowActive(window)
+    QTest.qWaitForWindowExposed(window)
     wait_until(lambda: window.findChildren(DieView))
     open_tab(window, "Shape")
     landings = []

@@ -21,7 +21,7 @@ from dicelab.gui.widgets.transport import TrayView
 from dicelab.gui.window import MainWindow
 from dicelab.store.settings import RATES, SecondDie
 from tests.benchmarks.measure import Result, race
-from tests.gui.user import control, wait_for_jobs
+from tests.gui.user import control, open_tab, wait_for_jobs
 
 SIDE = 800
 # The delay up to which a response feels immediate (Miller, 1968).
@@ -91,8 +91,8 @@ class Probe(QObject):
             self.received.wait()
 
 
-def input_delay(window, tab_key, speed):
-    QTest.keyClick(window, tab_key, Qt.KeyboardModifier.ControlModifier)
+def input_delay(window, tab, speed):
+    open_tab(window, tab)
     wait_for_jobs(window)
     control(window, "Speed").setValue(RATES.index(speed))
     QTest.mouseClick(control(window, "Play"), Qt.MouseButton.LeftButton)
@@ -111,9 +111,9 @@ def run():
     prepare(app)
     window = MainWindow(dicelab.get_die("d120"))
     window.show()
-    QTest.qWaitForWindowActive(window)
-    for name, key in (("Roller", Qt.Key.Key_2), ("Unbias", Qt.Key.Key_3)):
-        delay = input_delay(window, key, math.inf)
+    QTest.qWaitForWindowExposed(window)
+    for name in ("Roller", "Unbias"):
+        delay = input_delay(window, name, math.inf)
         yield Result(
             f"Input delay in {name}, a d120 at full speed (95th percentile)",
             delay,
@@ -124,17 +124,17 @@ def run():
     d120 = window.workbench.die
     window.workbench.roller.change(versus=SecondDie())
     for name, speed in (("at full speed", math.inf), ("tumbling", 2)):
-        delay = input_delay(window, Qt.Key.Key_2, speed)
+        delay = input_delay(window, "Roller", speed)
         yield Result(f"The same with two d120 compared, {name}", delay, INSTANT_MS, "ms", within=1)
     window.workbench.roller.change(versus=None)
     window.workbench.choose_die(dicelab.get_die("d20"))
     window.workbench.roller.change(dice=10)
     yield Result(
-        "The same with ten d20 tumbling", input_delay(window, Qt.Key.Key_2, 2), INSTANT_MS, "ms", within=1
+        "The same with ten d20 tumbling", input_delay(window, "Roller", 2), INSTANT_MS, "ms", within=1
     )
     window.workbench.choose_die(dicelab.get_die("d6"))
     yield Result(
-        "The same with trials acted out", input_delay(window, Qt.Key.Key_3, 2), INSTANT_MS, "ms", within=1
+        "The same with trials acted out", input_delay(window, "Unbias", 2), INSTANT_MS, "ms", within=1
     )
     window.workbench.choose_die(d120)
     if QOpenGLContext().create():
