@@ -69,7 +69,7 @@ class Sampler:
     def take(self, count: int) -> Indices:
         words = self._words.random_raw(count)
         cells = np.right_shift(words, _GUIDE_SHIFT, out=self._cells[:count] if count <= BATCH else None)
-        rolls = self._guide.take(cells.view(np.int64), mode="clip")
+        rolls = self._guide.take(cells.view(np.int64), mode="wrap")
         unsettled = np.flatnonzero(rolls == _UNSETTLED)
         rolls[unsettled] = self._search(words[unsettled])
         return rolls
