@@ -21,7 +21,7 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.resources import VERSION, resource
 from dicelab.figures.drawing import font
-from dicelab.gui.odds_of_bodies import compile_ahead
+from dicelab.gui.odds_of_bodies import plan_compiling, start_compiling
 from dicelab.gui.widgets.dialogs import tell
 from dicelab.gui.window import MainWindow
 from dicelab.store.kept_files import home, make_home
@@ -121,8 +121,9 @@ def run(die: Die | None) -> int:
     # Python's own handler would only raise inside the next Qt callback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with CrashReporter() as reporter:
-        compile_ahead()
+        plan_compiling()
         window = MainWindow(die)
+        window.opened.connect(start_compiling)
         window.show()
         reporter.report_in(window)
         return app.exec()

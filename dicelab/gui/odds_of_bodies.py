@@ -5,6 +5,7 @@ The physics is imported inside the functions, since a fair die does not need it 
 """
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,6 +25,7 @@ _INSTALLATION = f"{VERSION} {sys.version} {sys.executable!a}".encode()
 _POLL_SECONDS, _REST_SECONDS = 0.02, 0.04
 
 _compilers: list[BaseProcess] = []
+_starting = threading.Lock()
 
 
 def _compile() -> None:
@@ -36,17 +38,25 @@ def _compile() -> None:
         (make_home() / _COMPILED_NOTE).write_bytes(_INSTALLATION)
 
 
-def compile_ahead() -> None:
-    """Start to compile the physics in the background, unless an earlier start of this copy has done so."""
+def plan_compiling() -> None:
+    """Prepare to compile the physics in the background, unless an earlier start of this copy has done so."""
     with suppress(OSError):
         if (home() / _COMPILED_NOTE).read_bytes() == _INSTALLATION:
             return
     _compilers.append(get_context("spawn").Process(target=_compile, daemon=True))
-    _compilers[-1].start()
+
+
+def start_compiling() -> None:
+    """Start what was planned. That waits until the first die is painted, unless a job needs it sooner."""
+    with _starting:
+        for compiler in _compilers:
+            if compiler.pid is None:
+                compiler.start()
 
 
 def until_compiled() -> Iterator[None]:
     """Yield for as long as the physics is being compiled in the background."""
+    start_compiling()
     for compiler in _compilers:
         while not wait([compiler.sentinel], _POLL_SECONDS):
             yield None

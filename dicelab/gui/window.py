@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QUrl, qVersion
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QUrl, Signal, qVersion
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -101,6 +101,8 @@ class _SavedNote(QFrame):
 
 
 class MainWindow(QMainWindow):
+    opened = Signal()
+
     def __init__(self, die: Die | None = None) -> None:
         super().__init__()
         self.setWindowTitle("dicelab")
@@ -190,12 +192,17 @@ class MainWindow(QMainWindow):
         return self._built[self._tab_bar.currentIndex()]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Show the window first, since drawing a die loads trimesh, which takes half a second."""
+        """Show the window first, since its tab takes a while to load."""
         super().paintEvent(event)
         if not self._has_been_painted:
             self._has_been_painted = True
-            QTimer.singleShot(0, self, self._show_tab)
-            QTimer.singleShot(0, self, self._bar.follow_die)
+            QTimer.singleShot(0, self, self._fill)
+
+    def _fill(self) -> None:
+        self._show_tab()
+        self._bar.follow_die()
+        # A timer that has a delay fires after the painting that is now due.
+        QTimer.singleShot(1, self, self.opened.emit)
 
     def _show_tab(self) -> None:
         """Tabs are imported and built on first use, so that the window opens quickly."""

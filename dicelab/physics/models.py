@@ -39,7 +39,9 @@ def solid_angles(body: RigidBody) -> Points:
     solid = body.body.solid
     corners = unit(solid.mesh.triangles - body.mass.centre)
     cosines = (corners * np.roll(corners, 1, axis=1)).sum(axis=(1, 2))
-    angles = solid.sum_by_face(2 * np.arctan2(np.abs(np.linalg.det(corners)), 1 + cosines))
+    angles = np.bincount(
+        solid.facets.face_of, 2 * np.arctan2(np.abs(np.linalg.det(corners)), 1 + cosines), len(solid.normals)
+    )
     return _among_stable(body, [float(angles[list(place.faces)].sum()) for place in body.places])
 
 

@@ -1,7 +1,7 @@
 """Convex polygons and solids, apart from what makes them dice, and the symmetries of those solids.
 
-A polygon is a (k, 2) array of anticlockwise corners. trimesh takes half a second to import. Numbering a die
-needs only the construction, and so does without it.
+A polygon is a (k, 2) array of anticlockwise corners. trimesh and SciPy take over half a second to import,
+so a solid that was constructed exactly is numbered, measured and drawn without them.
 """
 
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ _PROBE = np.array([0.3141592, 0.5772156, 0.7548776])
 _PROBE /= np.linalg.norm(_PROBE, axis=-1)
 # Corners closer than this share of the solid's radius are one corner.
 _WELD = 2e-6
+# In an exact construction, a corner is off its faces' planes by less than this share of the radius.
+_ROUNDING = 1e-11
 
 
 def unit(vectors: ArrayLike) -> Points:
@@ -59,6 +61,22 @@ class Facets(NamedTuple):
 
     mesh: "trimesh.Trimesh"
     face_of: NDArray[np.intp]
+
+
+class _Surface(NamedTuple):
+    """Triangles (T, 3) that are anticlockwise as seen from outside, and the face that each is part of."""
+
+    vertices: Points
+    triangles: NDArray[np.intp]
+    face_of: NDArray[np.intp]
+
+
+def _anticlockwise(
+    faces: NDArray[np.intp], normals: Points, spokes: Points, start: Points
+) -> NDArray[np.intp]:
+    """Return indices that sort spokes by their face, and then round its normal from the direction `start`."""
+    turn = np.arctan2((spokes * np.cross(normals, start)).sum(axis=1), (spokes * start).sum(axis=1))
+    return np.lexsort(((turn + TOLERANCE) % (2 * np.pi), faces))
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,56 +128,76 @@ class Polyhedron:
         """Return the mesh, which is shared, so copy it before any change."""
         return self.facets.mesh
 
+    def _exact_surface(self) -> _Surface | None:
+        """Return a fan of triangles for each face, if it is plain which points lie in which planes."""
+        is_on = np.abs(self.normals @ self.points.T - self.offsets[:, None]) < _ROUNDING * self.radius
+        sizes, edges = is_on.sum(axis=1), len(self.points) + len(self.normals) - 2
+        # By Euler's formula, there are so many edges. Each has two faces.
+        if sizes.sum() != 2 * edges or min(sizes.min(), is_on.sum(axis=0).min()) < 3:
+            return None
+        faces, corners = np.nonzero(is_on)
+        spokes = self.points[corners] - (is_on @ self.points / sizes[:, None])[faces]
+        first = (np.cumsum(sizes) - sizes)[faces]
+        rings = corners[_anticlockwise(faces, self.normals[faces], spokes, spokes[first])]
+        last = np.flatnonzero(np.arange(len(rings)) - first >= 2)
+        return _Surface(self.points, rings[np.column_stack([first[last], last - 1, last])], faces[last])
+
     @cached_property
+    def _surface(self) -> _Surface:
+        if not (self.was_cut or self.ready_facets) and (exact := self._exact_surface()):
+            return exact
+        return _Surface(np.asarray(self.mesh.vertices), np.asarray(self.mesh.faces), self.facets.face_of)
+
+    @property
     def vertices(self) -> Points:
-        return np.asarray(self.mesh.vertices)
+        return self._surface.vertices
 
     @cached_property
     def faces(self) -> tuple[tuple[int, ...], ...]:
         """Return the vertices of each face, anticlockwise as seen from outside."""
-        count = len(self.vertices)
-        faces, corners = np.divmod(np.unique(self.facets.face_of[:, None] * count + self.mesh.faces), count)
+        count, (_, triangles, face_of) = len(self.vertices), self._surface
+        faces, corners = np.divmod(np.unique(face_of[:, None] * count + triangles), count)
         sizes = np.bincount(faces, minlength=len(self.normals))
         normals, spokes = self.normals[faces], self.vertices[corners] - self.centres[faces]
         start = np.cross(OFF_AXIS, normals) if self.was_cut else spokes[(np.cumsum(sizes) - sizes)[faces]]
-        turn = np.arctan2((spokes * np.cross(normals, start)).sum(axis=1), (spokes * start).sum(axis=1))
-        in_order = corners[np.lexsort(((turn + TOLERANCE) % (2 * np.pi), faces))]
+        in_order = corners[_anticlockwise(faces, normals, spokes, start)]
         return tuple(tuple(ring.tolist()) for ring in np.split(in_order, np.cumsum(sizes)[:-1]))
 
     def corners(self, face: int) -> Points:
         return self.vertices[list(self.faces[face])]
 
-    def sum_by_face(self, by_triangle: Points) -> Points:
-        return np.bincount(self.facets.face_of, by_triangle, len(self.normals)).astype(float)
+    def _sum_over_faces(self, by_triangle: Points | float) -> Points:
+        """Return for each face the sum over its triangles of their areas times a value."""
+        first, second, third = self.vertices[self._surface.triangles.T]
+        areas = np.linalg.norm(np.cross(second - first, third - second), axis=1) / 2
+        return np.bincount(self._surface.face_of, areas * by_triangle, len(self.normals)).astype(float)
 
     @cached_property
     def areas(self) -> Points:
-        return self.sum_by_face(self.mesh.area_faces)
+        return self._sum_over_faces(1.0)
 
     @cached_property
     def centres(self) -> Points:
         """Return each face's centre of area, (F, 3)."""
-        moments = self.mesh.triangles_center.T * self.mesh.area_faces
-        return np.column_stack([self.sum_by_face(axis) / self.areas for axis in moments])
+        middles = self.vertices[self._surface.triangles].mean(axis=1)
+        return np.column_stack([self._sum_over_faces(axis) / self.areas for axis in middles.T])
 
     @cached_property
     def radius(self) -> float:
         return float(np.linalg.norm(self.points, axis=1).max())
 
     @cached_property
-    def _is_edge(self) -> NDArray[np.bool_]:
-        """Return which pairs of adjacent triangles meet in an edge of the solid, and not within a face."""
-        return np.asarray(np.not_equal(*self.facets.face_of[self.mesh.face_adjacency.T]))
-
-    @cached_property
     def edge_table(self) -> NDArray[np.intp]:
         """Return a row (start, end, left face, right face) for each edge, as seen from outside."""
-        ends = self.mesh.face_adjacency_edges[self._is_edge]
-        sides = self.facets.face_of[self.mesh.face_adjacency[self._is_edge]]
-        start, end = self.vertices[ends.T]
-        leftward = np.cross(self.normals[sides[:, 0]], end - start)
-        is_left = (leftward * (self.centres[sides[:, 0]] - start)).sum(axis=1) > 0
-        return np.column_stack([ends, np.where(is_left[:, None], sides, sides[:, ::-1])])
+        vertices, triangles, face_of = self._surface
+        starts, ends, faces = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel(), face_of.repeat(3)
+        # The triangle on the left of an edge runs along it, and the one on the right runs back.
+        onward, back = np.flatnonzero(starts < ends), np.flatnonzero(starts > ends)
+        keys = np.maximum(starts, ends) * len(vertices) + np.minimum(starts, ends)
+        _, left, right = np.intersect1d(keys[onward], keys[back], return_indices=True)
+        left, right = onward[left], back[right]
+        table = np.column_stack([starts[left], ends[left], faces[left], faces[right]])
+        return np.asarray(table[faces[left] != faces[right]])
 
     @property
     def edges(self) -> NDArray[np.intp]:
@@ -168,7 +206,10 @@ class Polyhedron:
     @cached_property
     def bends(self) -> Points:
         """Return the angle in radians between the normals on the two sides of each edge."""
-        return np.asarray(self.mesh.face_adjacency_angles[self._is_edge])
+        left, right = self.normals[self.edge_table[:, 2:].T]
+        return np.asarray(
+            np.arctan2(np.linalg.norm(np.cross(left, right), axis=1), (left * right).sum(axis=1))
+        )
 
     @cached_property
     def opposites(self) -> tuple[int | None, ...]:

@@ -122,7 +122,7 @@ def test_the_arrival_does_not_mark_a_file_as_edited(launch, throws, tmp_path):
 def test_the_physics_is_compiled_ahead_only_at_the_first_start(monkeypatch):
     monkeypatch.setattr(odds_of_bodies, "_compilers", compilers := [])
     for _ in range(2):
-        odds_of_bodies.compile_ahead()
+        odds_of_bodies.plan_compiling()
         list(odds_of_bodies.until_compiled())
     (compiler,) = compilers
     compiler.join()

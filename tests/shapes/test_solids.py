@@ -121,3 +121,16 @@ def test_bad_names_say_what_is_wrong(name, cause):
 def test_names_forgive_case_and_spaces():
     assert get_die(" Rhombic Dodecahedron ") == get_die("rhombic-dodecahedron")
     assert get_die("Trapezohedron: Faces = 10") == get_die("D10")
+
+
+@pytest.mark.parametrize("name", ["d4", "d10", "d12", "d30", "d120", "tetartoid", "diploid", "prism"])
+def test_faces_and_edges_agree_with_those_that_trimesh_finds(name):
+    solid = shape_of(get_die(name)).body.solid
+    mesh, face_of = solid.facets
+    is_edge = np.not_equal(*face_of[mesh.face_adjacency.T])
+    assert np.array_equal(solid.vertices, mesh.vertices)
+    assert solid.edges.tolist() == mesh.face_adjacency_edges[is_edge].tolist()
+    assert solid.bends == pytest.approx(mesh.face_adjacency_angles[is_edge])
+    assert solid.areas == pytest.approx(np.bincount(face_of, mesh.area_faces))
+    for face, corners in enumerate(solid.faces):
+        assert set(corners) == set(mesh.faces[face_of == face].ravel())

@@ -31,6 +31,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
 from dicelab.figures.drawing import BODY, RIGHT, SMALL, font, pen, text_width, write
+from dicelab.gui.jobs import Job, once
 from dicelab.gui.kit import KIT_TOOLTIP, open_kit
 from dicelab.gui.widgets.basics import Notice, button, column, described, plain_tooltip, row
 from dicelab.gui.widgets.die_view import thumbnail
@@ -72,13 +73,14 @@ _Key = Qt.Key
 
 
 def _everyday_dice() -> list[CatalogueEntry]:
-    return [_entry_of(standard_die(name)) for name in _EVERYDAY]
+    entries = {entry.id: entry for entry in catalogue()}
+    return [entries.get(name) or entries[named_shape(name).id] for name in _EVERYDAY]
 
 
 def _entry_of(die: Die) -> CatalogueEntry:
     """Return the line that stands for a die: one with the same marks if there is one, or else its shape's."""
     entry = entry_for(die)
-    # Numbering a spindown loads trimesh, for which the first die does not wait.
+    # Numbering a spindown takes a search, for which the first die does not wait.
     if die.labels == standard_die(entry.id).labels:
         return entry
     for marked in marked_entries():
@@ -91,7 +93,7 @@ def _short_name(entry: CatalogueEntry) -> str:
     """Return what a player calls the die."""
     if entry.id in MARKED_DICE:
         return entry.id.partition("-")[0]
-    return "Coin" if entry.outcomes == 2 and standard_die(entry.id).is_coin else f"d{entry.outcomes}"
+    return "Coin" if named_shape(entry.id).faces == 2 else f"d{entry.outcomes}"
 
 
 @lru_cache(maxsize=256)
@@ -187,8 +189,16 @@ class _Tile:
         return _short_name(entry) + family, entry.title
 
 
+def _load_mesh_libraries() -> None:
+    import scipy.optimize  # noqa: F401
+    import trimesh  # noqa: F401
+
+
 class _TilePainter(QStyledItemDelegate):
-    """Thumbnails are drawn when they first come into view, one at a time between other events."""
+    """Thumbnails are drawn when they first come into view, one at a time between other events.
+
+    The everyday polyhedra come first. Other dice may need trimesh and SciPy, which a job then loads.
+    """
 
     def __init__(self, view: QListWidget, workbench: Workbench) -> None:
         super().__init__(view)
@@ -200,13 +210,22 @@ class _TilePainter(QStyledItemDelegate):
         self._wanted: dict[tuple[str, int, float], None] = {}
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._draw_one)
+        self._loader, self._has_libraries = Job(self), False
+        self._loader.ended.connect(self._draw_the_rest)
 
     def _draw_one(self) -> None:
-        name, size, pixel_ratio = key = next(iter(self._wanted))
-        del self._wanted[key]
         if not self._wanted:
             self._timer.stop()
+            if not (self._has_libraries or self._loader.is_running):
+                self._loader.start(once(_load_mesh_libraries))
+            return
+        name, size, pixel_ratio = key = next(iter(self._wanted))
+        del self._wanted[key]
         self._images[key] = thumbnail(standard_die(name), size, pixel_ratio)
+        self._view.viewport().update()
+
+    def _draw_the_rest(self) -> None:
+        self._has_libraries = True
         self._view.viewport().update()
 
     def sizeHint(self, _option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -244,7 +263,8 @@ class _TilePainter(QStyledItemDelegate):
         if key in self._images:
             painter.drawImage(QRectF(box.left(), (box.height() - size) / 2, size, size), self._images[key])
         else:
-            self._wanted[key] = None
+            if self._has_libraries or (tile.form is _TileForm.EVERYDAY and tile.entry.outcomes > 2):
+                self._wanted[key] = None
             self._timer.start()
         return box.adjusted(size + (2 if tile.form is _TileForm.EVERYDAY else 6), 0, 0, 0)
 
