@@ -42,7 +42,7 @@ TABS = (
         ("odds", "notation", "dialects"),
     ),
     TabEntry("Test", "Is my real die fair?", "test.tab:VerdictTab", ("test", "importing", "tabletop")),
-    TabEntry("Throw", "What will this shape do on a table?", "throw.tab:ThrowTab", ("throw",)),
+    TabEntry("Throw", "What will this shape do on a table?", "throw.tab:ThrowTab", ("throw", "physics")),
     TabEntry(
         "Sets",
         "Which dice never tie, beat each other in a circle, or sum alike?",
