@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 
 LEAST_EXPECTED_COUNT = 5
 _SMALLEST_P_EXPONENT = -300
+_PLAINLY_UNEVEN = 1e-3
 TAIL_95, Z_95 = 0.025, 1.959964
 # Above this variance a skew-corrected normal quantile is within one count of the exact one.
 _EXACT_BAND_VARIANCE = 1000
@@ -52,6 +53,11 @@ def chi_square(counts: Sequence[int], fair: Sequence[Fraction | float]) -> ChiSq
     chi2 = float((((np.array(counts, dtype=float) - expected) ** 2) / expected).sum()) if rolls else 0.0
     needed = math.ceil(LEAST_EXPECTED_COUNT / min(fair) - 1e-9)
     return ChiSquare(chi2, chi_square_tail(chi2, len(counts) - 1), rolls, needed)
+
+
+def is_plainly_uneven(counts: Sequence[int], fair: Sequence[Fraction | float]) -> bool:
+    """Return whether simulated throws leave no real doubt that their odds are not the fair ones."""
+    return len(fair) > 1 and chi_square(counts, fair).p_value < _PLAINLY_UNEVEN
 
 
 def chi_square_tail(chi2: float, freedom: int) -> float:

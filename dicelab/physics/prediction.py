@@ -14,7 +14,7 @@ import numpy as np
 from dicelab.core.die import Die, Source
 from dicelab.core.errors import DiceError
 from dicelab.core.resources import VERSION
-from dicelab.core.statistics import chi_square
+from dicelab.core.statistics import is_plainly_uneven
 from dicelab.physics.models import gibbs, solid_angles
 from dicelab.physics.rigid import Integers, die_body
 from dicelab.physics.surfaces import SURFACES
@@ -29,7 +29,7 @@ _SEED = 0
 _MARGIN, _Z_99 = 0.005, 2.576
 _THROWS_A_ROUND, _MOST_THROWS = 8 * GROUP, 800 * GROUP
 # Odds are equal unless the throws plainly deny it. Unless it was tuned or opened, they must also be close.
-_PLAINLY_UNEVEN, _NEARLY_EVEN = 1e-3, 0.003
+_NEARLY_EVEN = 0.003
 _SAME_CENTRE = 1e-5
 
 
@@ -101,7 +101,7 @@ class Prediction:
         is_close = np.abs((seen / sum(counts) - fair) / sizes).max() <= _NEARLY_EVEN
         if self.die.load or not (is_close or self.die.tuned_for or self._is_opened):
             return False
-        return chi_square(seen.astype(int).tolist(), fair.tolist()).p_value >= _PLAINLY_UNEVEN
+        return not is_plainly_uneven(seen.astype(int).tolist(), fair.tolist())
 
     def _with_shares(self, by_face: Points, throws: int) -> Die:
         """Return the die with these odds, as weights in percent."""

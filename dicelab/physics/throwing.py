@@ -15,7 +15,7 @@ from dicelab.core import limits
 from dicelab.core.die import Die, Source
 from dicelab.core.errors import DiceError
 from dicelab.core.sampling import checked_seed
-from dicelab.core.statistics import chi_square, share_interval
+from dicelab.core.statistics import is_plainly_uneven, share_interval
 from dicelab.core.text import counted, listed, percent
 from dicelab.physics.rigid import COCKED, Integers, RigidBody, Rules, WorkingMemory, die_body
 from dicelab.physics.surfaces import Surface
@@ -30,7 +30,6 @@ _SIDEWAYS_SPEED, _SPIN = 1.5, 2.7
 _MOST_CONTACTS = 128
 _FRAME_TIME, _MOST_FRAMES = 0.1, 4000
 
-_PLAINLY_UNEVEN = 1e-3
 _PATIENCE_SECONDS = 0.2
 
 
@@ -180,9 +179,10 @@ class ThrowSeries:
     def finding(self) -> str:
         fair = [share for share in self.body.fair_shares.tolist() if share]
         counts, small = self.value_counts[: len(fair)], self.value_counts[len(fair) :]
-        is_uneven = len(fair) > 1 and chi_square(counts, fair).p_value < _PLAINLY_UNEVEN
         noun = "value" if self.body.die else "large face" if small else "face"
-        odds = (self._extremes() if is_uneven else "") or f"no {noun} stands out from chance"
+        odds = (
+            self._extremes() if is_plainly_uneven(counts, fair) else ""
+        ) or f"no {noun} stands out from chance"
         if small:
             odds += f"; {percent(sum(small) / (self.n or 1))} end on {counted(len(small), 'small face')}"
         cocked = f"; {percent(self.cocked / self.n)} are cocked" if self.cocked else ""

@@ -173,3 +173,9 @@ def test_an_exact_die_is_hard_to_read_if_its_faces_meet_too_flatly(wanted, angle
     said = shaping.why_hard_to_read(as_target(wanted))
     assert said.startswith(f"Its faces meet at {angle}°") if angle else not said
     assert shaping.is_exact_first(as_target(wanted)) == (wanted != "2d6")
+
+
+def test_the_readings_of_a_true_cube_favour_no_value():
+    assert throw_measured("d6", [16, 16, 16], 4000, seed=1).finding.endswith(
+        "no value stands out from chance."
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
-from dicelab.core.statistics import Z_95, chi_square
+from dicelab.core.statistics import Z_95, is_plainly_uneven
 from dicelab.core.text import approximate, counted, listed, percent
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.verdict import judge
@@ -25,7 +25,6 @@ UNSEEN = (
     "Calipers do not see bubbles, worn edges or faces that are not parallel, and only cuboids have been "
     "checked against real throws."
 )
-_PLAINLY_UNEVEN = 0.01
 # A real die is out of true by a few hundredths, so a reading beyond this factor is more likely a slip.
 _FAR_FACTOR = 1.15
 # A lost or misplaced decimal point, and calipers that were set to inches.
@@ -133,7 +132,7 @@ class MeasuredOdds:
     @property
     def finding(self) -> str:
         series, die = self.series, self.die
-        if die.sides == 1 or chi_square(series.value_counts, die.fair_weights).p_value > _PLAINLY_UNEVEN:
+        if not is_plainly_uneven(series.value_counts, die.fair_probabilities):
             return f"In {counted(series.n, 'simulated throw')} of this die, no value stands out from chance."
         excess = [share / fair for share, fair in zip(die.probabilities, die.fair_probabilities, strict=True)]
 
