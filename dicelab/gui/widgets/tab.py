@@ -192,6 +192,7 @@ class _Finding(AnswerLabel):
         # A check that has failed must not be taken for a pass at a glance.
         if (has_failed := self.text().startswith("✗")) != bool(self.property("failed")):
             self.setProperty("failed", has_failed)
+            self.setIndent(GAP if has_failed else -1)
             self.style().polish(self)
         if self.isVisible() and self.heightForWidth(self.width()) > self.height():
             self.fit()

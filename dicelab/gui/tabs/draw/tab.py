@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
 from dicelab.core import limits
@@ -25,7 +24,7 @@ from dicelab.gui.tabs.draw.joint_page import JointPage
 from dicelab.gui.tabs.draw.result_card import ResultCard, settings_for
 from dicelab.gui.tabs.draw.terms_form import TermsForm
 from dicelab.gui.widgets.answers import AnswerLabel, Covered
-from dicelab.gui.widgets.basics import STRETCH, Notice, button, card, described, label, row, shrinkable
+from dicelab.gui.widgets.basics import Notice, button, card, described, label, row, shrinkable
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.tab import Tab, TabPage, swap_in_present
@@ -225,12 +224,9 @@ class _LogPage(TabPage):
         self._table = TextTable(workbench, "Entries", text_columns=(1, 2, 3, 4), longest=600)
         self._table.setTextElideMode(Qt.TextElideMode.ElideRight)
         self._table.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
-        self._copy = button(
-            "Copy entry", "Copy the selected entry, just as it is in the log", self._copy_entry, "quiet"
-        )
         self._showing = Watched(self, DrawSettings())
         self._true_draw = ResultCard(workbench, self._showing, is_fixed=True)
-        entries_card = card(row(label("Entries", "heading"), STRETCH, self._copy), (self._table, 1))
+        entries_card = card(label("Entries", "heading"), (self._table, 1))
         self.arrange(self._notice, (self._true_draw, 2), (entries_card, 1))
         self._latest_job = LatestJob(self)
         self._latest_job.waiting.connect(lambda: self.say("Replaying…"))
@@ -252,8 +248,7 @@ class _LogPage(TabPage):
             self._lines = list(entry_lines(log_text(self._path)))
         self._name.setText(self._path.name if self._path else "The log of this computer")
         self._own.setVisible(self._path is not None)
-        for control in (self._save, self._copy):
-            control.setEnabled(bool(self._lines))
+        self._save.setEnabled(bool(self._lines))
         self._list(None)
         self._forget_audit()
 
@@ -299,9 +294,6 @@ class _LogPage(TabPage):
             self._true_draw.show_entry(draw.entry)
             self._true_draw.heading.setText(f"Entry {number:,}, as the log has it")
             self._true_draw.setVisible(bool(draw.entry.order))
-
-    def _copy_entry(self) -> None:
-        QGuiApplication.clipboard().setText(self._lines[self._table.currentIndex().row()])
 
     def _save_copy(self) -> None:
         if path := ask_where_to_save(

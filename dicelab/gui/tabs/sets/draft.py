@@ -54,11 +54,11 @@ class Draft(QObject):
         self.settings.changed.connect(self._follow)
         self._follow()
 
-    def choose(self, dice_set: DiceSet, gesture: object = None) -> None:
+    def choose(self, dice_set: DiceSet) -> None:
         earlier = self.dice_set
         if SetCells.of(dice_set) != self.cells:
             after = {"chosen": _as_setting(dice_set), "circle": 0, "pair": None, "yours": 0, "friend": None}
-            self._step("change of set", after, gesture, is_edit=False)
+            self._step("change of set", after, None, is_edit=False)
         if dice_set.dice != earlier.dice:
             self.picked.emit()
 

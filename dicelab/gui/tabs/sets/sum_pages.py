@@ -118,11 +118,10 @@ class RolledSumsPage(MatchPage):
 
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
         super().__init__(workbench, draft, workbench.sums_runs, "Sums")
-        self._shown = _pair_for(draft.dice_set)
         self.arrange(row((self.tray, 1), (self.chart, 1)))
 
     def show_set(self, dice_set: DiceSet) -> None:
-        shown = self._shown = _pair_for(dice_set)
+        shown = _pair_for(dice_set)
         standard = DiceSet(standard_pair(shown.dice))
         hands = (
             (shown.name, shown, ""),
@@ -134,13 +133,14 @@ class RolledSumsPage(MatchPage):
         )
 
     def show_rounds(self, rounds: Rounds) -> None:
-        shown, seen = self._shown, "" if is_pair(self.draft.dice_set) else _EXAMPLE
+        shown = _pair_for(self.draft.dice_set)
+        seen = "" if is_pair(self.draft.dice_set) else _EXAMPLE
         if rounds.n:
             total = max(map(len, shown.dice)) + 1
             own, usual = (tally[total] for tally in rounds.totals)
             seen = (
-                f"In {counted(rounds.n, 'round')}, the sum {total} has come {counted(own, 'time')} "
-                f"with this pair, and {counted(usual, 'time')} with standard dice."
+                f"Of {counted(rounds.n, 'round')}, {own:,} had the sum {total} with this pair, "
+                f"and {usual:,} with standard dice."
             )
         seen = seen or "Each round throws both pairs, and adds each one's dice."
         self.say(_finding_for(self.draft.dice_set), seen)
