@@ -90,8 +90,8 @@ def test_a_ball_and_typed_weights_take_each_others_place(window):
     assert effect(window).endswith("in place of its weights.")
     press(control(window, "Ball"), Key.Key_End)
     assert not window.workbench.die.has_own_weights
-    pick(control(window, "Bias"), "One heavy face")
-    assert (window.workbench.die.load, window.workbench.die.weights) == (None, (1, 1, 1, 1, 1, 2))
+    pick(control(window, "Bias"), "Random small flaw")
+    assert (window.workbench.die.load, window.workbench.die.has_own_weights) == (None, True)
     click(window, "Undo")
     assert (control(window, "Bias").currentText(), control(window, "Ball").value()) == ("Load it", 9)
 

@@ -59,6 +59,7 @@ def test_one_click_sets_a_fair_die_beside_the_run_and_undo_takes_it_away(window)
 
 def test_a_typed_die_comes_back_at_the_next_start(window, launch):
     choose_die(window, "d12")
+    click(window, COMPARE)
     type_into(control(window, "Compare with"), "2d6")
     click(window, "+100")
     said = control(window, "Finding").text()
@@ -68,6 +69,7 @@ def test_a_typed_die_comes_back_at_the_next_start(window, launch):
 
 
 def test_the_second_die_can_be_more_of_the_same_or_a_ready_one_but_not_nonsense(window):
+    click(window, COMPARE)
     pick(control(window, "Compare with"), "More of the same")
     assert (window.tab.series.versus.dice, window.tab.series.versus.die.weights) == (2, LOADED.weights)
     type_into(control(window, "Second dice"), "3")
@@ -84,6 +86,7 @@ def test_the_second_die_can_be_more_of_the_same_or_a_ready_one_but_not_nonsense(
 
 
 def test_rolls_wait_for_the_odds_of_the_second_die(window):
+    click(window, COMPARE)
     type_into(control(window, "Compare with"), "prism:sides=3,length=0.9")
     assert window.tab.series.versus.die.is_estimate
     control(window, "+100").click()
@@ -183,6 +186,7 @@ def test_bias_says_that_a_prisms_odds_come_from_its_shape(window):
 
 
 def test_a_click_on_a_hint_opens_the_list_and_typing_goes_on(window):
+    click(window, COMPARE)
     chooser = control(window, "Compare with")
     click_at(chooser.lineEdit(), chooser.lineEdit().rect().center())
     assert chooser.view().isVisible()

@@ -87,12 +87,11 @@ def test_a_bad_weight_is_explained_and_loses_nothing(window, typed, cause):
 
 def test_presets(window):
     bias = control(window, "Bias")
-    pick(bias, "One heavy face")
-    pick(control(window, "Favoured faces"), "3")
-    press(control(window, "Strength"), Key.Key_End)
-    assert window.workbench.die.weights == (1, 1, 10, 1, 1, 1)
     pick(bias, "Random small flaw")
-    assert not window.workbench.die.is_fair
+    first = window.workbench.die
+    pick(bias, "Random small flaw")
+    assert not first.is_fair
+    assert window.workbench.die.weights != first.weights
     pick(bias, "Fair")
     assert window.workbench.die == get_die("d6")
     pick(bias, "Kerrich's coin")

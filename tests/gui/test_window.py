@@ -45,7 +45,7 @@ def test_one_die_in_every_tab_with_undo_and_redo(launch):
     window = launch()
     choose_die(window, "7")
     open_tab(window, "Roller")
-    pick(control(window, "Bias"), "One heavy face")
+    pick(control(window, "Bias"), "Random small flaw")
     click(window, "+10")
     weighted = window.workbench.die
     assert open_tab(window, "Unbias").series.die == weighted
@@ -76,7 +76,7 @@ def test_save_and_open(launch, tmp_path):
     type_into(control(window, "Name"), "Lucky")
     with naming_file(tmp_path / "lucky"):
         shortcut(window, "Ctrl+S")
-    pick(control(window, "Bias"), "One heavy face")
+    pick(control(window, "Bias"), "Random small flaw")
     assert window.windowTitle() == "lucky.json (edited) – dicelab"
     shortcut(window, "Ctrl+S")
     lucky = window.workbench.die

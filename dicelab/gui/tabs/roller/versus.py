@@ -81,10 +81,11 @@ class CompareBar(QWidget):
         self._chooser = described(
             DieChooser(workbench, _FAIR, _SAME),
             "Compare with",
-            "Pick a second die to throw beside this one, or type any, such as d12 or 2d6",
+            "Pick another second die, or type any, such as d12 or 2d6",
         )
         self._chooser.setMinimumWidth(0)
         self._chooser.setMinimumContentsLength(6)
+        self._chooser.show_hint("Change")
         self._chooser.chosen.connect(self._choose)
         self._dice = whole_box(
             "Second dice", "How many of the second die are thrown", 1, limits.MAX_DICE, 1, "× "
@@ -132,12 +133,11 @@ class CompareBar(QWidget):
         second = settings.versus
         coming, going = (self._stop, self._start) if second else (self._start, self._stop)
         coming.show()
-        if going.hasFocus():
+        if going.hasFocus() or (self._chooser.hasFocus() and not second):
             coming.setFocus()
         going.hide()
-        for part in (self._with, self._dice):
+        for part in (self._with, self._dice, self._chooser):
             part.setVisible(second is not None)
-        self._chooser.show_hint("Change" if second else "or with…")
         if second:
             name = (
                 die_title(second.other)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QLineF, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QAbstractTableModel, QLineF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QGuiApplication,
@@ -32,21 +32,16 @@ from dicelab.core.text import chance, displayed, exact_decimal, short_percent
 from dicelab.core.weights import WeightLike, bar_step
 from dicelab.figures.drawing import RIGHT, font, pen, text_width, write
 from dicelab.gui.tabs.roller.causes import Loading, Shaving
-from dicelab.gui.widgets.basics import Notice, button, column, described, label, panel, row, slider
+from dicelab.gui.widgets.basics import Notice, column, described, label, row
 from dicelab.gui.widgets.text_table import ROOT, Index
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.bias import favouring, real_dice, renamed_if_untrue, shave_of, with_small_flaw
+from dicelab.shapes.bias import real_dice, renamed_if_untrue, shave_of, with_small_flaw
 from dicelab.shapes.dice import rolls_as_it_lands
 
 _LOAD, _SHAVE, _TYPED = "Load it", "Shave it", "Type weights"
 # It is no entry, because it cannot be chosen: it shows while none of the entries is true.
 _OWN_SHAPE = "From its shape"
-_FAIR, _HEAVY, _FLAW = "Fair", "One heavy face", "Random small flaw"
-_STRENGTHS = [
-    Fraction(n, 100)
-    for n in (*range(102, 120, 2), *range(120, 200, 10), *range(200, 500, 25), *range(500, 1001, 100))
-]
-_USUAL_STRENGTH = Fraction(2)
+_FAIR, _FLAW = "Fair", "Random small flaw"
 
 VALUE, BAR, WEIGHT, SHARE = range(4)
 _HEADINGS = ("Value", "Drag", "Weight", "Chance")
@@ -69,31 +64,20 @@ class Bias(QWidget):
         super().__init__()
         self._workbench, self._notice = workbench, Notice()
         self._made: Die | None = None
-        self._gesture = object()
         self._real = {real.name: real for real in real_dice()}
         self._choice = described(
             QComboBox(maxVisibleItems=20), "Bias", "A ball inside, a shave, weights, or a real die"
         )
         self._choice.addItems([_LOAD, _SHAVE, _TYPED])
-        for group in ([_FAIR, _HEAVY, _FLAW], list(self._real)):
+        for group in ([_FAIR, _FLAW], list(self._real)):
             self._choice.insertSeparator(self._choice.count())
             self._choice.addItems(group)
         self._choice.setPlaceholderText(_OWN_SHAPE)
         self._choice.activated.connect(self._choose)
         self._loading, self._shaving = Loading(workbench), Shaving(workbench)
-        self._faces = described(QComboBox(), "Favoured faces", "Which value comes up more often")
-        self._faces.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._faces.activated.connect(self._favour)
-        self._strength = slider("Strength", "How many times its fair weight", len(_STRENGTHS) - 1, 0)
-        self._strength.valueChanged.connect(self._favour)
-        self._strength.sliderPressed.connect(self._begin_gesture)
-        self._factor = label(style="muted")
-        self._factor.setMinimumWidth(34)
-        self._favouring = panel(row(self._faces, (self._strength, 1), self._factor))
-        self._another = button("Another flaw", "Draw a different random flaw", self._choose)
         self._credit = label(style="muted", wrap=True)
         self._table = WeightTable(workbench, self._notice)
-        options = (self._loading, self._shaving, self._favouring, self._another, self._credit)
+        options = (self._loading, self._shaving, self._credit)
         heading = row(label("Bias", "heading"), (self._choice, 1))
         self.setLayout(column(heading, *options, (self._table, 1), self._notice))
         workbench.die_edited.connect(self._follow)
@@ -125,23 +109,18 @@ class Bias(QWidget):
 
     def _show_options(self) -> None:
         choice = self._choice.currentText()
-        parts = {_LOAD: self._loading, _SHAVE: self._shaving, _HEAVY: self._favouring, _FLAW: self._another}
-        for way, part in parts.items():
-            part.setVisible(way == choice)
+        self._loading.setVisible(choice == _LOAD)
+        self._shaving.setVisible(choice == _SHAVE)
         self._table.allow_editing(choice not in (_LOAD, _SHAVE, ""))
         self._credit.setText(self._real[choice].credit if choice in self._real else "")
         self._credit.setVisible(choice in self._real)
 
-    def _begin_gesture(self) -> None:
-        self._gesture = object()
-
     def _apply(self, die: Die) -> None:
         die = self._made = renamed_if_untrue(die)
-        self._workbench.edit_die(self._workbench.die, die, "change of bias", self._gesture)
+        self._workbench.edit_die(self._workbench.die, die, "change of bias")
 
     def _choose(self) -> None:
         die, choice = self._workbench.die, self._choice.currentText()
-        self._begin_gesture()
         self._notice.say()
         self._show_options()
         self._made = None
@@ -154,18 +133,6 @@ class Bias(QWidget):
             self._apply(shave_of(die.made_fair()).whole)
         elif choice == _FLAW:
             self._apply(with_small_flaw(die.made_fair(), new_seed()))
-        elif choice == _HEAVY:
-            self._faces.clear()
-            for value in reversed(die.values):
-                self._faces.addItem(displayed(die.mark_of(value)), value)
-            with QSignalBlocker(self._strength):
-                self._strength.setValue(_STRENGTHS.index(_USUAL_STRENGTH))
-            self._favour()
-
-    def _favour(self) -> None:
-        strength = _STRENGTHS[self._strength.value()]
-        self._factor.setText(f"×{exact_decimal(strength)}")
-        self._apply(favouring(self._workbench.die.made_fair(), [self._faces.currentData()], strength))
 
 
 class _Weights(QAbstractTableModel):
