@@ -65,12 +65,6 @@ class CountHistory:
         points = [point for point in self._checkpoints if point[0] < self.steps]
         return [*points, (self.steps, self.counts)] if self.steps else []
 
-    def shares(self) -> tuple[Counts, NDArray[np.float64]]:
-        """Return step numbers (m,) up to the present, and each outcome's share (m, outcomes) at them."""
-        points = self.past()
-        counts = np.array([counts for _, counts in points]).reshape(-1, len(self.counts))
-        return np.array([step for step, _ in points], np.int64), counts / counts.sum(axis=1, keepdims=True)
-
 
 class Simulation(Protocol[State_co]):
     batch: int

@@ -7,13 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicelab.core.comparison import Followed, Lane, followed_in
-from dicelab.core.die import Source
-from dicelab.core.rolling import Groups, RollSeries, ScoreDistribution, spread_of
+from dicelab.core.die import Die, Source
+from dicelab.core.rolling import Groups, RollSeries, ScoreDistribution, spread_of, unit_of
 from dicelab.core.text import approximate, counted, listed, percent, plural_of
 from dicelab.fairness.verdict import judge
 
 _LEAST_ROUNDED = 9.95
 AWAITING_ODDS = "These odds are a quick estimate. Rolls wait for the prediction, which is under way."
+
+
+def simulated(die: Die) -> str:
+    """Return the start of a sentence which says that the rolls or tosses are not real."""
+    return f"These {plural_of(unit_of(die, 1))} are simulated"
 
 
 def _times(count: int) -> str:
@@ -63,23 +68,20 @@ def describe_run(series: RollSeries, value: int | None) -> str:
 def describe_evidence(series: RollSeries) -> str:
     """Say whether the rolls alone would betray a bias, and always that they are simulated."""
     die, noun = series.die, "coin" if series.die.is_coin else "die"
-    if series.is_secret:
-        return (
-            f"These rolls are simulated, with hidden weights. Is this {noun} fair? Click a bar to follow it."
-        )
+    start = simulated(die)
     if die.is_estimate:
         return AWAITING_ODDS
     if not series.n or die.sides == 1:
-        return "The rolls here are simulated."
+        return f"The {plural_of(unit_of(die, 1))} here are simulated."
     if die.as_rolled.has_body_odds:
         odds = "equal odds, as throws of its shape show no bias" if die.is_fair else "the odds predicted"
         cause = "" if die.is_fair else f" from its {'load' if die.load else 'shape'}"
         could = "could" if judge(series.face_counts, die=die).shows_bias else "could not yet"
         evidence = "" if die.is_fair else f" From them alone, you {could} tell that the {noun} is biased."
-        return f"These rolls are simulated, with {odds}{cause}.{evidence}"
+        return f"{start}, with {odds}{cause}.{evidence}"
     if die.tuned_for and die.source is Source.PREDICTED:
         return (
-            f"These rolls are simulated, with the odds predicted for a die shaped for {die.tuned_for}. "
+            f"{start}, with the odds predicted for a die shaped for {die.tuned_for}. "
             "On a fair die, every face is equally likely."
         )
     # Equal weights can be typed for any shape, and do not make it fair.
@@ -87,12 +89,12 @@ def describe_evidence(series: RollSeries) -> str:
     if judge(series.face_counts, die=die).shows_bias:
         if die.is_fair:
             truth = "the weights are equal" if is_typed else f"the {noun} is fair"
-            return f"These rolls are simulated. They look biased by rare bad luck: {truth}."
-        return f"These rolls are simulated. From them alone, you could tell that the {noun} is biased."
+            return f"{start}. They look biased by rare bad luck: {truth}."
+        return f"{start}. From them alone, you could tell that the {noun} is biased."
     if die.is_fair:
         rolled = "equal weights" if is_typed else f"a fair {noun}"
-        return f"These rolls are simulated with {rolled}, and show no sign of bias."
-    return f"These rolls are simulated. From them alone, you could not yet be sure that the {noun} is biased."
+        return f"{start} with {rolled}, and show no sign of bias."
+    return f"{start}. From them alone, you could not yet be sure that the {noun} is biased."
 
 
 def describe_groups(groups: Groups, value: int | None) -> str:
@@ -171,7 +173,7 @@ def describe_comparison(series: RollSeries, names: Sequence[str], value: int | N
         return f"{start} {names[ahead]} had a higher mean than {names[1 - ahead]}: {means}."
     if more == fewer:
         return (
-            f"{start} {first.mark} came up {_times(more)} with both."
+            f"{start} {first.mark} came up {_times(more)} with each."
             if more
             else f"{start} neither gave {first.mark}."
         )
@@ -191,7 +193,7 @@ def describe_gap(series: RollSeries, names: Sequence[str], value: int | None) ->
     if any(one.die.is_estimate for one in series.each):
         return AWAITING_ODDS
     first, second = both = followed_in(series, value)
-    sentences = [f"These rolls are simulated{', with hidden weights' if series.is_secret else ''}."]
+    sentences = [f"{simulated(series.die)}."]
     true = [spread_of(one.series, one.value).mean for one in both]
     kind = (
         "mean" if value is None else f"chance of {' and of '.join(dict.fromkeys([first.mark, second.mark]))}"
@@ -233,7 +235,10 @@ def describe_lanes(lanes: Sequence[Lane]) -> tuple[str, str]:
     what += f" of {first.followed.mark}" if len(marks) == 1 and first.followed.mark else ""
     sentence = f"In {first.groups.amount}, the {what} averaged {listed(averages)}."
     spreads = listed([lane_amount(lane, lane.spread) for lane in lanes])
-    return sentence, f"These rolls are simulated. Their spreads (standard deviations) are {spreads}."
+    return (
+        sentence,
+        f"{simulated(first.groups.pooled.die)}. Their spreads (standard deviations) are {spreads}.",
+    )
 
 
 def describe_real(lane: Lane, name: str, group: int) -> str:

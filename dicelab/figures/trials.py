@@ -12,7 +12,7 @@ from PySide6.QtCore import QEasingCurve, QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from dicelab.core.die import Die, disguised
-from dicelab.core.text import approximate, counted, exact, listed, percent, percents
+from dicelab.core.text import approximate, counted, exact, listed, percent, percents, plural_of
 from dicelab.figures.die.tray import MOST_DICE, Toss, paint_dice, paint_floor
 from dicelab.figures.drawing import (
     BODY,
@@ -28,6 +28,7 @@ from dicelab.figures.drawing import (
 )
 from dicelab.figures.palette import Palette
 from dicelab.figures.rolls import CHIP_GAP, CHIP_HEIGHT, Chip, Role, chip_width, paint_chips
+from dicelab.shapes.bias import shave_of
 from dicelab.shapes.dice import die_title
 from dicelab.store.tables import Table
 from dicelab.unbias.methods import METHODS, QUICK, THRIFTY, VON_NEUMANN, fair_results
@@ -342,12 +343,12 @@ class Lanes:
         discarded = f"{lane.discarded:,} discarded"
         write(painter, row, discarded, palette.muted, bold, RIGHT)
         row.setRight(row.right() - text_width(discarded, bold) - 14)
-        used = f"✓ {counted(lane.used, 'roll')} used"
+        used = f"✓ {counted(lane.used, self.series.unit)} used"
         if len(self.series.lanes) == 1:
             write(painter, row, used, palette.accent, bold)
             return
         write(painter, row, used, palette.accent, bold, RIGHT)
-        price = f", {lane.price} rolls each" if lane.results else ""
+        price = f", one for every {lane.price} {plural_of(self.series.unit)}" if lane.results else ""
         row.setRight(row.right() - text_width(used, bold) - 14)
         write(painter, row, f"{lane.title}: {counted(lane.results, 'result')}{price}", palette.text, bold)
 
@@ -434,7 +435,7 @@ class TrialShares:
         return [("trial", "verdict", "result", *rolls), *body]
 
     def without_answer(self) -> "TrialShares":
-        return replace(self, series=replace(self.series, die=disguised(self.series.die)))
+        return replace(self, series=replace(self.series, die=disguised(shave_of(self.series.die).whole)))
 
     @cached_property
     def newest(self) -> Trial | None:

@@ -1,7 +1,7 @@
 """The charts of unbiasing, the card to print, and the square that shows why the method works for a coin."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
@@ -11,7 +11,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dicelab.core.die import Die, disguised
-from dicelab.core.text import abridged, approximate, exact, listed, log10, percent
+from dicelab.core.rolling import unit_of
+from dicelab.core.text import abridged, approximate, exact, listed, log10, percent, plural_of
 from dicelab.figures.charts.chart import Chart, count_chart
 from dicelab.figures.charts.layers import Axis, Layer, LayerForm, Scale, Style, layer
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, SMALL, font, pen, text_width, write, write_wrapped
@@ -20,7 +21,7 @@ from dicelab.figures.palette import Palette
 from dicelab.figures.questions import invitation
 from dicelab.shapes.dice import die_title
 from dicelab.store.tables import Table
-from dicelab.unbias.cost import Cost, Speed, Yield
+from dicelab.unbias.cost import Speed, Yield
 from dicelab.unbias.methods import METHODS, VON_NEUMANN
 from dicelab.unbias.quick import CARDS, Card
 from dicelab.unbias.race import RaceSeries
@@ -29,8 +30,6 @@ from dicelab.unbias.von_neumann import TrialSeries
 HOW_MANY_ACCEPTED = "What share of the trials will be accepted in the long run?"
 HOW_MANY_ROLLS = "How many rolls will each fair result take, on average?"
 
-# Below this an axis in percent would be all zeros and exponents.
-_SMALLEST_RATE_AXIS = 1e-4
 _CURVES: tuple[tuple[str | int, str], ...] = (("accent", "o"), (2, "s"), (3, "t1"))
 _LIMIT_LABEL = "Least possible"
 _MOST_SIDES_CHARTED, _TOP_POWER = 20, 10
@@ -59,6 +58,7 @@ def input_histogram(series: TrialSeries | RaceSeries, is_secret: bool = False) -
         counts=series.input_counts,
         fair=np.full(die.sides, 1 / die.sides),
         true=np.array(die.probabilities, dtype=float) if len(set(die.probabilities)) > 1 else None,
+        unit=plural_of(unit_of(die, 1)),
         shares=True,
         colour="muted",
         secret=is_secret,
@@ -92,85 +92,6 @@ def output_histogram(series: TrialSeries | RaceSeries, top: float, lane: int = 0
         return output_histogram(secret, input_histogram(series, is_secret=True).y.high, lane)
 
     return replace(chart, worksheet=worksheet)
-
-
-def _observed_alone(chart: Chart, question: str, top: float, rows: Callable[[], Table]) -> Chart:
-    """Return the chart with a worksheet that has only its first layer, on an axis that ends at `top`."""
-    y = replace(chart.y, low=chart.y.low / chart.y.high * top, high=top)
-    asked = replace(chart, title=question, y=y, layers=chart.layers[:1], rows=rows)
-    return replace(chart, worksheet=lambda: asked)
-
-
-def price_chart(series: RaceSeries) -> Chart:
-    """Return the first lane's rolls per result, as the rolls add up."""
-    lane = series.lanes[0]
-    rolls, results = np.array([point for point in lane.history if point[1]], dtype=float).reshape(-1, 2).T
-    right, limit = math.log10(max(series.rolls, 10)) * 1.02, series.limit
-    latest = float((rolls / results)[-1:].max(initial=0))
-    top = 1.5 * max(latest, limit if math.isfinite(limit) else 1)
-    chart = Chart(
-        f"{die_title(series.die)}: rolls per result with {METHODS[lane.method].phrase}",
-        series.caption,
-        Axis("Rolls so far", 0, right, Scale.LOG),
-        Axis("Rolls per result", 0, top, Scale.DECIMAL),
-        (
-            layer("Observed", Style(LayerForm.LINE, "accent"), np.log10(rolls), rolls / results),
-            layer(_LIMIT_LABEL, Style(LayerForm.DOTTED, "text"), (0, right), [min(limit, 2 * top)] * 2),
-        ),
-        lambda: [("rolls", "results"), *lane.history],
-    )
-    return _observed_alone(chart, HOW_MANY_ROLLS, 1.5 * max(latest, 2), chart.rows)
-
-
-def acceptance_chart(series: TrialSeries) -> Chart:
-    x, rate = np.log10(series.history_trials), series.history_rate
-    exact_rate = float(series.cost.accept)
-    expected = "If it did not repeat" if series.stickiness else "Expected"
-    right = max(float(x.max(initial=0)) * 1.02, 1)
-    lately = float(rate[-len(rate) // 3 :].max(initial=0))
-    top = min(1.04, max(2.5 * exact_rate, 1.2 * lately, _SMALLEST_RATE_AXIS))
-
-    def rows() -> Table:
-        body = [
-            (n, r, exact_rate) for n, r in zip(series.history_trials.tolist(), rate.tolist(), strict=True)
-        ]
-        return [("trials", "share accepted", expected.lower() if series.stickiness else "exact share"), *body]
-
-    chart = Chart(
-        f"{die_title(series.die)}: the share of trials accepted",
-        series.caption,
-        Axis("Trials so far", 0, right, Scale.LOG),
-        Axis("Accepted", -0.02 * top, top, Scale.SHARE),
-        (
-            layer("Observed", Style(LayerForm.LINE, "accent"), x, rate),
-            layer(expected, Style(LayerForm.LINE, "contrast"), (0, right), [exact_rate] * 2),
-        ),
-        rows,
-    )
-    own_top = min(1.04, max(2 * lately, _SMALLEST_RATE_AXIS) if lately else 1.04)
-    return _observed_alone(chart, HOW_MANY_ACCEPTED, own_top, lambda: [row[:2] for row in rows()])
-
-
-def _cost_rows(costs: Sequence[Cost], speed: Speed) -> Table:
-    heading = ("die", "sides", "share discarded", "rolls per result", f"wait at {speed.name}")
-    return [
-        heading,
-        *(
-            (
-                c.name,
-                c.sides,
-                exact(c.discard),
-                exact(c.rolls_per_result) if c.rolls_per_result else "never",
-                c.wait_text(speed),
-            )
-            for c in costs
-        ),
-    ]
-
-
-def _yield_rows(yields: Sequence[Yield]) -> Table:
-    rows = ((y.von_neumann.name, y.von_neumann.rolls_text, y.quick, y.thrifty, y.limit) for y in yields)
-    return [("die", "von Neumann", "quick", "thrifty", "least possible"), *rows]
 
 
 def _heights(one: Yield) -> list[float]:
@@ -207,8 +128,13 @@ def cost_chart(fair: Sequence[Yield], current: Yield, speed: Speed) -> Chart:
     layers.append(Layer("", Style(LayerForm.NOTES, "accent"), *corner, texts=(note,)))
 
     def rows() -> Table:
-        costs = _cost_rows([one.von_neumann for one in (*fair, current)], speed)
-        return [(*cost, *more[2:]) for cost, more in zip(costs, _yield_rows([*fair, current]), strict=True)]
+        heading = ("die", "sides", "share discarded", "rolls per result", f"wait at {speed.name}")
+        table: list[Sequence[str | int | float]] = [(*heading, "quick", "thrifty", "least possible")]
+        for one in (*fair, current):
+            cost, others = one.von_neumann, (one.quick, one.thrifty, one.limit)
+            rolls = exact(cost.rolls_per_result) if cost.rolls_per_result else "never"
+            table.append((cost.name, cost.sides, exact(cost.discard), rolls, cost.wait_text(speed), *others))
+        return table
 
     def describe(position: float) -> str:
         one = min(charted, key=lambda one: abs(one.von_neumann.sides - position))

@@ -12,15 +12,15 @@ import numpy as np
 
 from dicelab.core import limits
 from dicelab.core.die import Die
+from dicelab.core.rolling import unit_of
 from dicelab.core.sampling import Indices, StickySampler
-from dicelab.core.text import approximate, counted
+from dicelab.core.text import approximate, counted, plural_of
 from dicelab.unbias.cost import entropy_limit
 from dicelab.unbias.extraction import Outputs
 from dicelab.unbias.methods import METHODS, THRIFTY, VON_NEUMANN, extractor, why_no_results
 from dicelab.unbias.von_neumann import stickiness_note
 
 _ROLLS_KEPT = 400
-_CHECKPOINT_DENSITY = 4
 # Luck alone can take a short run past the limit.
 _ENOUGH_TO_JUDGE, _PLAINLY_PAST = 2000, 0.97
 
@@ -42,7 +42,7 @@ class RollGroup(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lane:
-    """One method's results if the rolls end here. `history` pairs numbers of rolls with those of results."""
+    """One method's results if the rolls end here."""
 
     method: str
     values: tuple[int, ...]
@@ -52,7 +52,6 @@ class Lane:
     outputs: Outputs
     groups: tuple[RollGroup, ...]
     latest_results: tuple[int, ...]
-    history: tuple[tuple[int, int], ...]
 
     @property
     def title(self) -> str:
@@ -92,6 +91,10 @@ class RaceSeries:
         return sum(self.input_counts)
 
     @property
+    def unit(self) -> str:
+        return unit_of(self.die, 1)
+
+    @property
     def result_marks(self) -> dict[int, str]:
         """Return each result's name: the die's own marks, unless another range was asked for."""
         values = self.lanes[0].values
@@ -105,27 +108,26 @@ class RaceSeries:
 
     @property
     def caption(self) -> str:
-        return f"n = {counted(self.rolls, 'roll')} · seed {self.seed}{stickiness_note(self.stickiness)}"
+        return f"n = {counted(self.rolls, self.unit)} · seed {self.seed}{stickiness_note(self.stickiness)}"
 
     @property
     def finding(self) -> str:
-        rolls, first = counted(self.rolls, "roll"), self.lanes[0]
+        rolls, first = counted(self.rolls, self.unit), self.lanes[0]
         if not any(lane.results for lane in self.lanes):
             return why_no_results(self.input_counts, self.to, self.lanes[-1].method)
         if len(self.lanes) > 1:
             tallies = ", ".join(f"{lane.title} {lane.results:,}" for lane in self.lanes)
             return f"{'Results' if self.stickiness else 'Fair results'} from the same {rolls}: {tallies}."
         results = counted(first.results, "result" if self.stickiness else "fair result")
-        return f"{results} from {rolls}: {first.price} rolls each."
+        return f"{results} from {rolls}: {first.price} {plural_of(self.unit)} each."
 
     @property
     def outlook(self) -> str:
         """Return a sentence on the limit that no method can beat."""
         if not math.isfinite(self.limit):
             return ""
-        return (
-            f"No method can take fewer than {approximate(self.limit)} rolls for each result in the long run."
-        )
+        least = f"{approximate(self.limit)} {plural_of(self.unit)}"
+        return f"No method can take fewer than {least} for each result in the long run."
 
     @property
     def flaws(self) -> list[str]:
@@ -148,16 +150,12 @@ class _LaneRecorder:
         self._outputs = Outputs.none(to)
         self._spans: deque[tuple[int, int]] = deque(maxlen=_ROLLS_KEPT)
         self._results: deque[int] = deque(maxlen=_ROLLS_KEPT)
-        self._history: list[tuple[int, int]] = []
 
     def feed(self, rolls: Indices) -> None:
         results, spans = self._extractor.feed(rolls)
         self._outputs = self._outputs.plus(results)
         self._spans.extend(spans[-_ROLLS_KEPT:])
         self._results.extend(results[-_ROLLS_KEPT:])
-
-    def add_checkpoint(self, rolls: int) -> None:
-        self._history.append((rolls, self._outputs.total + len(self._extractor.closing_results())))
 
     def _groups(self, rolls: int) -> list[RollGroup]:
         if self._method == THRIFTY:
@@ -187,7 +185,6 @@ class _LaneRecorder:
             tuple(
                 self._values[result] for result in [*self._results, *closing[-_ROLLS_KEPT:]][-_ROLLS_KEPT:]
             ),
-            (*self._history, (rolls, outputs.total)),
         )
 
 
@@ -211,23 +208,17 @@ class Race:
         self._recorders = [_LaneRecorder(method, die, self._to) for method in methods]
         self._inputs = np.zeros(die.sides, dtype=np.int64)
         self._tape: deque[int] = deque(maxlen=_ROLLS_KEPT)
-        self._rolls, self._checkpoint = 0, 1
+        self._rolls = 0
 
     def advance(self, rolls: int) -> None:
         end = self._rolls + limits.whole_number("The number of rolls", rolls, 0, limits.MAX_ROLLS)
         while self._rolls < end:
-            rolled = self._sampler.take(
-                min(end, self._checkpoint, self._rolls + 32 * self.batch) - self._rolls
-            )
+            rolled = self._sampler.take(min(end - self._rolls, 32 * self.batch))
             self._rolls += len(rolled)
             self._inputs += np.bincount(rolled, minlength=self.die.sides)
             self._tape.extend(rolled[-_ROLLS_KEPT:].tolist())
             for recorder in self._recorders:
                 recorder.feed(rolled)
-            if self._rolls == self._checkpoint:
-                self._checkpoint += 1 + self._rolls // _CHECKPOINT_DENSITY
-                for recorder in self._recorders:
-                    recorder.add_checkpoint(self._rolls)
 
     def snapshot(self) -> RaceSeries:
         return RaceSeries(

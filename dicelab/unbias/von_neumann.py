@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from dicelab.core import limits
 from dicelab.core.die import Die
+from dicelab.core.rolling import unit_of
 from dicelab.core.sampling import BATCH, Indices, StickySampler, batches
-from dicelab.core.simulation import CountHistory, Counts
-from dicelab.core.text import approximate, counted, percent
+from dicelab.core.text import approximate, counted, percent, plural_of
 from dicelab.unbias.cost import Cost, von_neumann_cost
 from dicelab.unbias.extraction import Extracted, Outputs, Rolls
 
@@ -67,8 +67,6 @@ class TrialSeries:
     stickiness: float
     latest: tuple[Trial, ...]
     latest_accepted: tuple[Trial, ...]
-    history_trials: Counts
-    history_rate: NDArray[np.float64]
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -87,7 +85,7 @@ class TrialSeries:
     def caption(self) -> str:
         amounts = f"{counted(self.trials, 'trial')}, {self.accepted:,} accepted"
         seed = f"seed {self.seed}{stickiness_note(self.stickiness)}"
-        return f"n = {counted(self.rolls, 'roll')} · {amounts} · {seed}"
+        return f"n = {counted(self.rolls, unit_of(self.die, 1))} · {amounts} · {seed}"
 
     @property
     def finding(self) -> str:
@@ -98,11 +96,11 @@ class TrialSeries:
         if not self.accepted:
             return f"{tally}."
         result = "result" if self.stickiness else "fair result"
-        return f"{tally}: {approximate(self.rolls / self.accepted)} {self._rolls} for each {result}."
+        return f"{tally}: so far, {approximate(self.rolls / self.accepted)} {self._rolls} for each {result}."
 
     @property
     def _rolls(self) -> str:
-        return "tosses" if self.die.is_coin else "rolls"
+        return plural_of(unit_of(self.die, 1))
 
     @property
     def outlook(self) -> str:
@@ -164,7 +162,7 @@ class VonNeumann:
         self.die = die
         self._cost = von_neumann_cost(die)
         self._sampler = StickySampler(die.probabilities, seed, stickiness)
-        self._verdicts = CountHistory(2)
+        self._judged = 0
         self._inputs = np.zeros(die.sides, dtype=np.int64)
         self._outputs = Outputs.none(die.sides)
         self._trials = WholeTrials(die.sides)
@@ -180,11 +178,11 @@ class VonNeumann:
         trials, verdicts = self._trials.judge(rolled)
         accepted = np.flatnonzero(verdicts)
         self._outputs = self._outputs.plus(trials[accepted, 0])
-        first = self._verdicts.steps + 1
+        first = self._judged + 1
         for kept, rows in ((self._latest, np.arange(len(trials))), (self._latest_accepted, accepted)):
             rows = rows[-_LATEST_KEPT:]
             kept.extend(zip((rows + first).tolist(), trials[rows], strict=True))
-        self._verdicts.add(verdicts.view(np.uint8))
+        self._judged += len(trials)
 
     def snapshot(self) -> TrialSeries:
         values = np.array(self.die.values)
@@ -192,23 +190,19 @@ class VonNeumann:
         def as_trial(entry: tuple[int, Rolls]) -> Trial:
             return Trial(entry[0], self.die.sides, tuple(values[entry[1]].tolist()))
 
-        under_way = [(self._verdicts.steps + 1, self._trials.unfinished)] if self._trials.waiting else []
-        discarded, accepted = self._verdicts.counts.tolist()
-        trials, shares = self._verdicts.shares()
+        under_way = [(self._judged + 1, self._trials.unfinished)] if self._trials.waiting else []
         return TrialSeries(
             die=self.die,
             cost=self._cost,
             seed=self._sampler.seed,
             rolls=int(self._inputs.sum()),
-            accepted=accepted,
-            discarded=discarded,
+            accepted=self._outputs.total,
+            discarded=self._judged - self._outputs.total,
             input_counts=tuple(self._inputs.tolist()),
             outputs=self._outputs,
             stickiness=self._sampler.stickiness,
             latest=tuple(map(as_trial, [*self._latest, *under_way])),
             latest_accepted=tuple(map(as_trial, self._latest_accepted)),
-            history_trials=trials,
-            history_rate=shares[:, 1],
         )
 
 

@@ -67,11 +67,9 @@ from dicelab.figures.trials import AcceptedOrders, Lanes, Reorderings, TrialShar
 from dicelab.figures.unbias import (
     CoinSquare,
     LookupCard,
-    acceptance_chart,
     cost_chart,
     input_histogram,
     output_histogram,
-    price_chart,
 )
 from dicelab.figures.verdicts import (
     VerdictReport,
@@ -211,8 +209,6 @@ SAMPLES = {
     "every trial": lambda: TrialTable(get_die("d3")),
     "input histogram": lambda: input_histogram(trials()),
     "output histogram": lambda: output_histogram(trials(), 0),
-    "acceptance": lambda: acceptance_chart(trials()),
-    "price": lambda: price_chart(race()),
     "cost": costs,
     "race": lambda: Lanes(race()),
     "reorderings": lambda: Reorderings("quick"),

@@ -30,7 +30,7 @@ def test_a_clipped_line_is_exactly_its_part_within_the_axes(points):
     assert not (np.abs(np.concatenate([cut.x, cut.y]) - 0.5) > 0.5 + 1e-6).any()
 
 
-@pytest.mark.parametrize("name", ["convergence", "evidence", "tuning", "acceptance"])
+@pytest.mark.parametrize("name", ["convergence", "evidence", "tuning"])
 def test_a_chart_needs_no_clip_path(tmp_path, name):
     save_figure(SAMPLES[name](), tmp_path / "chart.svg", Page())
     svg = (tmp_path / "chart.svg").read_text(encoding="utf-8")

@@ -11,7 +11,6 @@ from dicelab import (
     Page,
     die_net,
     get_die,
-    race_methods,
     roll,
     roll_groups,
     save_net,
@@ -19,7 +18,7 @@ from dicelab import (
 )
 from dicelab.figures.export import save_figure, to_image
 from dicelab.figures.rolls import convergence, dot_plot, histogram
-from dicelab.figures.unbias import acceptance_chart, cost_chart, output_histogram, price_chart
+from dicelab.figures.unbias import cost_chart, output_histogram
 from dicelab.unbias.cost import SPEEDS, yield_table
 from tests.figures.reading import svg_picture
 
@@ -106,10 +105,8 @@ def test_extreme_dice_have_finite_charts(weights, rolls):
         convergence(series, None),
         dot_plot(roll_groups(die, 3, rolls or 2, seed=1), 1),
         dot_plot(roll_groups(die, 3, rolls or 2, seed=1), None),
-        acceptance_chart(trials),
         output_histogram(trials, 0),
         cost_chart(yield_table(die)[:-1], yield_table(die)[-1], SPEEDS[-1]),
-        price_chart(race_methods(die, rolls, ["quick"], seed=1)),
     ):
         assert -np.inf < chart.y.low < chart.y.high < np.inf
         assert pixels(to_image(chart, Page(480, 320, 96))).std() > 5

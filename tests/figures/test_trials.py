@@ -12,9 +12,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from dicelab import get_die, race_methods, simulate_von_neumann
 from dicelab.figures import trials
+from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.palette import LIGHT
 from dicelab.figures.trials import LEAVING, Lanes, TrialShares, reasons
-from dicelab.figures.unbias import acceptance_chart
+from dicelab.shapes.bias import SHAVED_D20, ready_dice
 from dicelab.unbias.von_neumann import Trial
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -118,6 +119,8 @@ def test_an_acted_trial_is_counted_only_at_the_end(count):
         assert figure.toss.values == after.latest[-1].rolls
 
 
-def test_a_die_that_repeats_is_not_expected_to_keep_the_usual_rate():
-    series = replace(simulate_von_neumann(COIN, 600, seed=2), stickiness=0.5)
-    assert [layer.label for layer in acceptance_chart(series).layers] == ["Observed", "If it did not repeat"]
+def test_a_hidden_die_does_not_show_its_shave():
+    die = ready_dice()[SHAVED_D20].with_weights([1] * 19 + [2])
+    trials = TrialShares(simulate_von_neumann(die, 20, seed=1))
+    for figure in (trials, Tray(Toss(die, (20,)))):
+        assert figure.toss.die.shape != get_die("d20").shape == figure.without_answer().toss.die.shape

@@ -136,13 +136,16 @@ def test_fair_results_from_an_unfair_coin(follow):
     _, said = step("of 1,000 trials accepted")
     assert said == pytest.approx([100 * differ])
     _, said = step("16% each")
-    assert said == pytest.approx([heads, tails, heads, tails, tails, heads, 100 * heads * tails])
+    h, t, both = (
+        Fraction(one).limit_denominator(100).as_integer_ratio() for one in (heads, tails, differ / 2)
+    )
+    assert said == pytest.approx([*h, *t, *h, *t, *t, *h, *both, 100 * heads * tails])
     _, said = step("16% each")
     assert said == pytest.approx([2, 50 * differ, 50 * differ, 2, differ, 2 / differ, 2 / 0.5])
     window, said = step("of 100,000 trials accepted")
     accepted = float(math.factorial(6) * math.prod(window.workbench.die.probabilities))
     assert said == [6, round(1000 * accepted), 1000, round(6 / accepted, -1)]
-    window, said = step("the same 1,000 rolls")
+    window, said = step("the same 1,000 tosses")
     _, von_neumann, _, thrifty = numbers_in(window.tab.finding.text())
     entropy = -sum(chance * math.log2(chance) for chance in (heads, tails))
     assert said == [1000, round(500 * differ), round(thrifty, -2), round(1000 * entropy)]

@@ -160,9 +160,9 @@ def test_the_cost_table(launch):
     assert cells[9][:3] == ["Weighted d2", "68% (17/25)", "6.25"]
     chart = control(window, "Rolls per result").view.figure
     assert (chart.layers[0].x.max(), "d100: 1.1 × 10⁴⁴ rolls" in chart.layers[-1].texts[0]) == (20, True)
-    click(window, "Copy table")
-    assert "Fair d6\t6\t319/324\t1944/5" in QGuiApplication.clipboard().text()
-    assert "639999985150744579/640000000000000000" in QGuiApplication.clipboard().text()
+    rows = [row[:4] for row in chart.table()]
+    assert ("Fair d6", 6, "319/324", "1944/5") in rows
+    assert "639999985150744579/640000000000000000" in {row[2] for row in rows}
 
 
 def test_the_race_gives_every_method_the_same_rolls(launch):
@@ -177,6 +177,25 @@ def test_the_race_gives_every_method_the_same_rolls(launch):
     open_tab(window, "What it costs")
     assert control(window, "Costs").rows[7][:3] == ("Fair d20", "861,996,082", "4.41")
     assert [row[0] for row in control(window, "Costs").rows].count("Fair d6") == 1
+
+
+def test_a_short_run_gives_its_cost_so_far_and_a_coin_is_tossed(launch):
+    window = launch("disc", "Unbias")
+    set_seed(window, "5")
+    click(window, "+10")
+    tosses = roll("disc", 20, seed=5).rolls.tolist()
+    accepted = sum(first != second for first, second in zip(tosses[::2], tosses[1::2], strict=True))
+    wait_for_finding(window, f"{accepted} of 10 trials accepted: so far, {20 / accepted:.3g} tosses for")
+    pick(control(window, "Method"), "Race all three")
+    click(window, "+10")
+    assert "roll" not in control(window, "Finding").text() + control(window, "Aside").text()
+
+
+def test_the_race_gets_the_whole_height_in_present(launch):
+    window = launch("d6", "Unbias")
+    pick(control(window, "Method"), "Race all three")
+    shortcut(window, "F11")
+    assert control(window, "The same rolls, three ways").height() > 0.85 * window.tab.stage.height()
 
 
 def test_other_methods_leave_the_example_and_take_any_range(launch):

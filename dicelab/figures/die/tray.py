@@ -20,6 +20,7 @@ from dicelab.figures.die.model import Camera, Colours, DieModel, colours_of, pol
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.drawing import BODY, CENTRE, fill_with, fitted, font, pen, text_width, write
 from dicelab.figures.palette import Palette
+from dicelab.shapes.bias import shave_of
 from dicelab.shapes.body import reading_of
 from dicelab.shapes.dice import die_title
 from dicelab.shapes.geometry import Points, turn, unit
@@ -244,7 +245,7 @@ class Tray:
 
     def without_answer(self) -> "Tray":
         """Return the same throw of dice that tell nothing of their odds. A `name` is the caller's care."""
-        toss = replace(self.toss, die=disguised(self.toss.die))
+        toss = replace(self.toss, die=disguised(shave_of(self.toss.die).whole))
         beside = tuple(one.without_answer() for one in self.beside)
         run = tuple(
             replace(one, name=f"Die {letter}") if one.die else one

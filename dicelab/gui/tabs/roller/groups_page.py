@@ -22,6 +22,7 @@ from dicelab.fairness.run_words import (
     describe_outliers,
     describe_real,
     lane_amount,
+    simulated,
 )
 from dicelab.figures.comparison import REAL, real_histogram, real_plot
 from dicelab.figures.rolls import dot_plot, group_histogram, histogram
@@ -246,14 +247,14 @@ class GroupsPage(TabPage):
             )
         else:
             heading, one = f"Group {picked + 1:,}", group_histogram(groups, picked)
-            dots = dot_plot(groups, value, picked, self._rolled.settings.value.groups)
+            # An enlarged plot has no histogram beside it, for which a dot would have to be marked.
+            marked = picked if self.isAncestorOf(self._dots) or self._picked is not None else None
+            dots = dot_plot(groups, value, marked, self._rolled.settings.value.groups)
             if groups.versus:
                 sentence, aside = describe_lanes(lanes)
             else:
-                sentence, aside = (
-                    describe_groups(groups, value),
-                    f"These rolls are simulated. {describe_outliers(lane)}",
-                )
+                sentence = describe_groups(groups, value)
+                aside = f"{simulated(groups.pooled.die)}. {describe_outliers(lane)}"
             self.say(*self._rolled.headed(sentence, aside))
         self.ask(
             "Do these dice differ by more than chance?" if real or lanes[1:] else GroupsPage.question,

@@ -104,7 +104,7 @@ class RolledDie(QObject):
         if game.lean is not None:
             value = mystery.die.values[0] if game.value is None else game.value
             verdict = "Right! " if mystery.is_solved_by(game.lean, value) else "Not quite. "
-        return verdict + mystery.answer, f"{sentence} These rolls are simulated."
+        return verdict + mystery.answer, f"{sentence} Simulated."
 
     def hide_weights(self, **level: Any) -> None:
         """Start a new game, at the level of the last unless another is given."""

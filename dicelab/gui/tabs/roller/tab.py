@@ -205,7 +205,7 @@ class _RollsPage(TabPage):
                 is_it_fair(series.die),
             )
         self.say(*self._rolled.headed(sentence, EXAMPLE_RUN if self._charted.is_example else aside))
-        self.ask(question, f"{sentence} These rolls are simulated.")
+        self.ask(question, f"{sentence} Simulated." if series.n else sentence)
         self._latest.setVisible(series.versus is None)
         marks = dict(zip(series.values, series.marks, strict=True))
         self._latest.show_texts([marks[sum(throw)] for throw in reversed(series.latest)])
@@ -276,7 +276,8 @@ class RollerTab(Tab):
                 lambda: compare.setDisabled(self.page is self._groups and bool(self._groups.real))
             )
         self.pages.turned.connect(self._show_mystery)
-        self.stage.changed.connect(self._rolls.refresh)
+        for page in (self._rolls, self._groups):
+            self.stage.changed.connect(page.refresh)
         self._runner.moved.connect(self._show)
         rolled.changed.connect(self._follow)
 

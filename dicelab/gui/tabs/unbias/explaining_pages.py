@@ -3,7 +3,6 @@
 import math
 from fractions import Fraction
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from dicelab.core.die import Die
@@ -30,12 +29,11 @@ from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.ready_dice import shape_menu
-from dicelab.gui.widgets.tab import TabPage, swap_in_present
+from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.library.pictures import save_card
 from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6, ready_dice, with_chance
-from dicelab.store.tables import table_text
 from dicelab.unbias.cost import SPEEDS, Cost, cost_finding, yield_table
 from dicelab.unbias.methods import QUICK, THRIFTY
 from dicelab.unbias.quick import CARDS
@@ -191,10 +189,7 @@ class CostPage(TabPage):
         self._speed.setMinimumWidth(120)
         self._speed.currentIndexChanged.connect(self.refresh)
         self._table = TextTable(workbench, "Costs", longest=37)
-        copy = self._copying = button(
-            "Copy table", "Copy the table, with every digit of the fractions", self._copy, "quiet"
-        )
-        heading = row(self._heading, self._speed, STRETCH, copy, shape_menu(self, workbench, *_READY))
+        heading = row(self._heading, self._speed, STRETCH, shape_menu(self, workbench, *_READY))
         content = column(heading, Covered(workbench, self._table), spacing=0)
         content.setContentsMargins(WIDE, GAP - 2, GAP, 0)
         self._chart = FigureCard("Rolls per result", ChartView(workbench))
@@ -202,7 +197,6 @@ class CostPage(TabPage):
         self._chart.view.question = HOW_MANY_ROLLS
         self._chart.setMinimumWidth(300)
         self.arrange(row((self._chart, 4), (panel(content, "card"), 5)))
-        swap_in_present(workbench, away=[copy])
 
     def show_now(self) -> None:
         """List every method, or else von Neumann's in detail."""
@@ -211,7 +205,6 @@ class CostPage(TabPage):
         speed = SPEEDS[self._speed.currentIndex()]
         self._heading.setText("Rolls per fair result" if compares else "Waiting, at")
         self._speed.setVisible(not compares)
-        self._copying.setEnabled(not self.workbench.hides_answer)
         if compares:
             headings, rows = _COMPARISON_HEADINGS, [one.texts for one in yields]
         else:
@@ -226,10 +219,6 @@ class CostPage(TabPage):
         )
         self._chart.view.show_figure(cost_chart(fair, current, speed))
         self.say(cost_finding(current), _ABOUT_OTHER_METHODS)
-
-    def _copy(self) -> None:
-        if chart := self._chart.view.figure:
-            QGuiApplication.clipboard().setText(table_text(chart.table(), "\t"))
 
 
 class CardPage(TabPage):

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from dicelab.core.die import Die, disguised
+from dicelab.core.rolling import unit_of
 from dicelab.core.simulation import Subject, run_key
 from dicelab.core.text import abridged, short_percent
 from dicelab.gui.widgets.basics import OpenChoice, keep_room, label, row, slider
@@ -86,7 +87,7 @@ class UnbiasedDie(QObject):
         key = run_key(die, methods, to, settings.sticky_percent)
         if self.is_von_neumann:
             return Subject(key, lambda seed: VonNeumann(die, seed, sticky), die, "trial", die.sides)
-        return Subject(key, lambda seed: Race(die, methods, seed, to, sticky), die)
+        return Subject(key, lambda seed: Race(die, methods, seed, to, sticky), die, unit_of(die, 1))
 
     @property
     def example_size(self) -> int:

@@ -10,16 +10,14 @@ from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 from dicelab.core import limits
 from dicelab.core.die import disguised
 from dicelab.core.text import approximate
-from dicelab.fairness.run_words import AWAITING_ODDS
+from dicelab.fairness.run_words import AWAITING_ODDS, simulated
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.trials import Lanes, TrialShares
 from dicelab.figures.unbias import (
     HOW_MANY_ACCEPTED,
     HOW_MANY_ROLLS,
-    acceptance_chart,
     input_histogram,
     output_histogram,
-    price_chart,
 )
 from dicelab.gui.runner import Moment, Runner
 from dicelab.gui.tabs.unbias.explaining_pages import CardPage, CostPage, WhyPage
@@ -45,7 +43,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.ready_dice import DieMenu, loading, ready_buttons
-from dicelab.gui.widgets.tab import Pages, Tab, TabPage
+from dicelab.gui.widgets.tab import Pages, Tab, TabPage, swap_in_present
 from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, SceneClock, Transport, TrayView
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6
@@ -93,10 +91,6 @@ class _TrialsPage(TabPage):
         self._main = FigureCard("Trials", FigureView(workbench))
         self._tray = FigureCard("Tray", TrayView(workbench))
         self._input = FigureCard("In", ChartView(workbench))
-        self._input_kind = self._input.add_choice(
-            {"Rolls": "Show the rolls that go in", "Cost": "Show what the results have cost so far"},
-            self.refresh,
-        )
         self._output = FigureCard("Out", ChartView(workbench))
         self._left = column((self._tray, 1), (self._main, 2))
         right = column((self._input, 1), (self._output, 1))
@@ -106,8 +100,10 @@ class _TrialsPage(TabPage):
         self._outputs = [FigureCard(method.title, ChartView(workbench)) for method in METHODS.values()]
         self._layouts = QStackedWidget()
         self._layouts.addWidget(panel(row((self._left, 13), (right, 7), spacing=GAP)))
-        self._layouts.addWidget(panel(column((self._lanes, 5), (row(*((c, 1) for c in self._outputs)), 4))))
+        outputs = panel(row(*((chart, 1) for chart in self._outputs)))
+        self._layouts.addWidget(panel(column((self._lanes, 5), (outputs, 4))))
         self.arrange(self._layouts)
+        swap_in_present(workbench, away=[outputs])
 
     def show_moment(self, moment: Moment, is_stand_in: bool) -> None:
         """A single trial is acted out, and joins the sentence and the charts once it is over."""
@@ -144,14 +140,15 @@ class _TrialsPage(TabPage):
         if not self._charted:
             return
         series: TrialSeries | RaceSeries = self._charted.state
-        aside = EXAMPLE_RUN if self._charted.is_example else f"These rolls are simulated. {series.outlook}"
+        aside = EXAMPLE_RUN if self._charted.is_example else f"{simulated(series.die)}. {series.outlook}"
         if self.workbench.is_presenting and isinstance(series, TrialSeries):
             kind = "A simulated example." if self._charted.is_example else "Simulated."
             aside = f"{rule_for(series.die)} {kind}"
         aside = AWAITING_ODDS if series.die.is_estimate else aside
         self.say(("With a coin as an example: " if self._is_stand_in else "") + series.finding, aside)
         question = HOW_MANY_ACCEPTED if isinstance(series, TrialSeries) else HOW_MANY_ROLLS
-        self.ask(question, f"{series.finding.replace('fair result', 'result')} These rolls are simulated.")
+        seen = series.finding.replace("fair result", "result")
+        self.ask(question, f"{seen} Simulated." if series.rolls else seen)
         rolls = replace(input_histogram(series), labels_bars=True)
         is_race = isinstance(series, RaceSeries) and len(series.lanes) > 1
         self._layouts.setCurrentIndex(is_race)
@@ -166,12 +163,7 @@ class _TrialsPage(TabPage):
             return
         if isinstance(series, RaceSeries):
             self._main.show_as("The last rolls", Lanes(series))
-        if not self._input_kind.checkedId():
-            self._input.view.show_figure(rolls)
-        elif isinstance(series, TrialSeries):
-            self._input.view.show_figure(acceptance_chart(series))
-        else:
-            self._input.view.show_figure(price_chart(series))
+        self._input.view.show_figure(rolls)
         heading = "Out: results" if series.stickiness or self.workbench.hides_answer else "Out: fair results"
         self._output.show_as(heading, replace(output_histogram(series, rolls.y.high), labels_bars=True))
 
