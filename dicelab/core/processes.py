@@ -137,15 +137,17 @@ def within_memory(parse: Callable[[], T], file_size: int, advice: str) -> T:
 def _end_when_over(most_bytes: int, seconds: float) -> None:
     """Measure the memory again and again, since only Linux would enforce a limit on it.
 
+    What is loaded already does not count, as the same libraries take twice as much on some systems.
     The time is watched here too, in case the process that waits for this one has been killed.
     """
     import psutil
 
     process, deadline = psutil.Process(), time.monotonic() + seconds
+    loaded = process.memory_info().rss
 
     def watch() -> None:
         while time.monotonic() < deadline:
-            if process.memory_info().rss > most_bytes:
+            if process.memory_info().rss - loaded > most_bytes:
                 os._exit(_EXIT_OVER_MEMORY)
             time.sleep(_MEMORY_POLL_SECONDS)
         os._exit(_EXIT_OVER_TIME)

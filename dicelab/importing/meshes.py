@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,7 +30,7 @@ _TOO_MANY = f"It has over {limits.MAX_MESH_TRIANGLES:,} triangles. Simplify the 
 def _bare_geometry(text: str) -> bytes:
     """Return only the geometry.
 
-    Names in odd encodings, files of materials, and textures, for which trimesh needs Pillow, are left out.
+    Names in odd encodings, files of materials, and textures are left out.
     """
     lines = (" ".join(line.split()) for line in re.split("[\r\n]", text.replace("\\\n", " ")))
     kept = (
@@ -40,12 +41,15 @@ def _bare_geometry(text: str) -> bytes:
     return "".join(f"{line}\n" for line in kept).encode("ascii", "ignore")
 
 
-def _parsed(data: bytes, ending: str) -> tuple[np.ndarray, np.ndarray]:
-    """Return the corners and the triangles."""
-    with reported_as_damage(_DAMAGED.format(ending.upper())):
-        import trimesh
+def _parsed(
+    load: Callable[..., "trimesh.Trimesh"], data: bytes, ending: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the corners and the triangles.
 
-        mesh = trimesh.load_mesh(io.BytesIO(data), file_type=ending, process=False)
+    trimesh's `load` is passed in so that a second process has imported it before its memory is counted.
+    """
+    with reported_as_damage(_DAMAGED.format(ending.upper())):
+        mesh = load(io.BytesIO(data), file_type=ending, process=False)
     if len(mesh.faces) > limits.MAX_MESH_TRIANGLES:
         raise LimitError(_TOO_MANY)
     return np.asarray(mesh.vertices), np.asarray(mesh.faces)
@@ -53,11 +57,14 @@ def _parsed(data: bytes, ending: str) -> tuple[np.ndarray, np.ndarray]:
 
 def _unpacked_3mf(data: bytes) -> tuple[np.ndarray, np.ndarray]:
     """Return the corners and the triangles. A few kilobytes can stand for millions of copies of a part."""
+    import trimesh
+
     with reported_as_damage(_DAMAGED.format("3MF")):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > limits.MAX_MESH_BYTES:
                 raise LimitError(f"Unpacked, it is over the limit of {limits.MAX_MESH_BYTES:,} bytes.")
-        return within_memory(partial(_parsed, data, "3mf"), len(data), "Export the one die alone, as STL.")
+        parse = partial(_parsed, trimesh.load_mesh, data, "3mf")
+        return within_memory(parse, len(data), "Export the one die alone, as STL.")
 
 
 def _loaded(data: bytes, ending: str) -> "trimesh.Trimesh":
@@ -71,7 +78,7 @@ def _loaded(data: bytes, ending: str) -> "trimesh.Trimesh":
             raise LimitError(_TOO_MANY)
     elif ending != "3mf":
         data = _bare_geometry(decode(data))
-    vertices, faces = _unpacked_3mf(data) if ending == "3mf" else _parsed(data, ending)
+    vertices, faces = _unpacked_3mf(data) if ending == "3mf" else _parsed(trimesh.load_mesh, data, ending)
     return trimesh.Trimesh(vertices, faces, process=False)
 
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from functools import partial
 
 import pytest
@@ -69,3 +70,11 @@ def test_a_script_that_reads_a_workbook_runs_once(tmp_path):
     (tmp_path / "script.py").write_text("import dicelab\nprint(dicelab.read_rolls('rolls.xlsx').record.n)")
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("100\n", "")
+
+
+def test_only_the_memory_that_parsing_adds_is_counted(monkeypatch):
+    """Python alone takes more than this, and with trimesh, under Wine, more than the real limit."""
+    monkeypatch.setattr("dicelab.core.limits.MAX_UNPACKING_BYTES", 5_000_000)
+    assert within_memory(partial(time.sleep, 0.1), 0, "") is None
+    with pytest.raises(DiceError, match="over 5 MB of memory"):
+        within_memory(partial(os.urandom, 100_000_000), 0, "")

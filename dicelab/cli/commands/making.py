@@ -173,9 +173,7 @@ _numbering_option = click.option(
 )
 # These give `size`, `font`, `numbering` and `marking`. For those left out, a die file's own hold.
 making_options = combined(
-    click.option(
-        "--size", type=float, metavar="MM", help="The height at rest.  [default: the die's own]"
-    ),
+    click.option("--size", type=float, metavar="MM", help="The height at rest.  [default: the die's own]"),
     _numbering_option,
     font_option,
     _marking_options,
