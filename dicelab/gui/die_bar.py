@@ -13,6 +13,7 @@ from dicelab.gui.widgets.basics import (
     Notice,
     column,
     described,
+    keep_room,
     label,
     row,
     shrinkable,
@@ -20,6 +21,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.die_view import thumbnail
 from dicelab.gui.widgets.ready_dice import DieChooser
 from dicelab.gui.workbench import Workbench
+from dicelab.shapes.bias import shave_of
 from dicelab.shapes.facts import summary
 
 _THUMBNAIL_SIZE = 36
@@ -31,7 +33,7 @@ class DieBar(QWidget):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
         self._workbench = workbench
-        self._picture = label()
+        self._picture = keep_room(label())
         self._picture.setFixedSize(_THUMBNAIL_SIZE, _THUMBNAIL_SIZE)
         self._name = described(
             QLineEdit(maxLength=limits.MAX_NAME_LENGTH), "Name", "Click to rename the current die"
@@ -57,6 +59,7 @@ class DieBar(QWidget):
         self._stand_in = ("", "")
         workbench.substituted.connect(self._take_stand_in)
         self._tested: Die | None = None
+        self._is_beside_the_point = False
         workbench.tested.connect(self._take_tested)
         workbench.look_changed.connect(self._fit_name, Qt.ConnectionType.QueuedConnection)
         if isinstance(app := QApplication.instance(), QApplication):
@@ -90,6 +93,12 @@ class DieBar(QWidget):
             self._tested = die
             self._show_die()
 
+    def leave_die_unnamed(self, is_beside_the_point: bool) -> None:
+        """Name no current die while a lesson's step is about other dice, such as those of a set."""
+        if is_beside_the_point != self._is_beside_the_point:
+            self._is_beside_the_point = is_beside_the_point
+            self._show_summary()
+
     def follow_die(self) -> None:
         self._show_die()
         self._workbench.die_edited.connect(self._show_die)
@@ -99,12 +108,17 @@ class DieBar(QWidget):
 
     @property
     def _die(self) -> Die:
-        return disguised(self._workbench.die) if self._workbench.hides_answer else self._workbench.die
+        die = self._workbench.die
+        return disguised(shave_of(die).whole) if self._workbench.hides_answer else die
 
     def _show_summary(self) -> None:
         die, (_, words) = self._die, self._stand_in
         words = words or ("Its chances are hidden" if self._workbench.hides_answer else summary(die))
-        self._summary.setText(f"Under test. The other tabs have {die.name}" if self._tested else words)
+        is_named = bool(self._tested) or not self._is_beside_the_point
+        words = f"Under test. The other tabs have {die.name}" if self._tested else words
+        self._summary.setText(words if is_named else "")
+        for part in (self._picture, self._name):
+            part.setVisible(is_named)
 
     def _show_die(self) -> None:
         die = self._tested or self._die

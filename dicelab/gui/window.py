@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QPaintEvent,
+    QShortcut,
 )
 from PySide6.QtWidgets import (
     QFrame,
@@ -162,6 +163,7 @@ class MainWindow(QMainWindow):
         Clicker(self, self.lesson)
         for changed in (self.lesson.changed, self.workbench.look_changed, self.workbench.hiding_changed):
             changed.connect(self._make_room_for_lesson)
+        self._tab_bar.currentChanged.connect(self._make_room_for_lesson)
 
         # What the window only fills in for missing settings is no change of the user's.
         opening = replace(
@@ -227,6 +229,9 @@ class MainWindow(QMainWindow):
         step, bench = self.lesson.step if self.lesson.lesson else None, self.workbench
         # The lesson's own button reveals what its step hides.
         self._hiding.setHidden(not bench.hides_answer or bool(step and self.lesson.is_to_reveal))
+        self._bar.leave_die_unnamed(
+            bool(step and step.screen.tab == self._tab_title() and not step.screen.die)
+        )
         for pages in self.findChildren(Pages):
             pages.show_titles(not (step and bench.hides_controls))
         for index, tab in self._built.items():
@@ -247,7 +252,12 @@ class MainWindow(QMainWindow):
         """Esc goes back from an enlarged figure, and then from presenting."""
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif isinstance(self.tab, Tab) and self.tab.stage.enlarged:
+            return
+        # A figure that the lesson enlarged is part of what is presented.
+        is_presented = (
+            self.workbench.is_presenting and self.lesson.lesson and self.lesson.step.screen.enlarged
+        )
+        if isinstance(self.tab, Tab) and self.tab.stage.enlarged and not is_presented:
             self.tab.stage.restore()
         else:
             self._presenter.present(False)
@@ -312,6 +322,13 @@ class MainWindow(QMainWindow):
         # Their keys must work while the menus are hidden too.
         for menu in (*self.menuBar().findChildren(QMenu), self._lesson_menu):
             self.addActions(menu.actions())
+            self._open_in_present(menu)
+
+    def _open_in_present(self, menu: QMenu) -> None:
+        """Let a menu's key open it in Present too, which hides the menu bar."""
+        key = QShortcut(QKeySequence.mnemonic(menu.title()), self, lambda: menu.popup(self.pos()))
+        key.setEnabled(False)
+        self.workbench.look_changed.connect(lambda: key.setEnabled(self.workbench.is_presenting))
 
     @property
     def _help_page(self) -> str:

@@ -4,12 +4,14 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from dicelab import get_die
 from dicelab.gui.lessons.screens import captured_screen, show_pages
 from dicelab.gui.tabs import TABS
+from dicelab.store.lessons import bundled_lessons
 from tests.gui.user import (
+    Key,
     choose_from_menu,
     click,
     control,
@@ -17,7 +19,9 @@ from tests.gui.user import (
     open_tab,
     paste_into,
     pick,
+    press,
     shortcut,
+    texts,
     wait_for_jobs,
     wait_until,
 )
@@ -143,6 +147,35 @@ def test_the_roller_gives_the_tray_its_whole_height_beside_one_chart(launch):
     shortcut(window, "Esc")
     assert {"Histogram", "Long run"} <= names(window)
     assert control(window, "Tray").view.height() == usual
+
+
+def test_the_next_lesson_starts_from_the_keyboard_in_present(launch):
+    window = presented(launch, "Roller")
+    shortcut(window, "Alt+L")
+    for key in (Key.Key_S, Key.Key_Down, Key.Key_Return):
+        press(QApplication.activePopupWidget(), key)
+    assert (window.lesson.lesson, window.isFullScreen()) == (bundled_lessons()["loaded-die"], True)
+
+
+def test_one_esc_leaves_present_though_the_step_has_enlarged_a_figure(launch):
+    window = presented(launch, "Roller")
+    window.lesson.open(bundled_lessons()["loaded-die"], 1)
+    wait_for_jobs(window)
+    shortcut(window, "Ctrl+R")
+    assert "Picked" not in [layer.label for layer in control(window, "Groups").view.figure.layers]
+    shortcut(window, "Esc")
+    assert (window.isFullScreen(), control(window, "Groups").view.is_enlarged) == (False, True)
+    shortcut(window, "Esc")
+    assert "Picked" in [layer.label for layer in control(window, "Groups").view.figure.layers]
+
+
+def test_a_step_about_a_set_names_no_other_die(launch):
+    window = launch("d20")
+    window.lesson.open(bundled_lessons()["circles-and-ties"])
+    assert not any("d20" in text or "chances are hidden" in text for text in texts(window))
+    assert not control(window, "Change die").parentWidget().findChild(QWidget, "name").isVisible()
+    open_tab(window, "Roller")
+    assert control(window, "Name").text() == "Mystery d20"
 
 
 def test_a_step_enlarges_the_chart_that_present_has_put_away(launch):

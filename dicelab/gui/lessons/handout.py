@@ -123,7 +123,9 @@ def _task(step: Step, has_answers: bool) -> Task:
         _settle(host, deadline)
         question = step.text or (tab.finding.text() if tab.finding.text() != tab.finding.answer else "")
         if not has_answers:
-            # Before the rolls, only a chart is of use on paper.
+            # Before the rolls, only a chart is of use on paper. Those in Unbias do not show what is accepted.
+            if is_prediction and step.screen.tab == "Unbias":
+                return Task(step.title, question, ())
             figures = _main_figures(tab, only_charts=is_prediction)
             return Task(step.title, question, tuple(map(_to_fill_in, figures)))
         workbench.hide_answer(False)
