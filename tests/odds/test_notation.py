@@ -279,6 +279,15 @@ def test_no_other_text_has_a_note(text):
         ("d20 res", "means nothing", "d20 # res"),
         ("d8+d6 + 2d10 keep highest 2", "after their pool", "pool(d8, d6, 2d10)kh2"),
         ("4d6+2 drop lowest", "after the dice", "4d6dl1+2"),
+        ("d20+2 + highest of 2d6 >= 15", "keep the highest", "d20+2 + 2d6kh1 >= 15"),
+        ("d20 + highest(2d6)", "keep the highest", "d20 + 2d6kh1"),
+        ("best 3 of 4d6", "keep the best", "4d6kh3"),
+        ("worst of 12d20", "keep the worst", "12d20kl1"),
+        ("8d6 count 5+", "count dice", "8d6cs>=5"),
+        ("8d6! hits on 5+", "count dice", "8d6!cs>=5"),
+        ("8d6 count 6s", "count dice", "8d6cs=6"),
+        ("2d12 doubles", "alike", "matches(2d12) >= 2"),
+        ("5d6 triples", "alike", "matches(5d6) >= 3"),
         ("let n = 3; nd6", "Put a space", "let n = 3; n d6"),
     ],
 )
@@ -287,6 +296,25 @@ def test_advice_names_the_cause_and_its_mend_works(text, cause, mended):
         exact_odds(text)
     assert [note.expression for note in refusal.value.notes] == [mended]
     assert exact_odds(mended).reading
+
+
+def test_a_contest_leaves_its_ties_to_the_user():
+    with pytest.raises(NotationError, match="who wins") as refusal:
+        exact_odds("d6 vs d6")
+    assert [36 * exact_odds(note.expression).chance for note in refusal.value.notes] == [21, 15]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_said"),
+    [
+        ("d20 == 20 or d20 + 5 >= 15", True),
+        ("if d20 == 20 then 2d8 else if d20 > 9 then d8 else 0", True),
+        ("d20 > 9 and d6 > 3", False),
+        ("let a = d20; a == 20 or a + 5 >= 15", False),
+    ],
+)
+def test_the_reading_says_when_like_dice_are_separate_rolls(text, is_said):
+    assert ("Roll afresh for each condition" in exact_odds(text).reading) == is_said
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,25 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from dicelab.core import limits
 from dicelab.core.errors import quoted
-from dicelab.core.text import abridged, counted
+from dicelab.core.text import counted
 from dicelab.odds.dice import CURRENT_DIE, DieKind
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.formulas import constant
 from dicelab.odds.notation.comparisons import Comparison, check_is_between_totals, read_as_counts
 from dicelab.odds.notation.context import Context, Rule, Value
+from dicelab.odds.notation.faces import (
+    Faces,
+    check_is_not_digits,
+    face_word,
+    listed,
+    named,
+    numbered,
+    word_in,
+)
 from dicelab.odds.notation.grammar import SIDES
 from dicelab.odds.notation.hints import (
     ARGUMENT_IS_ROLLED_ONCE,
@@ -34,12 +42,11 @@ from dicelab.odds.notation.pools import (
     repeated,
     showing,
 )
-from dicelab.odds.notation.source import MissingNameError, Names, SourceText, Span, offered
+from dicelab.odds.notation.source import MissingNameError, Names, Span, offered
 from dicelab.odds.notation.terms import Term, modified
 from dicelab.odds.operators import ROUNDINGS
 from dicelab.odds.questions import FUNCTIONS, SUM, Nth, OpenQuestion, Question, Score
 from dicelab.odds.tree import (
-    FIRST_WORD,
     SET_ASIDE,
     Apply,
     Ask,
@@ -64,97 +71,6 @@ _FUNCTIONS = f"min, max, abs, floor, ceil, round, {', '.join(FUNCTIONS)}, pool, 
 _TAKEN = {"min", "max", "abs", "pool", "repeat", "deal", *ROUNDINGS, *FUNCTIONS}
 # Within a rule, so many faces that must be gone through count as one part.
 _FACES_A_PART = 10
-
-
-class Faces(NamedTuple):
-    """The faces of a die that has been read. `printed` includes any that never come up."""
-
-    kind: DieKind
-    printed: Any
-    words: frozenset[int] = frozenset()
-    sides: Node | None = None
-
-
-def _even(title: str, values: range) -> Faces:
-    return Faces(DieKind(title, Distribution(values, (1,) * len(values), len(values))), values)
-
-
-def numbered(context: Context, sides: int, at: int, title: str = "") -> Faces:
-    if sides < 1:
-        context.fail(EXPECTED_SIDES, at)
-    context.bounded("The number of sides", sides, limits.MAX_SIDES_IN_TERM, at)
-    return _even(title or f"d{sides}", range(1, sides + 1))
-
-
-def named(context: Context, token: Any) -> Faces:
-    sides = token[1:].strip()
-    if sides == "ie":
-        if context.die is None:
-            context.fail("No die was given for the word “die” to stand for.", token.start_pos)
-        context.uses_die = True
-        faces = Distribution.of_chances(context.die.values, context.die.probabilities)
-        return Faces(DieKind(CURRENT_DIE, faces), context.die.values)
-    if sides == "f":
-        return _even("dF", range(-1, 2))
-    return numbered(context, 100 if sides == "%" else int(sides), token.end_pos - len(sides))
-
-
-def check_is_not_digits(context: Context, dice: Any) -> None:
-    """Ask about `d66` and `d666`. In most games they are d6s that are read as the digits of a number."""
-    number, sides, modifiers = dice.children
-    token = sides.children[0]
-    if not (found := isinstance(token, str) and re.fullmatch("d *(666?)", token)):
-        return
-    source, span, digits = context.source, (sides.meta.start_pos, sides.meta.end_pos), len(found[1])
-    if (number is None or number.children == ["1"]) and not modifiers.children:
-        added = " + ".join(f"{10**place}*d6" if place else "d6" for place in reversed(range(digits)))
-        whole = dice.meta.start_pos, dice.meta.end_pos
-        as_digits = source.replaced(whole, added if whole[1] - whole[0] == len(source.bare) else f"({added})")
-    else:
-        openings = map("".join, product("123456", repeat=digits - 1))
-        as_digits = source.replaced(span, f"d{{{','.join(f'{one}1..{one}6' for one in openings)}}}")
-    how_many = "two" if digits == 2 else "three"
-    context.ask(
-        f"Is d{found[1]} {how_many} d6 read as digits, or one die with {found[1]} sides?",
-        span[0],
-        offered("Read d6s as digits", as_digits),
-        offered(f"Roll a die with {found[1]} sides", source.replaced(span, f"d{{1..{found[1]}}}")),
-    )
-
-
-def _face_number(context: Context, token: Any) -> int:
-    return context.bounded("A face", int(token.replace(" ", "")), limits.MAX_FACE_VALUE, token.start_pos)
-
-
-def word_in(source: SourceText, token: Any) -> str:
-    """Return a word as it was typed, without any quotation marks."""
-    text = source.typed_in((token.start_pos, token.start_pos + len(token.rstrip())))
-    return text[1:-1] if token.type == "WORD" else text
-
-
-def _face_word(context: Context, token: Any) -> int:
-    if re.match(rf"{SIDES}(?![a-z])", token) and token.strip() != "die":
-        context.fail("A face cannot be a die. For a pool of mixed dice, leave out the d.", token.start_pos)
-    read = context.word if token.type == "WORD" else context.face
-    return read(word_in(context.source, token), token.start_pos)
-
-
-def listed(context: Context, tree: Any) -> Faces:
-    faces: list[int] = []
-    for face in tree.children:
-        if face.data == "face_word":
-            faces.append(_face_word(context, face.children[0]))
-            continue
-        ends = [_face_number(context, token) for token in face.children if token]
-        run = range(min(ends), max(ends) + 1)
-        context.bounded(
-            "The number of sides", len(faces) + len(run), limits.MAX_SIDES_IN_TERM, face.meta.start_pos
-        )
-        faces += run
-    typed = " ".join(context.source.typed_in((tree.meta.start_pos, tree.meta.end_pos)).split())
-    distribution = Distribution.of_faces(faces)
-    words = frozenset(face for face in distribution.values if face >= FIRST_WORD)
-    return Faces(DieKind(abridged("d" + typed[1:].lstrip(), 60), distribution), distribution.values, words)
 
 
 def _span(tree: Any) -> Span:
@@ -391,18 +307,18 @@ class Builder:
         return value
 
     def _rule(self, tree: Any, is_exact: bool) -> Value:
-        token, listed, body, rest = tree.children
-        text, parameters = self._new_name(token), tuple(map(self._new_name, listed.children))
+        token, heading, body, rest = tree.children
+        text, parameters = self._new_name(token), tuple(map(self._new_name, heading.children))
         if text in _TAKEN and parameters:
             self._fail(f"{text}() is a function already. Give the rule another name.", token.start_pos)
         if text in self._given:
             self._fail(f"{quoted(text)} names a rule, so it cannot be swept.", token.start_pos)
         if len(set(parameters)) < len(parameters):
-            self._fail("Each argument of a rule needs a name of its own.", _at(listed))
+            self._fail("Each argument of a rule needs a name of its own.", _at(heading))
         context, outer = self._context, self._context.names
         for face in body.find_data("face_word"):
             # An argument may be one of these words, and is read before the body.
-            _face_word(context, face.children[0])
+            face_word(context, face.children[0])
         context.names = {**outer, text: Value(0, rule=Rule(parameters, body, len(self._uses)))}
         result = self._following(rest, is_exact)
         context.names = outer
@@ -723,6 +639,7 @@ class Builder:
         if function in ("min", "max"):
             return self._extreme(tree, function, is_exact)
         if function != "abs" and function not in ROUNDINGS:
+            fail_with_advice(self._context.source, _at(tree))
             self._fail(f"There is no function {quoted(function)}. There are {_FUNCTIONS}.", _at(tree))
         if arguments[1:]:
             self._fail(f"{function}() takes one number.", _at(arguments[1]))

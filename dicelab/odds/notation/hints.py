@@ -60,6 +60,14 @@ _ADVANTAGE = re.compile(r" *\b(?:with +)?(?:(dis)(?:adv(?:antage)?)?|adv(?:antag
 _ONE_D20 = re.compile(r"\b1?d20\b")
 _KEEPING = re.compile(r" *\b(keep|drop) +(?:the +)?(high|low)est(?: +([0-9]+))?\b")
 _TERM = r"[0-9]*d(?:[0-9]+|[%f])"
+_BEST_OF = re.compile(
+    rf"\b(highest|best|lowest|worst) *([0-9]+)? *(?:of +)?"
+    rf"(\()? *(?<![0-9])(?P<dice>{_TERM})(?(3) *\)|(?![\w!]))"
+)
+_COUNTING = re.compile(
+    r" *\b(?:count(?:ing)?|(?:hit|hits|hitting|success|successes) +on) +([0-9]+)(\+?)s?(?= *\Z)"
+)
+_ALIKE = re.compile(rf"\A *(?P<dice>{_TERM}) +(?:(doubles?|pairs?)|triples?)\Z")
 _DICE_AND_BONUS = re.compile(
     rf"(?:\A|(?<=[(=;\n])) *(?P<dice>{_TERM}(?: *\+ *{_TERM})*)(?: *[-+] *[0-9]+)*\Z"
 )
@@ -110,6 +118,25 @@ def _advice(source: SourceText, at: int) -> tuple[str, list[Note]] | None:
             dice = f"pool({', '.join(term.strip() for term in dice.split('+'))})"
         mended = source.edited((roll.span("dice"), dice + short), (found.span(), ""))
         return cause, [offered("Write it so", mended)]
+    if found := around(_BEST_OF):
+        dice = f"{source.typed_in(found.span('dice'))}k{'h' if found[1] in ('highest', 'best') else 'l'}"
+        dice += found[2] or "1"
+        offer = offered("Write it so", source.replaced(found.span(), dice))
+        return f"To keep the {found[1]}, write {dice}.", [offer]
+    if found := around(_COUNTING):
+        count = f"cs{'>=' if found[2] else '='}{found[1]}"
+        is_after_dice = re.search(rf"{_TERM}!?\Z", source.bare[: found.start()])
+        offers = [offered("Write it so", source.replaced(found.span(), count))] if is_after_dice else []
+        return f"To count dice, write {count} straight after them.", offers
+    if found := around(_ALIKE):
+        alike = f"matches({source.typed_in(found.span('dice'))}) >= {2 if found[2] else 3}"
+        offer = offered("Ask that", source.replaced(found.span(), alike))
+        return f"To ask whether dice are alike, write {alike}.", [offer]
+    if (found := around(_AGAINST)) and found[0] != "=>" and _DICE.search(source.bare, found.end()):
+        return "To ask who wins, write >= or > between the rolls.", [
+            offered(f"A tie goes to the {side}", source.replaced(found.span(), sign))
+            for side, sign in (("first", ">="), ("second", ">"))
+        ]
     if found := around(_AGAINST):
         offer = offered("Ask that", source.replaced(found.span(), ">="))
         return "To ask whether a roll reaches a number, write >= between them.", [offer]

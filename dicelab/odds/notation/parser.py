@@ -10,10 +10,11 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.text import listed
 from dicelab.odds.anydice import ANYDICE
-from dicelab.odds.dialects import DIALECTS
+from dicelab.odds.dialects import DIALECTS, is_yes_or_no
 from dicelab.odds.effort import Allowance
-from dicelab.odds.notation.building import MISTYPED_DICE, Builder, word_in
+from dicelab.odds.notation.building import MISTYPED_DICE, Builder
 from dicelab.odds.notation.context import STEPS_TO_DECIDE, Context, symbols_in
+from dicelab.odds.notation.faces import word_in
 from dicelab.odds.notation.grammar import parsed
 from dicelab.odds.notation.hints import check_repeats, complain
 from dicelab.odds.notation.source import APART, Names, ReadAgain, SourceText
@@ -105,7 +106,8 @@ def _in_dialect(source: SourceText, dialect: str, names: Names) -> Meaning:
             f"There is no dialect {quoted(dialect)}. Choose {listed([*DIALECTS, ANYDICE], 'or')}."
         )
     try:
-        return Meaning(*DIALECTS[dialect.lower()].read(source, names))
+        node = DIALECTS[dialect.lower()](source, names).read()
+        return Meaning(node, is_yes_or_no(node))
     finally:
         # The reader goes on past a name without a value, and any later fault may come from just that.
         names.check(source)
