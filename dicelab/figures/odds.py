@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from gmpy2 import mpq
@@ -47,6 +48,9 @@ _LONGEST_WORD = 18
 _TICKS_BESIDE_WORDS = 6
 # So many times the chance that each bar would have if all were equal.
 _ROOM_TO_GUESS = 3
+# The peak of a sum of dice falls only with the square root of the number of its bars.
+_ROOM_FOR_A_BELL = 0.8
+_HEADROOM = 1.1
 
 
 def colour_of(shares: Shares) -> str | int:
@@ -284,6 +288,32 @@ class Bins:
         return number_text(start) + (f" to {number_text(start + self.width - 1)}" if self.width > 1 else "")
 
 
+class Frame(NamedTuple):
+    """The axes of a chart: its bars, and a `top` that it reaches however low they are."""
+
+    bins: Bins
+    top: float = 0.0
+
+    @classmethod
+    def to_predict(cls, series: Sequence[Shares], rolled: Shares | None, view: View) -> "Frame":
+        """Return axes that give no answer away, and yet have room for it, so that a sketch lines up."""
+        # The usual axis leaves out unlikely results, and so tells where the likely ones are.
+        bins = Bins.of(
+            [one if _is_endless(one) else replace(one, likely=one.values) for one in series], rolled
+        )
+        if view is not View.EXACTLY and not bins.words:
+            return cls(bins, _HEADROOM)
+        room = max(_ROOM_TO_GUESS / len(bins.x), _ROOM_FOR_A_BELL / math.sqrt(len(bins.x)))
+        # The current die's weights may be the very question, so they must not move the axis.
+        peaks = [bins.heights(one, View.EXACTLY).max() for one in series if not one.source.program.die]
+        return cls(bins, min(max(room, round_step(_HEADROOM * max([room / 10, *peaks]))), _HEADROOM))
+
+
+def _is_endless(one: Shares) -> bool:
+    """Return whether fair dice give it a tail, whose listed end is arbitrary."""
+    return isinstance(one.source, Odds) and bool(one.source.tail) and not one.source.program.die
+
+
 def _line_over(one: Shares, bins: Bins, y: Floats, view: View) -> list[Layer]:
     """It ends where its own chances fade."""
     likely, x = one.likely, bins.x
@@ -355,13 +385,14 @@ def distribution_chart(
     rolled: Shares | None = None,
     view: View = View.EXACTLY,
     target: int | None = None,
+    frame: Frame | None = None,
 ) -> Chart:
     """The first of the series has the bars, and `rolled` is laid over them. Words have only one view."""
-    bins = Bins.of(series, rolled)
+    bins, least_top = frame or Frame(Bins.of(series, rolled))
     view, target = (View.EXACTLY, None) if bins.words else (view, target)
     heights = [bins.heights(one, view) for one in series]
     seen = bins.heights(rolled, view) if rolled else np.zeros(1)
-    top = 1.1 * max(float(y.max()) for y in (*heights, seen)) or 1
+    top = max(least_top, *(_HEADROOM * min(float(y.max()), 1) for y in (*heights, seen))) or 1
     layers: list[Layer] = []
     if bins.words and len(series) > 1:
         layers = _side_by_side(series, bins)
@@ -401,26 +432,21 @@ def distribution_chart(
 
 def _to_guess(series: Sequence[Shares], rolled: Shares | None, view: View, target: int | None) -> Chart:
     """Chart the simulated rolls alone. Without any, the axes stand empty, for a prediction to be drawn."""
+    if not series:
+        return distribution_chart([], None, view)
+    frame = Frame.to_predict(series, rolled, view)
     if rolled:
-        seen = distribution_chart([rolled], None, view)
+        seen = distribution_chart([rolled], None, view, frame=frame)
         y = replace(seen.y, label=seen.y.label.replace("Chance", "Share of rolls"))
         return replace(seen, title=chance_question(series, view, target), y=y, describe=None)
-    empty = distribution_chart([], None, view)
-    if not series:
-        return empty
-    # The usual axis leaves out unlikely results, and so tells where the likely ones are.
-    bins = Bins.of([replace(one, likely=one.values) for one in series])
-    top = min(1.0, _ROOM_TO_GUESS / len(bins.x)) if view is View.EXACTLY else 1.0
-    y = replace(empty.y, high=top)
+    empty, bins = distribution_chart([], None, view, frame=frame), frame.bins
     results = [bins.name_of(bar, view) for bar in range(len(bins.x))]
     # Bars of no height put the expressions in the legend.
     names = (layer(one.name, Style(LayerForm.BARS, colour_of(one)), bins.x[:1], [0]) for one in series)
     return replace(
         empty,
         title=chance_question(series, view, target),
-        x=bins.axis,
-        y=y,
-        layers=(*names, invitation(bins.axis, y)),
+        layers=(*names, invitation(empty.x, empty.y)),
         rows=lambda: [("result", "your prediction"), *((result, "") for result in results)],
     )
 

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 ODDS_HEADINGS = ("Value", "Exactly", "At least", "At most", "As a fraction")
 _HEADINGS_WITHOUT_ORDER = ("Result", "Chance", "As a fraction")
 
+UNKNOWN = "unknown (perhaps infinite)"
+
 _MOST_COLUMNS = 12
 _ROWS_TIMED = 20
 # A game has no mean, or no variance, if its tail could well change that by more than this share.
@@ -86,7 +88,7 @@ def _chances(distribution: Distribution, up_to: Sequence[int], index: int) -> tu
 
 
 def _figure(number: Any, digits: int) -> str:
-    return "unknown (perhaps infinite)" if number is None else approximate(number, digits)
+    return UNKNOWN if number is None else approximate(number, digits)
 
 
 def _bound(value: float) -> float:
@@ -301,7 +303,8 @@ def _evaluated_in_time(nodes: Sequence[Node], deadline: Deadline) -> list[CutDis
 def _as_odds(program: "Program", result: CutDistribution) -> Odds:
     distribution, mean, tail_bounds = result
     # What a loop's numbers come to is not known beforehand.
-    if not program.can_show(distribution.values[0], distribution.values[-1]) and program.is_game:
+    is_too_high = distribution.values[-1] >= FIRST_WORD and not program.meaning.has_words
+    if program.is_game and (is_too_high or distribution.values[0] < -limits.MAX_RESULT):
         raise too_large()
     if (
         tail_bounds

@@ -297,5 +297,8 @@ class MarkovChain:
         while turns < last and going.sum() > share:
             going, turns = onward @ going, turns + 1
             if turns * turns * math.log2(common) > limits.MAX_ODDS_BITS:
-                raise TooLargeError(f"It can take over {turns:,} turns, too many to list exactly.")
+                raise TooLargeError(
+                    f"It can take over {turns:,} turns, too many to list exactly. "
+                    "A question such as “turns <= 100” needs fewer."
+                )
         reserve(turns, int(turns * math.log2(common)))

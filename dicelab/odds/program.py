@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from dicelab.core import limits
 from dicelab.core.die import Die
@@ -21,12 +21,12 @@ from dicelab.odds.exact import Odds, Sweep, SweepGrid, odds_of
 from dicelab.odds.notation.parser import Meaning, meaning_of_text
 from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered, placed_in_line
 from dicelab.odds.outputs import AnyDiceOutput, named_outputs, picked
-from dicelab.odds.simulate import ExpressionRoller, OneRoll, roll_once
+from dicelab.odds.simulate import ExpressionRoller, Figures, OneRoll, roll_once
 from dicelab.odds.tree import FIRST_WORD, Loop, Node, kinds_in, walk
 
 _LONGEST_PARAGRAPH = 300
-# Games that are known to end, or to be too large to tell.
-_EXAMINED: "WeakSet[Program]" = WeakSet()
+# Games that are known to end, or to be too large to tell, with what a simulation may say of them.
+_EXAMINED: "WeakKeyDictionary[Program, Figures]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,6 @@ class Program:
         """Return whether the text has a loop."""
         return any(isinstance(part, Loop) for part in walk(self.meaning.node))
 
-    def can_show(self, lowest: int, highest: int) -> bool:
-        """Return whether results between these ends are words, or numbers within the limit."""
-        return lowest >= -limits.MAX_RESULT and (highest < FIRST_WORD or self.meaning.has_words)
-
     def face(self, value: int) -> str:
         """Return a word or a number as text."""
         return self.meaning.words[value - FIRST_WORD] if value >= FIRST_WORD else whole_text(value)
@@ -110,36 +106,34 @@ class Program:
         try:
             (odds,) = odds_of([self], deadline or Deadline(self._seconds_to_read))
         except TooLargeError:
-            _EXAMINED.add(self)
+            _EXAMINED.setdefault(self, Figures())
             raise
-        _EXAMINED.add(self)
+        if self.is_game:
+            _EXAMINED[self] = Figures(odds.mean is not None, odds.spread is not None)
         return odds
 
-    def _check_ends(self) -> Deadline:
-        """Refuse a game that may never end, which rolling can miss. Return the time that is left to roll."""
-        deadline = Deadline(self._seconds_to_read)
+    def _examine(self) -> Figures:
+        """Refuse a game that may never end, and find whether it has a mean. Rolling can miss either."""
         if self.is_game and self not in _EXAMINED:
             with suppress(TooLargeError):
                 self.odds(Deadline(spent=limits.MAX_ODDS_SECONDS))
-        return deadline
+        return _EXAMINED.get(self, Figures())
 
-    def roller(self, seed: int | None = None) -> ExpressionRoller:
+    def roller(self, seed: int | None = None, deadline: Deadline | None = None) -> ExpressionRoller:
         """Return a simulation that has made no rolls yet."""
-        return ExpressionRoller(self, seed, self._check_ends())
+        return ExpressionRoller(self, seed, deadline or Deadline(self._seconds_to_read), self._examine())
 
     def roll(self, seed: int | None = None) -> OneRoll:
         """Return one result, with the dice behind it."""
-        return roll_once(self, seed, self._check_ends())
+        deadline = Deadline(self._seconds_to_read)
+        self._examine()
+        return roll_once(self, seed, deadline)
 
     def without(self, name: str) -> "Program":
         """Return the program with no value for this name, as a sweep of it needs none."""
         values = tuple(pair for pair in self.values if pair[0] != name)
         problem = MissingNameError(name, self.text, 0)
         return replace(self, values=values, missing=(*self.missing, name), _meaning=problem)
-
-    def sweep(self, name: str, numbers: Sequence[int]) -> Sweep:
-        """Return the exact odds for each of these values of the name."""
-        return sweep(self.text, name, numbers, self.die, dialect=self.dialect, values=dict(self.values))
 
 
 class _LineError(NotationError):

@@ -18,7 +18,7 @@ from dicelab.odds.bounds import extent_of
 from dicelab.odds.dice import CURRENT_DIE, DieKind, Mask, Numbers, Reroll, RolledDice, Step
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.effort import Deadline
-from dicelab.odds.exact import Outcomes
+from dicelab.odds.exact import UNKNOWN, Outcomes
 from dicelab.odds.operators import (
     COMPARISONS,
     DIVISION_BY_ZERO,
@@ -256,9 +256,7 @@ class TreeRoller:
             within, turn = dict(now), turn + 1
             for line, only in lines:
                 if self.deadline.seconds_left < 0:
-                    raise LimitError(
-                        f"Time ran out in turn {turn:,} of a game, so there is no telling how it ends."
-                    )
+                    raise LimitError(f"Time ran out in turn {turn:,} of a game, which is too long to play.")
                 within[line.name] = (
                     self._pool(line.pool, len(games), within)
                     if only is None
@@ -312,11 +310,23 @@ def _too_rare(found: int, throws: int) -> LimitError:
     )
 
 
+class Figures(NamedTuple):
+    """Which figures a simulation gives. A sample always has a mean, even if the game's own is infinite."""
+
+    has_mean: bool = True
+    has_spread: bool = True
+
+
+def _about(figure: float, digits: int) -> str:
+    return UNKNOWN if math.isnan(figure) else f"about {approximate(figure, digits)}"
+
+
 @dataclass(frozen=True, eq=False)
 class Sample(Outcomes):
     """The results of simulated rolls.
 
-    Each of `counts` is for the `width` values, mostly 1, from its entry of `values` on.
+    Each of `counts` is for the `width` values, mostly 1, from its entry of `values` on. The `mean` and the
+    `spread` are NaN with words, and where the exact odds show that they may be infinite.
     """
 
     expression: str
@@ -342,7 +352,7 @@ class Sample(Outcomes):
         elif self.is_yes_or_no:
             figures = f"yes about {percent(int(self.counts[self.values == 1].sum()) / self.n)} of the time"
         else:
-            figures = f"mean about {approximate(self.mean, 5)}, spread about {approximate(self.spread, 3)}"
+            figures = f"mean {_about(self.mean, 5)}, spread {_about(self.spread, 3)}"
         return f"{figures}, from {counted(self.n, 'simulated roll')}"
 
 
@@ -352,8 +362,8 @@ class ExpressionRoller:
     It throws in fixed batches, so that a seed gives the same at any speed. About `batch` rolls come of each.
     """
 
-    def __init__(self, program: "Program", seed: int | None, deadline: Deadline) -> None:
-        self._program = program
+    def __init__(self, program: "Program", seed: int | None, deadline: Deadline, figures: Figures) -> None:
+        self._program, self._figures = program, figures
         divisions = sum(part.signs.count("/") for part in walk(program.node) if isinstance(part, Chain))
         self._throws = max(int(_DICE_AT_ONCE / max(_dice_a_throw(program), divisions / 2, 4)), 1)
         if program.is_game:
@@ -412,8 +422,10 @@ class ExpressionRoller:
         values, counts = np.array(sorted(self._counts.items()), dtype=np.int64).reshape(-1, 2).T
         _, offset, square = self._moments / max(self._moments[0], 1)
         mean, spread = self._origin + float(offset), math.sqrt(max(square - offset**2, 0))
-        if self._program.meaning.has_words:
+        if self._program.meaning.has_words or not self._figures.has_mean:
             mean = spread = math.nan
+        elif not self._figures.has_spread:
+            spread = math.nan
         n, program = int(counts.sum()), self._program
         return Sample(program.text, self._seed, n, values, counts, self._width, mean, spread, program)
 

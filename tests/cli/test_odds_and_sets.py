@@ -41,6 +41,17 @@ def test_a_game_that_may_never_end_is_refused(refusal, options):
     assert "may never end" in refusal(f"odds let x = 0; until x < 0 do set x = d6 end; turns {options}")
 
 
+def test_a_simulation_has_no_mean_where_the_games_is_infinite(run):
+    printed = run("odds let p = 1; until d2 == 1 do set p = 2 * p end; p --simulate 100 --seed 1 --json").json
+    assert (printed["mean"], printed["spread"], printed["n"]) == (None, None, 100)
+
+
+def test_a_simulation_is_advised_only_if_it_works(refusal, short_deadline):
+    assert "add --simulate" in refusal("odds 200d100kh100")
+    said = refusal("odds let m = 500; until m == 0 or m == 1000 do set m = m + 2*d2 - 3 end; turns")
+    assert ("cannot be simulated either" in said, "--simulate" in said) == (True, False)
+
+
 def test_odds_tell_how_they_were_read(run):
     printed = run("odds 10d6>4 --json").json
     assert printed["reading"] == "Roll ten d6, and count those that show 5 or more."

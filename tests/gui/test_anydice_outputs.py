@@ -49,7 +49,7 @@ def test_the_user_picks_among_fifty_outputs_from_the_keyboard(window):
     assert drawn(window)[:-1] == ["<b>plus 50", *first]
     assert "50 outputs. Untick one to tick another." in texts(window)
     assert outputs.currentItem().text() == "<b>plus 50  ·  mean 53.5"
-    assert window.tab.page.aside.startswith("<b>plus 1: 0%  ·  <b>plus 2: 0%")
+    assert window.tab.page.aside.startswith("The chance of 54 or more is 0% for <b>plus 1, 0% for <b>plus 2")
     assert "plus 4, <b>plus 50 and" in control(window, "Chart of the odds").figure.title
     assert len({one.place for one in window.tab.page.series}) == 6
     press(outputs, Key.Key_Home, Key.Key_Space)

@@ -79,14 +79,10 @@ def test_a_long_program_gets_room_and_its_error_is_marked_and_found(window):
     assert marked(box) == []
 
 
-def test_lines_are_indented_as_they_are_typed(window):
-    box = control(window, "Expression 1")
+def test_a_new_line_keeps_its_indentation(window):
     ask(window, "until a do")
-    keys(window, "\nset a = 1\nend\na")
-    assert box.toPlainText() == "until a do\n  set a = 1\nend\na"
-    for key in ("Ctrl+A", "Ctrl+]", "Ctrl+]", "Ctrl+["):
-        shortcut(box, key)
-    assert written(window)[0][1] == "  until a do\n    set a = 1\n  end\n  a"
+    keys(window, "\n  let r = d2\nset a = r")
+    assert written(window)[0][1] == "until a do\n  let r = d2\n  set a = r"
 
 
 def test_sweep_offers_the_users_own_numbers_and_no_example(window):
@@ -143,7 +139,7 @@ def test_a_contest_is_between_the_users_expressions(window):
     paste_into(control(window, "Expression 2"), "d10")
     open_tab(window, "Game balance")
     wait_for_finding(window, "from 72.5% to 77.5%")
-    assert control(window, "Aside").text() == "“d20” attacks, and “d10” defends."
+    assert control(window, "Finding").text().startswith("“d20” attacks “d10”.")
     pick(control(window, "Defender"), "d20")
     wait_for_finding(window, "from 47.5% to 52.5%")
     ask(window, "d20 >= 11")
@@ -169,23 +165,13 @@ def test_a_contest_that_was_typed_into_the_earlier_boxes_still_opens(launch, hom
         window.close()
 
 
-def test_two_clicks_give_the_table(window):
-    ask(window, "d20+5 >= 15")
-    open_tab(window, "Sweep")
-    for offer in ("Sweep the 5 in d20+[5] >= 15", "Sweep the 15 in d20+bonus >= [15]"):
-        wait_for_jobs(window)
-        click(window, offer)
-        wait_for_finding(window, "goes from")
-    wait_for_finding(window, "from 10% (bonus 1, target 20) to 100% (bonus 9, target 10)")
-
-
 def test_a_second_name_joins_the_sweep_where_the_answer_changes(window):
     ask(window, "d20+bonus >= 15")
     click(window, "Sweep bonus")
     wait_for_finding(window, "As bonus goes from 1 to 10")
     ask(window, "d20+bonus >= armour")
-    wait_for_finding(window, "Which number")
-    click(window, "Sweep over armour")
+    wait_for_finding(window, "nothing to sweep yet")
+    click(window, "Sweep armour")
     wait_for_finding(window, "from 10% (bonus 1, armour 20) to 100% (bonus 9, armour 10)")
 
 

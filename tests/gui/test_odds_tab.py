@@ -283,6 +283,26 @@ def test_the_axis_ends_where_the_chances_fade_and_the_table_opens_at_its_top(win
     assert (table.rowAt(0), table.rows[0][0]) == (0, "10")
 
 
+@pytest.mark.parametrize("view", ["Exactly", "At least"])
+def test_the_axes_stay_when_the_answer_is_revealed(window, view):
+    click(window, "Remove expression 2")
+    click(window, view)
+    chart = control(window, "Chart of the odds")
+    for text in ("2d6", "30d6", "d6!", "10d6kh1", "d{hit, hit, hit, miss}", "die + d6", "2d8"):
+        shortcut(window, "Ctrl+R")
+        ask(window, text)
+        if text == "2d8":
+            click(window, "Simulate")
+            click(window, "+100")
+            wait_until(lambda: window.tab.page.rolled)
+        wait_for_jobs(window)
+        hidden = chart.shown
+        click(window, "Reveal")
+        wait_for_finding(window, "%")
+        assert (chart.shown.x, chart.shown.y.high) == (hidden.x, hidden.y.high), text
+        assert chart.shown.title != hidden.title
+
+
 def test_a_name_is_offered_for_sweeping(window):
     choose_from_menu(window, "Examples", "Damage per round")
     wait_for_finding(

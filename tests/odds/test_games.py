@@ -150,8 +150,9 @@ def test_a_game_that_may_never_end_is_refused_however_it_is_asked(text):
 
 
 def test_the_simulation_gives_up_rather_than_drop_unfinished_games():
+    endless = parse("let x = 0; until x < 0 do set x = d6 end; turns")
     with pytest.raises(DiceError, match="Time ran out"):
-        simulate.ExpressionRoller(parse("let x = 0; until x < 0 do set x = d6 end; turns"), 1, Deadline(4.4))
+        simulate.ExpressionRoller(endless, 1, Deadline(4.4), simulate.Figures())
 
 
 def test_the_windows_exact_odds_do_not_wait_for_the_simulation(monkeypatch):
@@ -162,7 +163,7 @@ def test_the_windows_exact_odds_do_not_wait_for_the_simulation(monkeypatch):
 
 @pytest.mark.parametrize(("result", "mean"), [("turns", "10,000"), ("3 * turns given m == 200", "30,000")])
 def test_too_many_turns_to_list_still_have_an_exact_mean(result, mean):
-    with pytest.raises(TooLargeError, match=f"too many to list exactly. Its exact mean is {mean}.$"):
+    with pytest.raises(TooLargeError, match=f"too many to list exactly. .* Its exact mean is {mean}.$"):
         exact_odds(ruin(100, 200) + result)
 
 
@@ -174,6 +175,22 @@ def test_a_mean_that_rests_on_the_tail_is_not_given(ending):
     with pytest.raises(DiceError, match="means are unknown"):
         dicelab.sweep_odds(odds.expression, "p", [1, 2])
     assert "mean is unknown" in chance_finding(Shares.of(odds))
+
+
+def test_a_simulation_gives_no_figure_that_the_game_may_lack():
+    doubling = "let p = 1; until {} do set p = 2 * p end; p"
+    sample = dicelab.roll_expression(doubling.format("d2 == 1"), 500, seed=1)
+    assert (math.isnan(sample.mean), math.isnan(sample.spread)) == (True, True)
+    assert "mean unknown" in sample.summary
+    assert "mean is unknown" in chance_finding(Shares.of(sample))
+    # Here the prize has the mean 3/2, and its square has none.
+    sample = dicelab.roll_expression(doubling.format("d4 > 1"), 4000, seed=1)
+    assert (sample.mean, math.isnan(sample.spread)) == (pytest.approx(1.5, abs=0.2), True)
+
+
+def test_a_game_that_is_too_long_to_list_answers_the_question_that_is_advised():
+    # It ends within 100 turns only if they all go one way.
+    assert exact_odds(ruin(100, 200) + "turns <= 100").chance == Fraction(2, 2**100)
 
 
 def test_a_number_that_must_grow_far_is_not_taken_for_one_without_end():

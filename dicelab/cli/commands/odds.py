@@ -1,5 +1,6 @@
 """The `odds` command, which works out, sweeps or simulates an expression."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -70,8 +71,17 @@ def _note_text(note: Note, dialect: str | None) -> str:
     return f"{note.text} {note.offer}: {spelling}".strip()
 
 
+def _advice_to_simulate(program: Program) -> str:
+    """Return the advice only once the first batch of rolls has shown that it works."""
+    try:
+        program.roller(1)
+    except DiceError as error:
+        return f"It cannot be simulated either. {error}"
+    return "Simulate it instead: add --simulate 100000."
+
+
 @contextmanager
-def _errors_with_advice(dialect: str | None, is_swept: bool) -> Iterator[None]:
+def _errors_with_advice(program: Program, dialect: str | None, is_swept: bool) -> Iterator[None]:
     try:
         yield
     except MissingNameError as error:
@@ -81,7 +91,7 @@ def _errors_with_advice(dialect: str | None, is_swept: bool) -> Iterator[None]:
             "\n".join([error.problem, *(_note_text(one, dialect) for one in error.notes)])
         ) from error
     except TooLargeError as error:
-        advice = "Sweep fewer values." if is_swept else "Simulate it instead: add --simulate 100000."
+        advice = "Sweep fewer values." if is_swept else _advice_to_simulate(program)
         raise TooLargeError(f"{error} {advice}") from error
 
 
@@ -198,7 +208,7 @@ def _print_sample(sample: Sample, dialect: str | None, as_json: bool) -> None:
     if as_json:
         document = {"expression": sample.expression, "seed": sample.seed, "n": sample.n}
         document |= {"values": list(map(sample.outcome, values)), "counts": counts, "width": sample.width}
-        mean, spread = (None, None) if sample.has_words else (sample.mean, sample.spread)
+        mean, spread = (None if math.isnan(figure) else figure for figure in (sample.mean, sample.spread))
         print_json(document | {"mean": mean, "spread": spread} | _reading_fields(sample, dialect))
         return
     rows = ((sample.label(value), n, percent(n / sample.n)) for value, n in zip(values, counts, strict=True))
@@ -267,7 +277,7 @@ def odds_command(
     program = as_program(expression, die, dialect)
     if picks and not isinstance(program, AnyDiceProgram):
         raise DiceError("--pick is for the outputs of an AnyDice program.")
-    with _errors_with_advice(dialect, bool(swept)):
+    with _errors_with_advice(program, dialect, bool(swept)):
         if len(swept) == 2:
             grid = sweep_grid(expression, swept, die, dialect=dialect)
             if plot is not None:

@@ -16,8 +16,8 @@ from dicelab.odds.outputs import MOST_DRAWN, AnyDiceOutput, cut_notice, titles_o
 from dicelab.odds.program import AnyDiceProgram, Program, parse
 from dicelab.odds.simulate import ExpressionRoller, Sample
 from dicelab.odds.worksheet.rewrites import fair_lookalike, guesses, offer_of_die
-from dicelab.odds.worksheet.settings import NamedNumber, OddsSettings, Rule
-from dicelab.odds.worksheet.shares import LONGEST_NAME, Shares
+from dicelab.odds.worksheet.settings import LONGEST_NAME, NamedNumber, OddsSettings, Rule
+from dicelab.odds.worksheet.shares import Shares
 
 _STAND_IN_ROLLS, _STAND_IN_BATCHES, _STAND_IN_SEED = 100_000, 500, 1
 _GAMES_IN_STEP = 256
@@ -140,7 +140,7 @@ def _solved(program: Program) -> Answer:
         return Answer(program, shares=shares, batch=_GAMES_IN_STEP)
     try:
         spent = min(time.monotonic() - start, GRACE * limits.MAX_ODDS_SECONDS - _LEAST_SECONDS_TO_ROLL)
-        roller = ExpressionRoller(program, _STAND_IN_SEED, Deadline(spent))
+        roller = program.roller(_STAND_IN_SEED, Deadline(spent))
         if shares is None:
             shares, problem = Shares.of(_stand_in(roller, start)), f"{problem}It is simulated instead."
     except DiceError as error:

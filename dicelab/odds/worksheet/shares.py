@@ -12,7 +12,7 @@ from dicelab.core.text import abridged, counted, percent
 from dicelab.odds.exact import Odds, Sweep
 from dicelab.odds.outputs import AnyDiceOutput
 from dicelab.odds.simulate import Sample
-from dicelab.odds.worksheet.settings import LONGEST_NAME as LONGEST_NAME
+from dicelab.odds.worksheet.settings import LONGEST_NAME
 
 _ALWAYS_WHOLE = 24
 _FADED_IN_ALL, _FADED_OF_PEAK = 1e-3, 1e-2

@@ -47,7 +47,6 @@ class _Contest(NamedTuple):
     """In words already, as long fractions are slow to write."""
 
     finding: str
-    sides: str
     chart: Chart
     rows: list[Sequence[str]]
 
@@ -77,8 +76,7 @@ def _work_out(
     attacker, defender = names
     balance = replace(tie_rules(programs[0], programs[1], reach), attacker=attacker, defender=defender)
     yield _Contest(
-        balance.finding,
-        f"“{attacker}” attacks, and “{defender}” defends.",
+        f"“{attacker}” attacks “{defender}”. {balance.finding}",
         balance_chart(balance),
         [contest.texts for contest in balance.contests],
     )
@@ -141,7 +139,7 @@ class BalancePage(TabPage):
 
     def _show_balance(self, contest: _Contest) -> None:
         self._notice.say()
-        self.say(contest.finding, contest.sides)
+        self.say(contest.finding)
         self._chart.view.show_figure(contest.chart)
         level = len(contest.rows) // 2
         rows: Table = [(index - level, *texts[1:]) for index, texts in enumerate(contest.rows)]

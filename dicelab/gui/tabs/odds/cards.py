@@ -4,7 +4,7 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -42,8 +42,7 @@ from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.notation.source import NotationError
 from dicelab.odds.worksheet.answers import Answer, Offer
-from dicelab.odds.worksheet.settings import LARGEST_NUMBER, MOST_RULES, examples
-from dicelab.odds.worksheet.shares import LONGEST_NAME
+from dicelab.odds.worksheet.settings import LARGEST_NUMBER, LONGEST_NAME, MOST_RULES, examples
 
 _LONGEST_OFFERED_NAME, _LONGEST_READING = 30, 6000
 _MOST_OFFERED_NAMES = 3
@@ -221,7 +220,6 @@ class RulePanel(QWidget):
         self._show_numbers()
         if before != (len(self._cards), list(self._boxes)):
             follow_layout_with_tab_key(self)
-        QTimer.singleShot(40, self, self._share_room)
         # A card grows with its answer, whose notes would be out of sight at the foot of the list.
         answer = (
             None if rules.settings.value.front is None else rules.sheet.answer_at(rules.settings.value.front)
@@ -231,15 +229,6 @@ class RulePanel(QWidget):
             self._chosen, self._said = rules.settings.value.front, said
             # Once the cards have their places.
             QTimer.singleShot(50, self, self._reveal_chosen)
-
-    def resizeEvent(self, _event: QResizeEvent) -> None:
-        QTimer.singleShot(40, self, self._share_room)
-
-    def _share_room(self) -> None:
-        view = self._area.viewport()
-        spare = view.height() - self._list.heightForWidth(view.width()) - GAP
-        for card in self._cards:
-            spare -= card.outputs.grow(spare) if card.outputs.isVisible() else 0
 
     def _reveal_chosen(self) -> None:
         if self._chosen is None:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,9 +11,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QPlainTextEdit, QWidget
 
 from dicelab.core.simulation import Subject, run_key
 from dicelab.core.text import abridged
-from dicelab.figures.charts.chart import Chart
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, SMALL, font, pen, text_width, write
-from dicelab.figures.odds import Bins, YesChances, distribution_chart
+from dicelab.figures.odds import Bins, Frame, YesChances, distribution_chart
 from dicelab.gui.jobs import Job, once
 from dicelab.gui.runner import Moment, Runner
 from dicelab.gui.tabs.odds.rule_list import RuleList
@@ -262,14 +260,15 @@ class ChancesPage(TabPage):
 
     def __init__(self, rules: RuleList) -> None:
         super().__init__(rules.workbench, rules.changed)
-        self._sketched: tuple[str, Chart | None] = "", None
         self._rules, self._settings = rules, rules.settings
         self._shown: list[Shown] = []
         self.series: list[Shares] = []
         self.rolled: Shares | None = None
         self.target: int | None = None
         self._aimed_for: Program | None = None
-        self._asked_about: Program | None = None
+        self._bins = Bins.of([])
+        # These were shown while the answer was hidden. Their axes and their target stay when it is revealed.
+        self._predicted: set[Program] = set()
         # A QSpinBox ends at two thousand million.
         self._target_box = number_box(QDoubleSpinBox(decimals=0), "Target", "Or drag it in the chart")
         self._target_box.valueChanged.connect(lambda value: self._set_target(round(value)))
@@ -309,16 +308,14 @@ class ChancesPage(TabPage):
             self._draw()
 
     def _aim_at(self, bar: int) -> None:
-        starts = Bins.of(self.series, self.rolled).starts
+        starts = self._bins.starts
         if self._aiming.isVisible():
             self._set_target(int(starts[min(max(bar, 0), len(starts) - 1)]))
 
     def _step(self, bars: int) -> None:
         if self.target is not None:
-            starts = Bins.of(self.series, self.rolled).starts
-            self._aim_at(
-                int(np.searchsorted(starts, self.target, "right" if bars > 0 else "left")) - (bars < 0)
-            )
+            bar = np.searchsorted(self._bins.starts, self.target, "right" if bars > 0 else "left")
+            self._aim_at(int(bar) - (bars < 0))
 
     def show_now(self) -> None:
         if not self._rules.sheet.is_answered:
@@ -345,15 +342,21 @@ class ChancesPage(TabPage):
             every[0], self.rolled = self.rolled, None
         kind = every[0].kind if every else None
         self.series = [one for one in every if one.kind is kind]
-        self._show_target(self.series if kind is ResultKind.NUMBERS else [])
+        programs = {one.answer.program for one in self._shown}
+        if self.workbench.hides_answer:
+            self._predicted = programs
+        is_predicted = bool(programs) and programs == self._predicted
+        self._show_target(self.series if kind is ResultKind.NUMBERS else [], is_predicted)
         is_unanswered = is_front_unanswered(self._rules.sheet.shown)
         if kind is ResultKind.YES_OR_NO:
             # A bare number would be taken for that of the expression in front, or of the current die.
             is_named = is_unanswered or bool(self._shown[0].answer.fair_die)
             self._card.view.show_figure(YesChances.of(self.series, self.rolled, is_named))
         else:
-            chart = distribution_chart(self.series, self.rolled, self._view, self.target)
-            self._card.view.show_figure(self._on_sketched_axes(chart))
+            shown = self.series, self.rolled, self._view
+            frame = Frame.to_predict(*shown) if is_predicted else Frame(Bins.of(self.series, self.rolled))
+            self._bins = frame.bins
+            self._card.view.show_figure(distribution_chart(*shown, self.target, frame))
         if not every:
             self.ask(None)
             self.say(why_nothing(self._rules.sheet.shown))
@@ -364,27 +367,11 @@ class ChancesPage(TabPage):
         if is_unanswered:
             first, rest = why_nothing(self._rules.sheet.shown), [first, *rest]
         first = self._rules.sheet.caveat + first
-        hint = (
-            "Tick Simulate to try it out."
-            if self._simulate.isEnabled() and not self._simulate.isChecked()
-            else ""
-        )
         question = chance_question(self.series, self._view, self.target)
-        self.ask(why_nothing(self._rules.sheet.shown) if is_unanswered else question, hint)
+        self.ask(why_nothing(self._rules.sheet.shown) if is_unanswered else question)
         self.say(first, " ".join([*rest, *left_out([one for one in every if one.kind is not kind])]))
 
-    def _on_sketched_axes(self, chart: Chart) -> Chart:
-        """Return the chart on the axes that it had while hidden, if it fits, so that a sketch lines up."""
-        if self.workbench.hides_answer:
-            self._sketched = chart.title, None if self.rolled else chart.without_answer()
-            return chart
-        title, empty = self._sketched
-        if empty and title == chart.title and empty.x == chart.x and empty.y.high >= chart.y.high:
-            return replace(chart, y=replace(chart.y, high=empty.y.high))
-        self._sketched = "", None
-        return chart
-
-    def _show_target(self, series: Sequence[Shares]) -> None:
+    def _show_target(self, series: Sequence[Shares], is_predicted: bool) -> None:
         settings, box = self._settings.value, self._target_box
         self._aiming.setVisible(bool(series))
         for view, choice in zip(View, self._views.buttons(), strict=True):
@@ -400,10 +387,8 @@ class ChancesPage(TabPage):
         lead, is_its_own = series[0], self._aimed_for == self._shown[0].answer.program
         least, most = (low, high) if is_its_own else lead.values[[0, -1]]
         program, first = self._shown[0].answer.program, min(series, key=lambda one: one.place)
-        if self.workbench.hides_answer and program.die:
-            # The usual target would tell which way the die leans. This one stays, to be answered.
-            self._asked_about = program
-        midway = (int(least) + int(most)) // 2 + 1 if self._asked_about == program else None
+        # The usual target would tell which way the die leans.
+        midway = (int(least) + int(most)) // 2 + 1 if is_predicted and program.die else None
         targets = settings.target, midway, _first_target(first), _first_target(lead)
         self.target = next(one for one in targets if one is not None and least <= one <= most)
         self._direction.setText("or less" if self._view is View.AT_MOST else "or more")

@@ -25,8 +25,6 @@ from dicelab.odds import anydice
 
 _LEAST_LINES, _SHARE_OF_WINDOW = 12, 0.55
 _PAUSE_SECONDS = 2
-_INDENT = "  "
-_Move = QTextCursor.MoveOperation
 
 _DICE = r"(?<![\pL_])\d*d(?:\d+|%|f|ie\b|(?=[({]))(?:(?:[a-z]{1,3}|!)\d*(?![a-z]))*"
 # Each group is named after the style of its text. The first that matches wins.
@@ -109,7 +107,7 @@ class ExpressionBox(QPlainTextEdit):
             self._text, line = text, self.verticalScrollBar().value()
             with QSignalBlocker(self):
                 self.setPlainText(text)
-            self.moveCursor(_Move.End)
+            self.moveCursor(QTextCursor.MoveOperation.End)
             # Undo in a long program must not lose the place.
             self.verticalScrollBar().setValue(line)
             self._gesture = object()
@@ -176,39 +174,14 @@ class ExpressionBox(QPlainTextEdit):
             math.ceil(min(height, lines * line) + document.documentMargin()) + 2 * self.frameWidth() + 2
         )
 
-    def _indent(self, is_deeper: bool) -> None:
-        """Move the selected lines in or out by one step."""
-        cursor, document = self.textCursor(), self.document()
-        last = max(cursor.selectionEnd() - 1, cursor.selectionStart())
-        first, last = (document.findBlock(end).blockNumber() for end in (cursor.selectionStart(), last))
-        cursor.beginEditBlock()
-        for block in map(document.findBlockByNumber, range(first, last + 1)):
-            start = QTextCursor(block)
-            if is_deeper:
-                start.insertText(_INDENT)
-            elif found := re.match(r"\t| {1,2}", block.text()):
-                start.movePosition(_Move.Right, QTextCursor.MoveMode.KeepAnchor, found.end())
-                start.removeSelectedText()
-        cursor.endEditBlock()
-
-    def _start_line(self) -> None:
-        """Start a line that is as deep as the block which it is in."""
-        cursor = self.textCursor()
-        line, above = cursor.block().text()[: cursor.positionInBlock()], cursor.block().previous().text()
-        if line.strip() in ("end", "}") and len(_depth(line)) >= len(_depth_after(above)):
-            self._indent(is_deeper=False)
-            line = cursor.block().text()[: cursor.positionInBlock()]
-        self.insertPlainText("\n" + _depth_after(line))
-        self.ensureCursorVisible()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_control = event.modifiers() == Qt.KeyboardModifier.ControlModifier
-        if is_control and event.key() in (Qt.Key.Key_BracketRight, Qt.Key.Key_BracketLeft):
-            self._indent(event.key() == Qt.Key.Key_BracketRight)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._start_line()
-        else:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+            return
+        # A new line keeps the indentation.
+        line = self.textCursor().block().text()[: self.textCursor().positionInBlock()]
+        self.insertPlainText("\n" + line.removesuffix(line.lstrip()))
+        self.ensureCursorVisible()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -227,11 +200,3 @@ class ExpressionBox(QPlainTextEdit):
         super().focusInEvent(event)
         self._gesture = object()
         self.entered.emit()
-
-
-def _depth(line: str) -> str:
-    return line.removesuffix(line.lstrip())
-
-
-def _depth_after(line: str) -> str:
-    return _depth(line) + _INDENT * bool(re.search(r"(?:\bdo|\{)\s*$", line))

@@ -7,7 +7,7 @@ from dicelab.core.text import approximate, displayed
 from dicelab.gui.tabs.odds.rule_list import RuleList
 from dicelab.gui.widgets.basics import TIGHT, column, described, label
 
-_FEWEST_ROWS = 6
+_MOST_ROWS = 8
 
 
 class OutputList(QWidget):
@@ -51,14 +51,6 @@ class OutputList(QWidget):
             self._rules.draw_outputs(self._index, [title, *sheet.ticked_outputs(self._index)])
         self._rules.choose(self._index)
 
-    def grow(self, spare: int) -> int:
-        """Take whole rows of the spare height, or give them back if it is negative. Return what was taken."""
-        before, count = self._list.minimumHeight(), self._list.count()
-        step, frame = max(self._list.sizeHintForRow(0), 1), 2 * self._list.frameWidth()
-        rows = min(count, max((before + spare - frame) // step, _FEWEST_ROWS))
-        self._list.setFixedHeight(rows * step + frame)
-        return self._list.minimumHeight() - before
-
     def show_outputs(self) -> None:
         sheet = self._rules.sheet
         answer = sheet.answer_at(self._index)
@@ -97,4 +89,5 @@ class OutputList(QWidget):
                 )
             if self._index != sheet.settings.front:
                 self._list.clearSelection()
-        self.grow(0)
+        rows = min(count, _MOST_ROWS)
+        self._list.setFixedHeight(rows * self._list.sizeHintForRow(0) + 2 * self._list.frameWidth())

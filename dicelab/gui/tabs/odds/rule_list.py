@@ -109,10 +109,9 @@ class RuleList(QObject):
         self._step("choice of a contest", self.settings.value.with_contest(indexes))
 
     def name_number(self, index: int, naming: Naming) -> None:
-        """Give one of an expression's numbers a name, and sweep that, along with any name that it has."""
+        """Give one of an expression's numbers a name, and sweep that."""
         numbers = with_numbers([naming.number], self.settings.value.numbers)
-        first, second, *_ = *self.sheet.shown[0].answer.program.names, naming.number.name, ""
-        self.settings.change(numbers=numbers, swept=first, swept_across=second)
+        self.settings.change(numbers=numbers, swept=naming.number.name, swept_across="")
         self._step("naming of a number", self.settings.value.rewritten(index, text=naming.text))
 
     def set_numbers(self, *names: str, **fields: Any) -> None:

@@ -39,14 +39,14 @@ from dicelab.gui.widgets.offers import offer_button
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.odds.anydice import NO_NAMES
-from dicelab.odds.program import AnyDiceProgram, Program, sweep_both
+from dicelab.odds.program import AnyDiceProgram, Program, sweep, sweep_both
 from dicelab.odds.worksheet.findings import WORKING, left_out
 from dicelab.odds.worksheet.rewrites import Naming, namings
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER
 from dicelab.odds.worksheet.shares import Swept, number_text, one_line
 
 _NO_NAME = "To sweep an expression, write a name in it in place of a number, as in d20 + 5 >= ac."
-_HEADING_WIDTH, _MOST_SECOND_OFFERS = 11, 3
+_HEADING_WIDTH = 11
 
 # An expression, its name, and its place among the colours.
 Entry = tuple[Program, str, int]
@@ -54,7 +54,7 @@ Entry = tuple[Program, str, int]
 
 @dataclass(frozen=True)
 class _Result:
-    """A chart with its table, or else shaded `tables`, each with its name and finding, and any offers."""
+    """A chart with its table, or shaded `tables`, each with its name and finding, or else `namings`."""
 
     chart: Chart | None = None
     headings: Sequence[str] = ()
@@ -64,20 +64,18 @@ class _Result:
     problem: str = ""
     tables: Sequence[tuple[str, Grid, str]] = ()
     namings: Sequence[Naming] | None = None
-    missing: Sequence[str] = ()
     asked: object = None
 
 
 @lru_cache(maxsize=4)
 def _swept(program: Program, over: str, values: range) -> Swept:
-    return Swept.of(program.sweep(over, values))
+    return Swept.of(
+        sweep(program.text, over, values, program.die, dialect=program.dialect, values=dict(program.values))
+    )
 
 
-def _lines(
-    entries: tuple[Entry, ...], over: str, values: range, lone: Program | None, taken: frozenset[str]
-) -> Iterator[_Result | None]:
-    """Yield the chart, and then the ways to sweep a second number of the `lone` program, which names one."""
-    asked, sweeps, problems = (entries, over, values, lone, taken), [], []
+def _lines(entries: tuple[Entry, ...], over: str, values: range) -> Iterator[_Result | None]:
+    asked, sweeps, problems = (entries, over, values), [], []
     for program, name, place in entries:
         try:
             sweeps.append(_swept(program, over, values).named(name, place))
@@ -94,10 +92,7 @@ def _lines(
     curves = curves_of(drawn)
     rows = [(number_text(value), *(one.text(index) for one in curves)) for index, value in enumerate(values)]
     headings = (over, *(curve.label for curve in curves))
-    result = _Result(sweep_chart(drawn), headings, rows, finding, aside, " ".join(problems), asked=asked)
-    yield result
-    if lone and (found := namings(lone, taken)):
-        yield replace(result, namings=found[:_MOST_SECOND_OFFERS])
+    yield _Result(sweep_chart(drawn), headings, rows, finding, aside, " ".join(problems), asked=asked)
 
 
 def _tables(entry: Entry, swept: tuple[tuple[str, range], ...]) -> Iterator[_Result]:
@@ -115,12 +110,13 @@ def _tables(entry: Entry, swept: tuple[tuple[str, range], ...]) -> Iterator[_Res
 def _offers(shown: tuple[Program, ...], taken: frozenset[str]) -> Iterator[_Result]:
     """Yield the ways to sweep a number of the first program, which has no name for any."""
     found = namings(shown[0], taken) if shown else []
-    missing = shown[0].missing[:_MOST_SECOND_OFFERS] if shown else ()
-    finding = "Which number do you want to sweep?" if found or missing else "There is nothing to sweep yet."
-    aside = NO_NAMES if shown and isinstance(shown[0], AnyDiceProgram) else _NO_NAME
+    finding = "Which number do you want to sweep?" if found else "There is nothing to sweep yet."
+    aside = _NO_NAME
     if shown and shown[0].problem:
-        aside = "" if missing else "The note under the expression says what it needs first."
-    yield _Result(finding=finding, aside=aside, namings=found, missing=missing, asked=(shown, taken))
+        aside = "The note under the expression says what it needs first."
+    elif shown and isinstance(shown[0], AnyDiceProgram):
+        finding, aside = NO_NAMES, ""
+    yield _Result(finding=finding, aside=aside, namings=found, asked=(shown, taken))
 
 
 class _Range(QWidget):
@@ -179,14 +175,13 @@ class SweepPage(TabPage):
         self._table = TextTable(self.workbench, "Table of the sweep", text_columns=())
         self._table.setHorizontalScrollMode(TextTable.ScrollMode.ScrollPerPixel)
         self._table.horizontalHeader().setStretchLastSection(True)
-        self._table_card = card((Covered(self.workbench, self._table), 1), row(STRETCH, self._copy))
-        self._copy_grid = CopyTable(self.workbench)
-        self._chart.header.insertWidget(1, self._copy_grid)
+        self._table_card = card((Covered(self.workbench, self._table), 1))
+        self._chart.header.insertWidget(1, self._copy)
         self._buttons = column()
         self._offers = card(self._buttons, STRETCH)
         self._side = panel(column(self._offers, (self._table_card, 1)))
         self.arrange(row((self._chart, 3), (self._side, 2)))
-        for part in (self._word, self._copy_grid, self._offers):
+        for part in (self._word, self._offers):
             part.hide()
         self._job = LatestJob(self)
         self._job.answered.connect(self._take)
@@ -231,17 +226,17 @@ class SweepPage(TabPage):
         across = settings.swept_across if settings.swept_across in others else ""
         self._down.show_range(names, over)
         self._across.show_range(["", *others], across)
-        # A name has one value for all, so a new one must not be that of another expression.
-        others_texts = (rule.text for index, rule in enumerate(settings.listed) if index != settings.front)
-        taken = frozenset(re.findall(r"[^\W\d]\w*", " ".join(others_texts).lower()))
         if across:
             swept = tuple((name, settings.number(name).sweep) for name in (over, across))
             self._request(_tables, self._entries(over, across)[0], swept)
         elif entries := self._entries(over):
-            front = shown[0].answer.program
-            lone = front if shown[0].rule.is_users and front.names == [over] else None
-            self._request(_lines, entries, over, settings.number(over).sweep, lone, taken)
+            self._request(_lines, entries, over, settings.number(over).sweep)
         else:
+            # A name has one value for all, so a new one must not be that of another expression.
+            others_texts = (
+                rule.text for index, rule in enumerate(settings.listed) if index != settings.front
+            )
+            taken = frozenset(re.findall(r"[^\W\d]\w*", " ".join(others_texts).lower()))
             self._request(_offers, tuple(one.answer.program for one in shown[:1]), taken)
         self._say_finding()
 
@@ -256,7 +251,7 @@ class SweepPage(TabPage):
 
     def _take(self, result: _Result) -> None:
         self._result, has_focus = result, self._offers.isAncestorOf(self.window().focusWidget() or self)
-        has_figure = result.namings is None or result.chart is not None
+        has_figure = result.namings is None
         self._chart.setVisible(has_figure)
         self._table_card.setVisible(has_figure)
         self._side.setVisible(not result.tables)
@@ -264,11 +259,6 @@ class SweepPage(TabPage):
             self._chart.view.setFocus()
         self._offers.setVisible(result.namings is not None)
         clear(self._buttons)
-        if result.chart:
-            self._buttons.addWidget(label("Sweep a second number, for a table", "heading", wrap=True))
-        for name in result.missing:
-            take = partial(self._rules.sweep, name)
-            self._buttons.addWidget(offer_button(f"Sweep over {one_line(name)}", "It gets a range", take))
         for naming in result.namings or ():
             number, take = naming.number, partial(self._name_number, naming)
             text = f"Sweep the {number.value} in {naming.excerpt}"
@@ -279,12 +269,10 @@ class SweepPage(TabPage):
         self._word.addItems([displayed(one_line(title)) for title, _, _ in result.tables])
         self._word.setCurrentText(word)
         self._word.setVisible(len(result.tables) > 1)
-        self._copy_grid.setVisible(bool(result.tables))
         headings = [textwrap.fill(name, _HEADING_WIDTH, break_long_words=False) for name in result.headings]
         self._table.show_rows(headings, result.rows)
         # With many lines, the table scrolls sideways rather than cut their names short.
         self._table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self._copy.offer(result.chart.rows if result.chart else None)
         self._notice.say(result.problem)
         self._draw()
 
@@ -293,7 +281,7 @@ class SweepPage(TabPage):
         if self._result.tables:
             _, figure, finding = self._result.tables[self._word.currentIndex()]
             self._result = replace(self._result, finding=finding)
-            self._copy_grid.offer(figure.table)
+        self._copy.offer(figure.table if figure else None)
         asked = figure and figure.without_answer()
         self.ask(asked.title if asked else None)
         self._chart.view.show_figure(figure or distribution_chart([]))
