@@ -56,11 +56,6 @@ class Kit:
         vars(self).update(dice=dice)
         vars(self).update(is_logo_on_90=self.is_logo_on_90 and has_logo_on_percentile(self))
 
-    def _bears_logo(self, index: int) -> bool:
-        """Return whether the logo is meant for the die at this position."""
-        sizes = [len(die.labels) for die in self.dice]
-        return bool(self.logo) and (self.is_logo_on_all or index == sizes.index(max(sizes)))
-
     def _in_style(self, die: Die, has_logo: bool) -> Die:
         if self.edges:
             die = reshaped(reshaped(die, {parameter.name: 0 for parameter in EDGE_PARAMETERS}), self.edges)
@@ -75,18 +70,26 @@ class Kit:
 
     @cached_property
     def styled(self) -> tuple[Die, ...]:
-        dice = []
+        dice, bearers = [], logo_bearers(self)
         for index, die in enumerate(self.dice):
             try:
-                dice.append(self._in_style(die, self._bears_logo(index)).named(die.name))
+                dice.append(self._in_style(die, index in bearers).named(die.name))
             except DiceError as error:
                 raise DiceError(f"{quoted(die.name)}: {error}") from error
         return tuple(dice)
 
 
+def logo_bearers(kit: Kit) -> list[int]:
+    """Return the positions of the dice that the kit's logo is meant for."""
+    if not kit.logo:
+        return []
+    sizes = [len(die.labels) for die in kit.dice]
+    return list(range(len(sizes))) if kit.is_logo_on_all else [sizes.index(max(sizes))]
+
+
 def has_logo_on_percentile(kit: Kit) -> bool:
     """Return whether the kit's logo is meant for a d%."""
-    return any(is_percentile(die) and kit._bears_logo(at) for at, die in enumerate(kit.dice))
+    return any(is_percentile(kit.dice[at]) for at in logo_bearers(kit))
 
 
 def rpg_kit() -> Kit:

@@ -97,7 +97,7 @@ def test_a_weighted_die_becomes_a_real_one(launch):
     assert window.workbench.die == weighted
 
 
-def test_the_die_changes_in_steps_as_its_bars_rise(launch, monkeypatch):
+def test_the_bars_of_a_die_that_is_being_shaped_are_real_shares(launch, monkeypatch):
     # The second round is too long to end, so all that is seen comes from the first.
     monkeypatch.setattr(shaping, "_STEERING_ROUNDS", (100, 100_000))
     window = launch("d20", "Throw")
@@ -109,9 +109,8 @@ def test_the_die_changes_in_steps_as_its_bars_rise(launch, monkeypatch):
     die, chart = control(window, "The die").view, control(window, "The odds").view
     click(window, "Shaped")
     window.tab.page.said.connect(lambda: seen.update({die.picture.die.shape: chart.figure.layers[0].y.sum()}))
-    wait_until(lambda: len(seen) >= 5)
-    heights = list(seen.values())[-3:]
-    assert 0 < heights[0] < heights[1] < heights[2]
+    wait_until(lambda: any(seen.values()))
+    assert [total for total in seen.values() if total and abs(total - 1) > 1e-6] == []
     assert pages.mapTo(window, pages.pos()) == place
     click(window, "Stop")
 

@@ -40,6 +40,7 @@ def test_a_maker_exports_a_set_with_a_logo(launch, picture, tmp_path, home):
         type_into(control(dialog, "Size of d20"), "22")
         pick(control(dialog, "Printer"), "Two filaments")
         assert checked(dialog) == "7 dice, checked to be watertight."
+        assert control(dialog, "The dice in 3D").picture.title == "d20"
         picture(dialog, "kit")
         with naming_file(tmp_path / "plate.3mf"):
             choose_from_menu(dialog, "Save meshes", "plate")

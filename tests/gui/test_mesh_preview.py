@@ -25,6 +25,7 @@ from tests.gui.user import (
     control,
     drag,
     naming_file,
+    notices,
     pick,
     press,
     shortcut,
@@ -61,7 +62,6 @@ def test_every_choice_changes_the_picture_and_the_file_holds_its_triangles(launc
     window = launch("d8", "Print")
     seen = [built(window).grab().toImage()]
     for choose in (
-        lambda: click(window, "Lay flat"),
         lambda: type_into(control(window, "Size"), "24"),
         lambda: type_into(control(window, "Depth"), "0.4"),
         lambda: click(window, "Engrave"),
@@ -90,7 +90,11 @@ def test_an_earlier_mesh_is_never_shown_as_the_present_one(launch):
     assert built(window).picture.rotation == pytest.approx(turned)
     type_into(control(window, "Depth"), "9")
     wait_for_jobs(window)
-    assert ("too deep" in view.words, view.figure) == (True, None)
+    assert ("too deep" in notices(window), "cannot be printed" in view.words, view.figure) == (
+        True,
+        True,
+        None,
+    )
     click(window, "Undo")
     click(window, "Enlarge On the printer's bed")
     choose_die(window, "d8")
@@ -160,7 +164,6 @@ def test_a_die_of_a_kit_is_edited_and_comes_back(launch, keep_kit, home):
     own = window.workbench.die
 
     def give_pips(editor):
-        open_tab_of(editor, "Numbers")
         pick(control(editor, "Numbering"), "Pips")
         wait_for_jobs(editor)
         open_tab_of(editor, "Shape")
@@ -169,6 +172,7 @@ def test_a_die_of_a_kit_is_edited_and_comes_back(launch, keep_kit, home):
         click(editor, "Back to the kit")
 
     def give_up(editor):
+        open_tab_of(editor, "Gallery")
         type_into(control(editor, "Search the gallery"), "d12")
         assert control(editor, "Die in 3D").picture.die.sides == 12
         click(editor, "Cancel")

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import lib3mf
 import numpy as np
@@ -7,7 +8,7 @@ import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicelab import DiceError, die_mesh, get_die, relabelled, renumbered, save_mesh
+from dicelab import DiceError, die_mesh, get_die, marked, relabelled, renumbered, save_mesh
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.kinds import KINDS
 from dicelab.shapes.marks.fonts import BUNDLED_FONTS
@@ -196,3 +197,14 @@ def test_a_sphere_cut_die_is_smooth_between_its_flats(name):
     assert np.degrees(mesh.face_adjacency_angles[curved[mesh.face_adjacency].all(axis=1)]).max() < 2
     assert np.linalg.norm(mesh.triangles_center[curved], axis=1) == pytest.approx(radii[0], abs=0.003)
     assert set(map(bytes, mesh.vertices)) <= set(map(bytes, die_mesh(name, 16, True, False).vertices))
+
+
+@pytest.mark.parametrize("name", ["d6", "d8", "d10", "d%", "d12", "d20", "d4", "triakis-tetrahedron"])
+def test_a_logo_on_the_highest_value_is_not_on_the_bed(name):
+    plain = get_die(name)
+    blank = plain.with_labels(tuple(replace(label, mark="") for label in plain.labels))
+    cut = die_mesh(marked(blank, "top", "★"), engrave=True)
+    whole = die_mesh(plain)
+    # What the cut takes away lies in the upper half of the die.
+    taken = (whole.volume * whole.center_mass - cut.volume * cut.center_mass) / (whole.volume - cut.volume)
+    assert taken[2] > whole.center_mass[2]

@@ -389,7 +389,7 @@ class KitDialog(QDialog):
         self._say("Checking…", "", True)
 
     def _show_refusal(self, cause: str) -> None:
-        self._view.say(cause)
+        self._view.say(_UNPRINTABLE)
         self._say(_UNPRINTABLE, cause, False)
 
     def _show_check(self, check: KitCheck) -> None:

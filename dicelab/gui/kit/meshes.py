@@ -16,7 +16,7 @@ from dicelab.figures.making import KitPicture, on_the_bed
 from dicelab.gui.widgets.die_view import FACE_KEYS
 from dicelab.gui.widgets.mesh_view import MeshView
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.kits import Kit
+from dicelab.shapes.kits import Kit, logo_bearers
 from dicelab.shapes.printing.assembly import mesh_key, mesh_report
 from dicelab.shapes.printing.mesh import PrintableDie, Printing
 from dicelab.store.meshes import kit_warnings
@@ -86,6 +86,7 @@ class KitView(MeshView):
             "Page Up and Page Down choose a die, the arrow keys turn it, and Enter edits it."
         )
         self.chosen = 0
+        self._logo: object = None
         self._views: dict[int, MeshPicture] = {}
         """Each die keeps its angle and its zoom while its mesh is built again."""
 
@@ -106,6 +107,10 @@ class KitView(MeshView):
                     seen = replace(view, radius=radius, detail=self.detail)
                 cells[index] = self._views[index] = seen
         self.words, self.figure = "", replace(kit, cells=tuple(cells))
+        # A new logo must be seen at once.
+        if kit.kit.logo != self._logo and (bearers := logo_bearers(kit.kit)) and self.chosen not in bearers:
+            self.chosen = bearers[0]
+        self._logo = kit.kit.logo
         self._choose(min(self.chosen, len(cells) - 1))
 
     def _choose(self, index: int) -> None:

@@ -318,7 +318,6 @@ class PrinterChoice(QWidget):
         )
         self._printer.addItems(_PRINTERS)
         self._engrave = checkbox("Engrave", "Cut the marks into the faces")
-        self._flat = checkbox("Lay flat", "Stand the die on a face, ready for the printer's bed")
         self._fins = checkbox("Fins", "Stand the die on a point, on thin fins and a base")
         self._bumpers = checkbox("Bumpers", "Raise a ridge along the edges, to be sanded off")
         self._blank = number_box(
@@ -327,9 +326,9 @@ class PrinterChoice(QWidget):
             "An unmarked core, to cast a shell round",
         )
         self._blank.setSpecialValueText("No, the die itself")
-        for option in (self._engrave, self._flat, self._fins):
+        for option in (self._engrave, self._fins):
             option.setChecked(True)
-        options = (self._engrave, self._flat, self._fins, self._bumpers)
+        options = (self._engrave, self._fins, self._bumpers)
         self._fields = form(self._printer, shrinkable(self._blank))
         self.setLayout(column(self._fields, row(*options, spacing=TIGHT)))
         for changed in (self._printer.activated, self._blank.valueChanged, *(o.toggled for o in options)):
@@ -343,7 +342,6 @@ class PrinterChoice(QWidget):
         fins, blank = is_resin and self._fins.isChecked(), self._blank.value() if is_resin else 0.0
         return Printing(
             engrave=self._engrave.isChecked() and not blank,
-            lay_flat=(is_resin or self._flat.isChecked()) and not fins,
             inlay=is_inlaid,
             fins=fins,
             bumpers=is_resin and self._bumpers.isChecked(),
@@ -354,7 +352,6 @@ class PrinterChoice(QWidget):
     def _take(self) -> None:
         printing = self.printing
         self._engrave.setVisible(not (printing.inlay or printing.blank))
-        self._flat.setVisible(not printing.resin)
         for option in (self._fins, self._bumpers):
             option.setVisible(printing.resin)
         self._fields.setRowVisible(self._blank, printing.resin)

@@ -10,13 +10,13 @@ from manifold3d import CrossSection, JoinType, Manifold, OpType
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.text import approximate, counted
-from dicelab.shapes.body import reading_of
+from dicelab.shapes.body import ReadingRule, reading_of
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.geometry import Points, Polyhedron, cut_out, side_lengths, unit
 from dicelab.shapes.loading import WALL_MM, Seat
 from dicelab.shapes.marks.fonts import typeface_of
 from dicelab.shapes.marks.layout import mark_of
-from dicelab.shapes.marks.marking import with_mark
+from dicelab.shapes.marks.marking import faces_of, with_mark
 from dicelab.shapes.printing.engraving import Engraver, as_manifold, as_mesh, blank_mesh, shrunk
 from dicelab.shapes.printing.islands import count_islands, posts
 from dicelab.shapes.printing.mesh import (
@@ -25,11 +25,9 @@ from dicelab.shapes.printing.mesh import (
     Printing,
     dimensions,
     millimetres_per_unit,
-    stands_badly,
     unprinted_weights,
 )
-from dicelab.shapes.printing.pocket import lies_wrongly, pocket_mesh, printed_seat, slicer_advice
-from dicelab.shapes.shape import Shape
+from dicelab.shapes.printing.pocket import pocket_mesh, printed_seat, slicer_advice
 
 _BUMPER_HEIGHT = 0.3
 # A bumper is this wide, or this share of the way to the middle of a small face.
@@ -169,13 +167,22 @@ def _base(supports: Manifold) -> Manifold:
     return feet.offset(_BASE_BORDER, JoinType.Round).extrude(_BASE)
 
 
-def _laying_flat(found: Shape, skin: Polyhedron, seat: Seat | None) -> Points:
+def _laying_flat(die: Die, skin: Polyhedron, seat: Seat | None) -> Points:
     """Return the transform (4, 4) that stands the die on the plane z = 0, on a face that it can rest on.
 
+    That is one of the largest, and keeps the highest value, where a logo goes, in sight and off the bed.
     A loaded die stands so that its pocket opens upwards.
     """
-    ideal = found.sharp.body
-    face = max(reading_of(ideal).results, key=lambda face: round(float(ideal.solid.areas[face]), 6))
+    ideal, highest = shape_of(die).sharp.body, faces_of(die, "top")
+    reading = reading_of(ideal)
+
+    def merit(face: int) -> tuple[float, float]:
+        area, normals = round(float(ideal.solid.areas[face]), 6), ideal.solid.normals
+        if reading.rule is ReadingRule.UNDERNEATH:
+            return area, round(-float(normals[face] @ normals[highest[0]]), 6)
+        return area, reading.results[face] in highest
+
+    face = max(reading.results, key=merit)
     transform = np.eye(4)
     transform[:3, :3] = _frame_along(seat.up if seat else -ideal.solid.normals[face])
     transform[2, 3] = -(skin.points @ transform[2, :3]).min()
@@ -186,7 +193,7 @@ class _Assembly:
     """A die being put together. `_solid` has its planes in mm, and `_skin` those of any bumpers."""
 
     def __init__(self, die: Die, printing: Printing) -> None:
-        self._printing, self._shape = printing, shape_of(die)
+        self._die, self._printing, self._shape = die, printing, shape_of(die)
         self._whole = blank_mesh(self._shape)
         self._scale = millimetres_per_unit(self._shape, die.making.size, self._whole.vertices)
         self._seat = printed_seat(die, printing)
@@ -240,7 +247,7 @@ class _Assembly:
     def _placed(self, body: trimesh.Trimesh) -> tuple[trimesh.Trimesh, Points]:
         if not self._printing.fins:
             seat = self._seat
-            placing = _laying_flat(self._shape, self._skin, seat) if self._printing.lay_flat else np.eye(4)
+            placing = _laying_flat(self._die, self._skin, seat) if self._printing.lay_flat else np.eye(4)
             body = check_solid(body.apply_transform(placing))
             return (self._hollowed(body, seat, placing) if seat else body), placing
         sharp = self._shape.sharp.body.solid.scaled(self._scale)
@@ -249,9 +256,6 @@ class _Assembly:
         finned = as_manifold(body) + _fins(sharp, self._skin, placing)
         held = finned + posts(as_mesh(finned), self._solid, placing, 0.6 * _BASE)
         return check_solid(as_mesh((held + _base(held)).simplify(1e-4)), is_plain=False), placing
-
-    def _islands(self, mesh: trimesh.Trimesh) -> int:
-        return count_islands(mesh) if self._printing.resin else 0
 
     def finished(self) -> PrintableDie:
         printing, engraver = self._printing, self._engraver
@@ -269,8 +273,9 @@ class _Assembly:
             inlay = check_solid(filling, is_one=False, is_plain=False)
         sizes = engraver.depth, engraver.mark_height, engraver.thinnest_stroke
         inradius = float(self._solid.offsets.min())
-        engraving = Engraving(*sizes, 0.0 if inlay else shift, inradius, printing.resin)
-        return PrintableDie(mesh, replace(engraving, islands=self._islands(mesh)), inlay)
+        islands = count_islands(mesh) if printing.resin else 0
+        engraving = Engraving(*sizes, 0.0 if inlay else shift, inradius, printing.resin, islands=islands)
+        return PrintableDie(mesh, engraving, inlay)
 
 
 def _too_thin(die: Die, engraving: Engraving) -> tuple[str, ...]:
@@ -312,14 +317,10 @@ def mesh_report(die: Die, printing: Printing) -> MeshReport:
     if made.engraving and made.engraving.islands:
         verdict = "Needs supports"
     findings = [f"{verdict}: one watertight body of {volume}. The die is {dimensions(die)}."]
-    findings.append(slicer_advice(die))
-    warnings = [lies_wrongly(die, printing)]
-    if stands_badly(die, printing):
-        warnings.append("It stands on a point or an edge, which slicers refuse. Tick Lay flat.")
-    if made.engraving:
-        findings.append(made.engraving.findings)
-        warnings.append(made.engraving.warning)
-    return MeshReport("\n\n".join(filter(None, findings)), " ".join(filter(None, warnings)), made)
+    findings += [slicer_advice(die), made.engraving.findings if made.engraving else ""]
+    return MeshReport(
+        "\n\n".join(filter(None, findings)), made.engraving.warning if made.engraving else "", made
+    )
 
 
 def mesh_key(die: Die, printing: Printing) -> object:

@@ -242,8 +242,8 @@ class PrintPage(TabPage):
         self._show_mesh()
 
     def _show_refusal(self, cause: str) -> None:
-        self._say("This die cannot be saved as it is.", cause)
-        self._view.say(cause)
+        self._say("", cause)
+        self._view.say("This die cannot be printed as it is.")
         self._save.setEnabled(False)
 
     def _show_saved(self, path: Path) -> None:

@@ -197,6 +197,8 @@ class ShapesTab(Tab):
         workbench.gathering.connect(self._record_view)
         workbench.shapes.changed.connect(self._follow_settings)
         self._follow_settings()
+        if workbench.is_for_kit:
+            self._pages.turn_to("Numbers")
 
     def _record_view(self) -> None:
         """Put the view into the settings. It changes too often to be kept there all the while."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from dicelab.core.die import Die, Making
 from dicelab.core.errors import DiceError
@@ -41,11 +41,9 @@ from dicelab.physics.tuning import (
     tuning,
     width_name,
 )
-from dicelab.shapes.dice import die_provenance, die_title, reshaped, shape_of
+from dicelab.shapes.dice import die_provenance, die_title, reshaped
 from dicelab.shapes.printing.mesh import dimensions
 
-# The first round does nearly all the shaping, so it is shown in steps that the eye can follow.
-_STEPS, _STEP_MS = 10, 120
 _HOW_IT_IS_SHAPED = "It is thrown in rounds, and after each the faces that came too seldom are made larger."
 
 _PURPOSE = "Choose a shape on the left, and this page finds the proportions that make it fair."
@@ -140,17 +138,6 @@ def _shaping(target: Target, surface: Surface, making: Making) -> Iterator[Desig
     yield from shaping(target, surface, 0, making)
 
 
-def _part_way(made: Design, share: float) -> Design:
-    """Return a design between the die whose pairs are all equally far apart, with no bars yet, and `made`."""
-    spans = [float(span) for span in str(shape_of(made.die).settings["spans"]).split("/")]
-    spans = [min(spans) + share * (span - min(spans)) for span in spans]
-    return replace(
-        made,
-        die=reshaped(made.die, {"spans": "/".join(f"{span:.4f}" for span in spans)}),
-        predicted={outcome: share * chance for outcome, chance in made.predicted.items()},
-    )
-
-
 class AnyOdds(QObject):
     """This finds a die for an expression, or for the current die's weights.
 
@@ -170,9 +157,6 @@ class AnyOdds(QObject):
         self._shaped: Design | None = None
         self._subject: object = None
         self._tried = self._making
-        self._step = 0
-        self._stepping = QTimer(self, singleShot=True, interval=_STEP_MS)
-        self._stepping.timeout.connect(self._take_step)
         self._reading, self._job = LatestJob(self), Job(self)
         self._reading.waiting.connect(self._drop_offer)
         self._reading.answered.connect(self._take_offer)
@@ -225,8 +209,6 @@ class AnyOdds(QObject):
     def start(self) -> None:
         if self.offer:
             self._shaped, self._refusal, self._tried = None, "", self._making
-            self._step = 0
-            self._stepping.stop()
             self._job.start(_shaping(self.offer.target, self._settings.value.surface, self._making))
             self.changed.emit()
 
@@ -256,16 +238,7 @@ class AnyOdds(QObject):
 
     def _take_design(self, made: Design) -> None:
         self._shaped = made
-        if made.throws and not self._step:
-            self._take_step()
-        else:
-            self.changed.emit()
-
-    def _take_step(self) -> None:
-        self._step += 1
         self.changed.emit()
-        if self._step < _STEPS:
-            self._stepping.start()
 
     def _refuse(self, cause: str) -> None:
         self._refusal = cause
@@ -295,8 +268,6 @@ class AnyOdds(QObject):
         is_running = self._job.is_running and not self.is_exact
         if made is None or not (is_running or made.is_ready):
             return self._without_a_die(offer)
-        if not made.is_ready and 0 < self._step < _STEPS:
-            made = _part_way(made, self._step / _STEPS)
         made = made.made_as(self._making)
         caveat = f"{made.caveat} {why_hard_to_read(offer.target)}".strip() if made.is_exact else made.caveat
         return Showing(

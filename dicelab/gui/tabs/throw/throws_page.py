@@ -189,6 +189,7 @@ class ThrowsPage(TabPage):
             self._watch()
         else:
             self._start(min(throws, limits.MAX_THROWS))
+            self._amount.setCurrentText(f"{self._wanted:,}")
 
     def _toggle(self) -> None:
         if self._job.is_running:
