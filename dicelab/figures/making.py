@@ -11,10 +11,11 @@ from PySide6.QtGui import QColor, QPainter
 from dicelab.core.die import Die
 from dicelab.core.text import approximate, counted
 from dicelab.figures.die.mesh_picture import BED_SQUARE_MM, MeshModel, MeshPart, MeshPicture
-from dicelab.figures.die.model import colours_of, outline_path, polygon
+from dicelab.figures.die.model import outline_path, polygon
 from dicelab.figures.drawing import CENTRE, SMALL, fill_with, font, pen, write, write_name
 from dicelab.figures.page import Page
 from dicelab.figures.palette import Palette
+from dicelab.shapes.colours import colours_of
 from dicelab.shapes.kits import Kit
 from dicelab.shapes.printing.mesh import PrintableDie
 from dicelab.shapes.printing.net import PAPERS, Net

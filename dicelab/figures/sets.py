@@ -29,7 +29,6 @@ from dicelab.figures.charts.layers import (
     layer,
 )
 from dicelab.figures.charts.plot import legend_height, paint_legend
-from dicelab.figures.die.model import PRESETS, Colours, colours_of
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, fill_with, font, pen, text_width, write, write_name
 from dicelab.figures.palette import Palette
@@ -38,6 +37,7 @@ from dicelab.sets.dice_set import DiceSet, Faces
 from dicelab.sets.duels import Circle, Duels, Hand, Rounds, arrows_of, ways_to_total
 from dicelab.sets.orders import Seating
 from dicelab.sets.sicherman import pair_name, standard_pair
+from dicelab.shapes.colours import PRESETS, Colours, colours_of
 from dicelab.shapes.dice import standard_die
 from dicelab.store.tables import Table
 

@@ -24,6 +24,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from dicelab.core.die import Die
+from dicelab.shapes.colours import colours_of
 from dicelab.shapes.geometry import Points
 from dicelab.shapes.printing.mesh import PrintableDie
 
@@ -44,7 +45,6 @@ _CONTENT_TYPES = (
 _GAP_MM = 6
 # Cura leaves dice where the file puts them, and will not print at the edge of the bed.
 _BED_MIDDLE_MM, _BED_MARGIN_MM = 100, 20
-_USUAL_BODY, _USUAL_INK = "#2a62c9", "#ffffff"
 # Each die has this many ids to itself: for the whole, its colours, its body and its marks.
 _IDS = 4
 
@@ -83,11 +83,11 @@ def _two_colours(
     whole_id: int, die: Die, body: "trimesh.Trimesh", marks: "trimesh.Trimesh", move: Points
 ) -> _Entries:
     colours_id, body_id, marks_id = whole_id + 1, whole_id + 2, whole_id + 3
-    name = quoteattr(die.name)
+    name, (body_colour, ink) = quoteattr(die.name), colours_of(die)
     colours = (
         f'<basematerials id="{colours_id}">'
-        f'<base name="Body" displaycolor="{die.making.body or _USUAL_BODY}"/>'
-        f'<base name="Marks" displaycolor="{die.making.ink or _USUAL_INK}"/></basematerials>'
+        f'<base name="Body" displaycolor="{body_colour}"/>'
+        f'<base name="Marks" displaycolor="{ink}"/></basematerials>'
     )
 
     def opened_part(number: int, title: str, index: int, mesh: "trimesh.Trimesh") -> str:

@@ -3,8 +3,8 @@ import pytest
 
 from dicelab import get_die
 from dicelab.core.die import Load
-from dicelab.figures.die.model import colours_of
 from dicelab.shapes.bias import most_shave, pairs_to_shave, shave_of, strongest_ball
+from dicelab.shapes.colours import colours_of
 from dicelab.shapes.dice import Fairness, fairness_of
 from dicelab.shapes.loading import own_spans, shaved
 

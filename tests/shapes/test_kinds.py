@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from dicelab.figures.die.model import colours_of
 from dicelab.figures.die.picture import DiePicture
 from dicelab.physics.rigid import die_body
+from dicelab.shapes.colours import colours_of
 from dicelab.shapes.dice import fairness_of, shape_of, standard_die
 from dicelab.shapes.kinds import KINDS
 from dicelab.shapes.lessons import lessons_for

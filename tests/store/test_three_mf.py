@@ -191,3 +191,13 @@ def test_a_die_of_two_colours_opens_as_one_solid(tmp_path):
     path, _ = saved(tmp_path, "die", TWO_COLOURS)
     assert trimesh.load_mesh(path).volume == pytest.approx(16**3, rel=1e-5)
     assert len(open_mesh(path).places) == 6
+
+
+@pytest.mark.parametrize(
+    ("body", "colours"), [(None, ["#cc2f3b", "#ffffff"]), ("#ffffee", ["#ffffee", "#141a24"])]
+)
+def test_the_file_has_the_colours_of_the_picture(tmp_path, body, colours):
+    save_mesh(get_die("d6").coloured(body, None), tmp_path / "d6.3mf", printing=TWO_COLOURS)
+    with zipfile.ZipFile(tmp_path / "d6.3mf") as package:
+        model = ET.fromstring(package.read("3D/dice.xml"))
+    assert [base.get("displaycolor") for base in model.iterfind(".//base", CORE)] == colours

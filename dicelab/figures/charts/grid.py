@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from dicelab.figures.die.model import Colours
 from dicelab.figures.drawing import (
     BODY,
     CENTRE,
@@ -27,6 +26,7 @@ from dicelab.figures.drawing import (
     write_name,
 )
 from dicelab.figures.palette import Palette
+from dicelab.shapes.colours import Colours
 from dicelab.store.tables import Table
 
 _LINE, _LARGEST_CELL, _WIDEST_LABEL = 15, (130, 96), 130

@@ -8,21 +8,11 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
 
-from dicelab.figures.die.model import (
-    DARK_INK,
-    NEUTRAL,
-    PALE_INK,
-    PRESETS,
-    Camera,
-    Colours,
-    DieModel,
-    channels,
-    is_pale,
-    polygon,
-)
+from dicelab.figures.die.model import NEUTRAL, Camera, DieModel, polygon
 from dicelab.figures.drawing import fill_with, pen, with_alpha
 from dicelab.figures.palette import Palette
 from dicelab.shapes.body import Body
+from dicelab.shapes.colours import DARK_INK, PALE_INK, PRESETS, Colours, channels, is_pale
 from dicelab.shapes.geometry import Points, Polyhedron, unit
 
 SELECTION, _SELECTION_ON_YELLOW = "#ffc247", "#4db8ff"

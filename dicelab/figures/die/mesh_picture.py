@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from dicelab.figures.die.model import channels, polygon
+from dicelab.figures.die.model import polygon
 from dicelab.figures.drawing import fill_with, pen
 from dicelab.figures.palette import Palette
+from dicelab.shapes.colours import channels
 from dicelab.shapes.geometry import Points, turn, unit
 from dicelab.store.tables import Table
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +14,6 @@ from dicelab.core.marks import Adjustment
 from dicelab.core.text import approximate
 from dicelab.figures.drawing import CENTRE, LEFT, RIGHT, write
 from dicelab.figures.palette import Palette
-from dicelab.shapes.bias import shave_of
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.geometry import Points, Polyhedron, unit
 from dicelab.shapes.marks.fonts import Typeface, typeface, typeface_of
@@ -25,9 +23,6 @@ from dicelab.shapes.shape import Shape
 
 _DISTANCE = 6.0
 _EYE = np.array([0.0, 0.0, _DISTANCE])
-
-PALE_INK, DARK_INK = "#ffffff", "#141a24"
-_PALEST_FOR_PALE_INK = 146
 
 KEY_HEIGHT = 40
 
@@ -89,42 +84,6 @@ class Camera:
         distances = (solid.offsets - solid.normals @ eye) / slopes
         entries = np.where(slopes < 0, distances, -np.inf)
         return int(entries.argmax()) if entries.max() <= distances[slopes > 0].min() else None
-
-
-class Colours(NamedTuple):
-    body: str
-    ink: str
-
-
-PRESETS = {
-    "Blue": Colours("#2c6ede", PALE_INK),
-    "Red": Colours("#cc2f3b", PALE_INK),
-    "Green": Colours("#178a58", PALE_INK),
-    "Teal": Colours("#13889a", PALE_INK),
-    "Violet": Colours("#7350d0", PALE_INK),
-    "Plum": Colours("#a83a86", PALE_INK),
-    "Copper": Colours("#c4601e", PALE_INK),
-    "Gold": Colours("#ecbc48", "#5a3c08"),
-    "Ivory": Colours("#f4ecd8", DARK_INK),
-    "Slate": Colours("#5d6e88", PALE_INK),
-    "Black and gold": Colours("#2b2d35", "#f0c75a"),
-}
-
-
-def channels(colour: str) -> list[int]:
-    return list(bytes.fromhex(colour[1:]))
-
-
-def is_pale(red: float, green: float, blue: float) -> bool:
-    return 0.3 * red + 0.59 * green + 0.11 * blue > _PALEST_FOR_PALE_INK
-
-
-def colours_of(die: Die) -> Colours:
-    """Return the die's own colours, or else its shape's usual body, and an ink that shows on the body."""
-    usual, making = PRESETS[shape_of(shave_of(die).whole).kind.colour], die.making
-    if making.body is None:
-        return Colours(usual.body, making.ink or usual.ink)
-    return Colours(making.body, making.ink or (DARK_INK if is_pale(*channels(making.body)) else PALE_INK))
 
 
 def _colours(positions: Points) -> Points:

@@ -11,11 +11,11 @@ from PySide6.QtGui import QImage, QPainter
 
 from dicelab.core.errors import DiceError
 from dicelab.figures.die.mesh_picture import Indices, MeshModel, MeshPart, MeshPicture
-from dicelab.figures.die.model import DARK_INK, channels
 from dicelab.figures.drawing import CENTRE, LARGE, font, pen, write
 from dicelab.figures.palette import Palette
 from dicelab.physics.numbered_meshes import is_read_underneath, is_rim
 from dicelab.physics.rigid import OpenedMesh, RigidBody, flats_of
+from dicelab.shapes.colours import DARK_INK, channels
 from dicelab.shapes.geometry import OFF_AXIS, Points, turn, unit
 from dicelab.store.tables import Table
 

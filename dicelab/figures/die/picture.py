@@ -12,19 +12,12 @@ from dicelab.core.die import Die, disguised
 from dicelab.core.text import exact_decimal, percent, short_percent
 from dicelab.figures.die.ball import Ball, ball_of
 from dicelab.figures.die.frame import SELECTION, DieFrame, Look, selection_on
-from dicelab.figures.die.model import (
-    KEY_HEIGHT,
-    Camera,
-    DieModel,
-    WeightColours,
-    colours_of,
-    die_model,
-    polygon,
-)
+from dicelab.figures.die.model import KEY_HEIGHT, Camera, DieModel, WeightColours, die_model, polygon
 from dicelab.figures.drawing import BODY, CENTRE, SMALL, fill_with, font, pen, text_width, with_alpha, write
 from dicelab.figures.palette import Palette
 from dicelab.figures.questions import is_it_fair
 from dicelab.shapes.body import Body
+from dicelab.shapes.colours import colours_of
 from dicelab.shapes.dice import Fairness, die_title, entry_for, fairness_of
 from dicelab.shapes.facts import die_facts, fact_rows, summary
 from dicelab.shapes.geometry import OFF_AXIS, TOLERANCE, Points, Polyhedron, turn, unit

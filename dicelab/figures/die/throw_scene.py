@@ -9,13 +9,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
-from dicelab.figures.die.model import Camera, DieModel, colours_of, polygon
+from dicelab.figures.die.model import Camera, DieModel, polygon
 from dicelab.figures.die.opened_mesh import CHOSEN, mesh_faces
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.drawing import fill_with, pen
 from dicelab.figures.palette import Palette
 from dicelab.physics.rigid import COCKED
 from dicelab.physics.throwing import Film
+from dicelab.shapes.colours import colours_of
 from dicelab.shapes.geometry import Points, turn
 from dicelab.shapes.marks.layout import Placement
 from dicelab.store.tables import Table

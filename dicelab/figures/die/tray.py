@@ -16,12 +16,13 @@ from dicelab.core.die import Die, disguised
 from dicelab.figures.charts.layers import Style
 from dicelab.figures.charts.plot import paint_legend
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
-from dicelab.figures.die.model import Camera, Colours, DieModel, colours_of, polygon
+from dicelab.figures.die.model import Camera, DieModel, polygon
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.drawing import BODY, CENTRE, fill_with, fitted, font, pen, text_width, write
 from dicelab.figures.palette import Palette
 from dicelab.shapes.bias import shave_of
 from dicelab.shapes.body import reading_of
+from dicelab.shapes.colours import Colours, colours_of
 from dicelab.shapes.dice import die_title
 from dicelab.shapes.geometry import Points, turn, unit
 from dicelab.shapes.marks.layout import Placement

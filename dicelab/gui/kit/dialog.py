@@ -25,7 +25,6 @@ from dicelab.core.errors import DiceError
 from dicelab.core.marks import Logo
 from dicelab.core.processes import in_process
 from dicelab.core.text import abridged, counted, listed
-from dicelab.figures.die.model import PRESETS
 from dicelab.gui.autosave import Autosave
 from dicelab.gui.jobs import Job, LatestJob, finishing_with
 from dicelab.gui.kit.die_dialog import DieDialog
@@ -64,6 +63,7 @@ from dicelab.gui.widgets.making import (
 )
 from dicelab.gui.widgets.weight_offers import WeightOffers
 from dicelab.gui.workbench import Workbench
+from dicelab.shapes.colours import PRESETS
 from dicelab.shapes.dice import standard_die
 from dicelab.shapes.kits import Kit, rpg_kit
 from dicelab.shapes.printing.mesh import PrintableDie, unprinted_weights

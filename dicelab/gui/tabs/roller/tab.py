@@ -20,7 +20,6 @@ from dicelab.fairness.run_words import (
     describe_run,
 )
 from dicelab.figures.comparison import BARS, comparison_caption
-from dicelab.figures.die.model import PRESETS
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.page import SQUARE_PAGE
@@ -57,6 +56,7 @@ from dicelab.gui.widgets.tab import Tab, TabPage
 from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, Transport, TrayView
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import BENT_COIN, FAIR_COIN, FAIR_D6, LOADED_D6, SHAVED_D20
+from dicelab.shapes.colours import PRESETS
 from dicelab.shapes.dice import compared_names
 from dicelab.store.tables import thrown_in
 

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QComboBox
 
 from dicelab.core import limits
 from dicelab.core.text import abridged, counted, one_in
-from dicelab.figures.die.model import PRESETS
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.sets import solid_of, sum_grid, sums_chart
 from dicelab.gui.jobs import LatestJob, once
@@ -22,6 +21,7 @@ from dicelab.gui.workbench import Workbench
 from dicelab.sets.dice_set import DiceSet, preset_sets
 from dicelab.sets.duels import Rounds, duels
 from dicelab.sets.sicherman import Pair, pair_name, sicherman_pairs, standard_pair, sums_finding
+from dicelab.shapes.colours import PRESETS
 
 _EXAMPLE = "This is an example, as the set on the left is no pair to compare."
 

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QColorDialog, QComboBox, QMenu, QWidget
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
 from dicelab.core.text import displayed
-from dicelab.figures.die.model import PRESETS, Colours, colours_of
 from dicelab.figures.die.picture import PLAIN
 from dicelab.figures.drawing import pen, with_alpha
 from dicelab.gui.widgets.basics import (
@@ -32,6 +31,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.transport import SceneClock, SpaceKey
 from dicelab.gui.workbench import Workbench
+from dicelab.shapes.colours import PRESETS, Colours, colours_of
 from dicelab.shapes.dice import (
     MARKED_FAMILY,
     CatalogueEntry,
