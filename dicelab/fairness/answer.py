@@ -56,7 +56,7 @@ def decide(judged: Judgement) -> Outcome:
     if not judged.shows_bias:
         if judged.is_suspect:
             return Outcome.ODD_AMONG_MANY
-        is_odd = judged.log_evidence >= math.log(_ODD_EVIDENCE * judged.among)
+        is_odd = judged.log_evidence >= math.log(_ODD_EVIDENCE)
         return Outcome.ODD if is_odd else Outcome.NOTHING_SUSPICIOUS
     if judged.tendency:
         return Outcome.TILTED

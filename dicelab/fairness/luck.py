@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -192,5 +192,5 @@ def unluckiest_first(players: Iterable[PlayerLuck]) -> tuple[PlayerLuck, ...]:
 
 def luck_table(records: Mapping[str, Record], among: int, tolerance: float = USUAL_TOLERANCE) -> LuckTable:
     """Return the table for each player's rolls of one ordinary die, which are some `among` so many dice."""
-    players = [PlayerLuck(name, replace(one.judged(tolerance), among=among)) for name, one in records.items()]
+    players = [PlayerLuck(name, one.judged(tolerance, among=among)) for name, one in records.items()]
     return LuckTable(len(players[0].judged.values), unluckiest_first(players))

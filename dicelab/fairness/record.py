@@ -125,9 +125,15 @@ class Record:
         weights = [f"{share * self.die.sides:.4g}" for share in likely.clip(1e-12)]
         return replace(self.die.with_weights(weights), source=Source.MEASURED, measured_rolls=self.n)
 
-    def judged(self, tolerance: float = USUAL_TOLERANCE) -> Judgement:
-        """Return the verdict, as `judge` gives it, but undecided if the throws do not look independent."""
-        return replace(judge(self.counts, tolerance, self.die), objection=self.order().dependence)
+    def judged(self, tolerance: float = USUAL_TOLERANCE, *, among: int = 1) -> Judgement:
+        """Return the verdict, as `judge` gives it, but undecided if the throws do not look independent.
+
+        A die that is one `among` many needs that many times the evidence to be called biased.
+        """
+        among = limits.whole_number("The number of dice", among, 1, limits.MAX_COUNT)
+        return replace(
+            judge(self.counts, tolerance, self.die), objection=self.order().dependence, among=among
+        )
 
     def order(self) -> OrderReport:
         """Check the rolls for dependence and drift."""
@@ -148,11 +154,6 @@ class Record:
         intervals = evidence.chance_intervals(counts, totals[:, None], shares)
         bounds = np.abs(intervals / shares - 1).max(axis=(0, 2))
         return Progress(totals, evidence.against_the_die(counts, shares), bounds)
-
-
-def judged_together(records: Sequence[Record], tolerance: float = USUAL_TOLERANCE) -> list[Judgement]:
-    """Judge the dice so that, if all are fair, any is ever called biased at most 5% of the time."""
-    return [replace(one.judged(tolerance), among=len(records)) for one in records]
 
 
 class ClassOfDice(NamedTuple):

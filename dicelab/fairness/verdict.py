@@ -15,7 +15,6 @@ import numpy as np
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, LimitError, quoted
-from dicelab.core.rolling import RollSeries
 from dicelab.core.statistics import ChiSquare, Floats, chi_square, p_equation
 from dicelab.core.text import approximate, counted, listed, percent
 from dicelab.fairness import evidence
@@ -458,11 +457,3 @@ def judge_prediction(
         0.5 / (predicted.as_rolled.measured_rolls or 10**6)
     )
     return replace(judge(counts, tolerance, predicted), shares=weights / weights.sum(), is_of_prediction=True)
-
-
-def verdict_on(series: RollSeries) -> tuple[Verdict, str]:
-    """Return the verdict and its finding for a simulated run of any die."""
-    if series.die.sides == 1:
-        return Verdict.UNDECIDED, NOTHING_TO_JUDGE
-    judged = judge(series.face_counts, die=series.die)
-    return judged.verdict, judged.finding

@@ -89,18 +89,23 @@ def face_chart(judged: Judgement, name: str) -> Chart:
     )
 
 
-def rolled_chart(judged: Judgement, name: str) -> Chart:
-    """Chart how often each value came up, beside a fair die. Only values shown to be off are marked."""
-    chart = count_chart(
-        f"{name}: how often each value came up",
-        Answer(judged).text,
+def _counts_chart(judged: Judgement, title: str, caption: str, shares: bool) -> Chart:
+    return count_chart(
+        title,
+        caption,
         values=judged.values,
         counts=judged.counts,
         marks=judged.marks,
         fair=judged.shares,
+        shares=shares,
         secret=True,
         has_range=False,
     )
+
+
+def rolled_chart(judged: Judgement, name: str) -> Chart:
+    """Chart how often each value came up, beside a fair die. Only values shown to be off are marked."""
+    chart = _counts_chart(judged, f"{name}: how often each value came up", Answer(judged).text, shares=False)
     layers = chart.layers
     if culprits := judged.culprit_positions:
         counts = np.array(judged.counts)[culprits]
@@ -110,17 +115,7 @@ def rolled_chart(judged: Judgement, name: str) -> Chart:
 
 def _counts_alone(judged: Judgement) -> Chart:
     """Chart what was rolled beside a fair die, with nothing that passes judgement."""
-    return count_chart(
-        IS_IT_FAIR,
-        counted(judged.n, "roll"),
-        values=judged.values,
-        counts=judged.counts,
-        marks=judged.marks,
-        fair=judged.shares,
-        shares=True,
-        secret=True,
-        has_range=False,
-    )
+    return _counts_chart(judged, IS_IT_FAIR, counted(judged.n, "roll"), shares=True)
 
 
 def evidence_chart(judged: Judgement, progress: Progress, name: str) -> Chart:
@@ -158,7 +153,7 @@ class VerdictReport:
 
     @cached_property
     def _judged(self) -> Judgement:
-        return replace(self.record.judged(self.tolerance), among=self.among)
+        return self.record.judged(self.tolerance, among=self.among)
 
     @property
     def title(self) -> str:

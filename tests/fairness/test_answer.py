@@ -51,6 +51,11 @@ def test_few_fair_dice_look_odd(sides, rolls):
     assert sum(Answer(judge(one)).headline != "Nothing suspicious so far" for one in counts) <= 15
 
 
+def test_a_die_that_looks_odd_alone_does_so_among_others():
+    odd = Record("d6", tally=[2, 2, 3, 1, 2, 10])
+    assert Answer(odd.judged(among=7)).text == Answer(odd.judged()).text
+
+
 def test_a_bias_that_no_value_shows_is_explained_beside_the_values():
     assert Answer(judge(LOW)).value_by_value.endswith("No one value shows that, but all together do.")
     assert "No one value" not in Answer(judge([100] * 5 + [200])).value_by_value

@@ -6,7 +6,6 @@ from scipy.stats import dirichlet_multinomial
 
 import dicelab
 from dicelab.fairness import evidence
-from dicelab.fairness.record import judged_together
 from tests.fairness.watching import rolls_until, running_counts
 
 FAIR = np.full(20, 0.05)
@@ -61,6 +60,6 @@ def test_a_measured_die_leaves_the_noise_out_and_keeps_a_real_bias():
 def test_among_many_dice_it_takes_more_to_call_one_biased():
     odd = dicelab.Record("d6", tally=[100] * 5 + [155])
     assert odd.judged().verdict == "biased"
-    judged = judged_together([odd] + [dicelab.Record("d6", tally=[100] * 6)] * 39)[0]
+    judged = odd.judged(among=40)
     assert (judged.verdict, judged.culprits) == ("undecided", [])
     assert "among 40 dice that can be chance" in judged.finding

@@ -16,7 +16,7 @@ from dicelab.core.text import counted, listed, printable, signed_percent
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.luck import LuckTable
 from dicelab.fairness.play import EFFECT_HEADINGS
-from dicelab.fairness.record import Record, judged_together
+from dicelab.fairness.record import Record
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, Verdict, parse_tolerance
 from dicelab.importing.deliveries import deliver, fitted_to, planned, sign_of_another_die
 from dicelab.importing.rolls import RollReader, naming_the_file
@@ -121,7 +121,7 @@ def _show_verdict(
     among: int = 1,
     **fields: Any,
 ) -> None:
-    judged = replace(record.judged(tolerance), among=among)
+    judged = record.judged(tolerance, among=among)
     if report:
         save_report(record, report, tolerance, among=among, mono=mono)
     if as_json:
@@ -154,7 +154,7 @@ def _as_numbered(imported: Imported) -> Imported:
 
 
 def _print_each_verdict(dice: Sequence[Imported], tolerance: float, as_json: bool) -> None:
-    judged = [replace(one.record.judged(tolerance), among=max(one.among, len(dice))) for one in dice]
+    judged = [one.record.judged(tolerance, among=max(one.among, len(dice))) for one in dice]
     if as_json:
         documents = (
             {"name": one.name, "sides": one.record.die.sides}
@@ -355,7 +355,7 @@ def list_dice(tolerance: float, as_json: bool) -> None:
     Example: dicelab log list
     """
     logs = Logbook().logs()
-    judged = judged_together([log.record for log in logs], tolerance)
+    judged = [log.record.judged(tolerance, among=len(logs)) for log in logs]
     if as_json:
         print_json(
             [_log_fields(log) | {"verdict": its.verdict} for log, its in zip(logs, judged, strict=True)]

@@ -28,7 +28,7 @@ from dicelab.fairness.run_words import (
     describe_outliers,
     describe_run,
 )
-from dicelab.fairness.verdict import verdict_on
+from dicelab.fairness.verdict import Verdict, judge
 from dicelab.figures.page import Page
 from dicelab.library.fairness import save_rolls
 from dicelab.library.pictures import save_dot_plot, save_histogram
@@ -40,6 +40,7 @@ _MOST_ROLLS_LISTED = 20
 
 
 def _series_fields(series: RollSeries) -> dict[str, Any]:
+    verdict = judge(series.face_counts, die=series.die).verdict if series.die.sides > 1 else Verdict.UNDECIDED
     return {
         "values": series.values,
         "marks": series.marks,
@@ -50,7 +51,7 @@ def _series_fields(series: RollSeries) -> dict[str, Any]:
         "mean": None if series.mean is None else exact(series.mean),
         "chi2": series.test.chi2,
         "p_value": series.test.p_value,
-        "verdict": verdict_on(series)[0],
+        "verdict": verdict,
     } | ({"versus": _series_fields(series.versus)} if series.versus else {})
 
 

@@ -323,7 +323,9 @@ def with_shared_dice(lots: list[Found], choices: Choices) -> Iterator[tuple[Foun
             continue
         notes: list[str] = []
         die = choices.die or _die_of(group, notes)
-        notes = [note.replace("its highest number", "the highest number of all like it") for note in notes]
+        notes = [
+            note.replace("its highest number", "the highest number of the dice together") for note in notes
+        ]
         numbers = np.unique(np.concatenate([_faces(lot).numbers for lot in group]))
         from_zero = choices.from_zero or _is_from_zero(numbers, die)
         for lot in group:

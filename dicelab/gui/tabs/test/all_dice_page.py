@@ -73,7 +73,7 @@ def _judging_all(
         note += f" Damaged, and so left out: {listed(damaged, most=_MOST_NAMED)}."
     dice: dict[Key, PlayerLuck] = {}
     for key, record in records.items():
-        dice[key] = PlayerLuck(record.die.name, replace(record.judged(tolerance), among=len(records)))
+        dice[key] = PlayerLuck(record.die.name, record.judged(tolerance, among=len(records)))
         yield None
     keys = {die: key for key, die in dice.items()}
     tables: dict[str, LuckTable] = {ALL_DICE: DiceTable(0, unluckiest_first(keys))}

@@ -49,8 +49,8 @@ from dicelab.store.logbook.book import Logbook
 from dicelab.store.logbook.entries import Log, in_own_numbers
 
 _HEADINGS = ("Die", "Rolls", "Answer", "New rolls")
-# More dice than these would bury the user's own in the logbook.
-_MOST_APART = 300
+# More dice than these take seconds to add, and bury the user's own in the logbook.
+_MOST_APART = 150
 _APART = "Each player apart"
 _LOG_SIZE = (1100, 640)
 _VIEWS = {"Luck": "Who rolled worst and best", "Dice to add": "The answer for each die, and what is new"}
@@ -115,7 +115,7 @@ def _one_or_several(
     dice, rows = reader.read_all(choices), []
     deliveries = planned(Logbook(), prefix, dice, source)
     for name, one, new, repeat in deliveries:
-        judged = replace(in_own_numbers(one.record).judged(tolerance), among=max(one.among, len(dice)))
+        judged = in_own_numbers(one.record).judged(tolerance, among=max(one.among, len(dice)))
         gain = f"{new:,}" if repeat is None else "Some" if repeat.rest is None else f"{repeat.rest.n:,}"
         rows.append((name, f"{judged.n:,}", Answer(judged).headline, gain))
     return _Several(deliveries, rows, reader.luck(choices, tolerance) if reader.log else None)
