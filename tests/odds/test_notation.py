@@ -298,6 +298,23 @@ def test_advice_names_the_cause_and_its_mend_works(text, cause, mended):
     assert exact_odds(mended).reading
 
 
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("d20 == 20 or d20 + 5 >= 15", lambda a, b: a == 20 or b + 5 >= 15),
+        ("1d20+5>=15 or 1d20=20 # hit", lambda a, b: a == 20 or b + 5 >= 15),
+        ("if d20 == 1 then 0 else if d20 + 9 > 9 then 7 else 2", lambda a, b: 0 if a == 1 else 7),
+    ],
+)
+def test_a_natural_roll_beside_another_d20_is_a_question(text, rule):
+    with pytest.raises(NotationError, match="same roll") as question:
+        exact_odds(text)
+    faces = range(1, 21)
+    once, twice = (exact_odds(note.expression).mean for note in question.value.notes)
+    assert 20 * once == sum(rule(a, a) for a in faces)
+    assert 400 * twice == sum(rule(a, b) for a in faces for b in faces)
+
+
 def test_a_contest_leaves_its_ties_to_the_user():
     with pytest.raises(NotationError, match="who wins") as refusal:
         exact_odds("d6 vs d6")
@@ -307,8 +324,8 @@ def test_a_contest_leaves_its_ties_to_the_user():
 @pytest.mark.parametrize(
     ("text", "is_said"),
     [
-        ("d20 == 20 or d20 + 5 >= 15", True),
-        ("if d20 == 20 then 2d8 else if d20 > 9 then d8 else 0", True),
+        ("d12 == d12 or 2d12 >= 15", True),
+        ("if d20 > 18 then 2d8 else if d20 > 9 then d8 else 0", True),
         ("d20 > 9 and d6 > 3", False),
         ("let a = d20; a == 20 or a + 5 >= 15", False),
     ],
