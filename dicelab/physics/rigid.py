@@ -47,9 +47,9 @@ class Mass(NamedTuple):
     @classmethod
     def of_triangles(cls, corners: Points) -> "Mass":
         """Return the mass of the solid inside closed triangles (n, 3, 3), wound either way."""
-        from trimesh.triangles import mass_properties
+        import trimesh
 
-        found = mass_properties(corners)
+        found = trimesh.triangles.mass_properties(corners)
         return cls(abs(found.volume), found.center_mass, np.asarray(found.inertia) / found.volume)
 
 

@@ -186,9 +186,9 @@ class Weighed(NamedTuple):
     @classmethod
     def of(cls, triangles: Points) -> "Weighed":
         """Return the solid of PLA inside closed triangles (n, 3, 3)."""
-        from trimesh.triangles import mass_properties
+        import trimesh
 
-        found = mass_properties(triangles, density=PLA_DENSITY / 1000)
+        found = trimesh.triangles.mass_properties(triangles, density=PLA_DENSITY / 1000)
         return cls(found.mass, found.center_mass, np.asarray(found.inertia))
 
     def times(self, factor: float) -> "Weighed":
