@@ -30,10 +30,12 @@ MOST_KEPT = 40
 
 def _bincount(outcomes: NDArray[np.integer[Any]], kinds: int) -> Counts:
     """Count each kind of outcome. Many bytes of few kinds are counted two at a time, which is faster."""
-    if outcomes.dtype != np.uint8 or len(outcomes) < _PAIRS_WORTHWHILE * kinds or len(outcomes) % 2:
+    if outcomes.dtype != np.uint8 or len(outcomes) < _PAIRS_WORTHWHILE * kinds:
         return np.bincount(outcomes, minlength=kinds)
-    pairs = np.bincount(outcomes.view(np.uint16), minlength=256 * kinds).reshape(kinds, 256)[:, :kinds]
-    return np.asarray(pairs.sum(axis=0) + pairs.sum(axis=1))
+    paired = len(outcomes) // 2 * 2
+    pairs = np.bincount(outcomes[:paired].view(np.uint16), minlength=256 * kinds).reshape(kinds, 256)
+    last = np.bincount(outcomes[paired:], minlength=kinds)
+    return np.asarray(pairs[:, :kinds].sum(axis=0) + pairs.sum(axis=1) + last)
 
 
 class CountHistory:

@@ -47,15 +47,6 @@ class Allowance:
     steps: float
     bits: float = _LONGEST_SMALL_WEIGHT
     until: float = math.inf
-    _next_look: float = 0.0
-
-    def is_late(self) -> bool:
-        """Return whether the time is up. The thread's clock is slow to read, and never outruns the wall's."""
-        if time.monotonic() < self._next_look:
-            return False
-        left = self.until - time.thread_time()
-        self._next_look = time.monotonic() + left
-        return left < 0
 
     def run(self, work: Callable[[], T]) -> T:
         """Return what `work` returns, or raise `NotSmall`."""
@@ -74,7 +65,7 @@ def spend(steps: int, bits: int = 0) -> None:
     """Announce so many steps with weights of this length."""
     if allowance := _ALLOWANCE.get():
         allowance.steps -= steps * (1 + bits // _BITS_A_STEP)
-        if allowance.steps < 0 or bits > allowance.bits or allowance.is_late():
+        if allowance.steps < 0 or bits > allowance.bits or time.thread_time() > allowance.until:
             raise NotSmall
 
 

@@ -27,10 +27,10 @@ MOST_WAYS, _MOST_DICE = 1000, 8
 _STEPS_A_WAY, _STEPS_A_POOL, _STEPS_A_SPLIT, _STEPS_A_SEARCH = 10, 50, 20, 2000
 
 
-def _most_copies(part: Part) -> float:
-    """Return how many times repeats can roll any one thing within the part."""
+def _most_copies(parts: list[Part]) -> float:
+    """Return how many times repeats can roll any one of the parts, which come as `walk` gives them."""
     copies: dict[int, float] = {}
-    for repeat in reversed([found for found in walk(part) if isinstance(found, Repeat)]):
+    for repeat in reversed([found for found in parts if isinstance(found, Repeat)]):
         number = repeat.number if isinstance(repeat.number, int) else limits.MAX_DICE_IN_TERM
         inner = max(copies.get(id(found), 1.0) for found in walk(repeat.result))
         copies[id(repeat)] = min(max(number, 1) * inner, _MOST_COPIES)
@@ -42,8 +42,9 @@ def tail_share(part: Part) -> float:
 
     Half of the whole is kept for the final trim.
     """
-    endless = (isinstance(one, Loop) or (isinstance(one, Dice) and one.kind.explosion) for one in walk(part))
-    return MOST_LEFT_OUT / 2.5 / _most_copies(part) / max(sum(map(bool, endless)), 1)
+    parts = list(walk(part))
+    endless = (isinstance(one, Loop) or (isinstance(one, Dice) and one.kind.explosion) for one in parts)
+    return MOST_LEFT_OUT / 2.5 / _most_copies(parts) / max(sum(map(bool, endless)), 1)
 
 
 def _log_chances(split: RollEndings) -> tuple[float, float]:
