@@ -139,12 +139,7 @@ class Tuning:
     @property
     def finding(self) -> str:
         if self.progress < 1:
-            if len(self.points) < _HALVINGS:
-                return f"Tuning on {self.surface.in_words}…"
-            nearest = min(self.points, key=lambda point: abs(point.share - self.fair_end_share))
-            return (
-                f"Tuning on {self.surface.in_words}: the fair {self.parameter} is near {nearest.length:.2f}…"
-            )
+            return f"Tuning for equal odds on {self.surface.in_words}…"
         if self.before and self.after:
             was, now = (
                 f"{percent(s.shares.min())} to {percent(s.shares.max())}" for s in (self.before, self.after)
@@ -349,7 +344,7 @@ def finding_in_millimetres(die: Die, tuning: Tuning) -> str:
     The size is often the length itself, so a length in millimetres would only repeat the question.
     """
     if tuning.progress < 1:
-        return f"Tuning for equal odds on {tuning.surface.in_words}…"
+        return tuning.finding
     found = shape_of(tuned := tuned_die(die, tuning))
     if not found.kind.length:
         areas = found.body.solid.areas[: found.faces]

@@ -20,7 +20,7 @@ def test_throw(run):
     Path("rolls.txt").write_text(shuffled("123" * 50))
     assert run("test rolls.txt --die d5.json --json").json["prediction"]["verdict"] == "biased"
     assert len(run("throw coin -n 20 --json").json["faces"]) == 3
-    assert "Gibbs" in run("throw d6 -n 100 --load 0,0,0.1 --engraved --bounce 0.1").out
+    assert "In 100 simulated throws" in run("throw d6 -n 100 --load 0,0,0.1 --engraved --bounce 0.1").out
 
 
 def test_commands_go_by_the_odds_of_the_shape(run):

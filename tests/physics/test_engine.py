@@ -185,6 +185,6 @@ def test_refusals(work, cause):
 
 def test_a_tuning_gives_an_estimate_long_before_it_ends():
     states = tuning(get_die("cuboid"), SURFACES["table"])
-    early = next(state for state in states if " is near " in state.finding)
+    early = next(state for state in states if len(state.points) == 7)
     assert early.progress < 0.25
-    assert float(early.finding.split()[-1].rstrip("…")) == pytest.approx(1, abs=0.05)
+    assert early.points[-1].length == pytest.approx(1, abs=0.05)

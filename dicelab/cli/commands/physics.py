@@ -13,7 +13,6 @@ from dicelab.core.text import percent
 from dicelab.library.dice import get_die, save_die
 from dicelab.library.physics import die_body, measured_die, mesh_die, open_mesh
 from dicelab.physics.design.calipers import USUAL_THROWS, MeasuredOdds
-from dicelab.physics.models import gibbs, solid_angles
 from dicelab.physics.rigid import RigidBody, engraved_mass
 from dicelab.physics.surfaces import SURFACES, Surface
 from dicelab.physics.throwing import throwing
@@ -171,25 +170,16 @@ def throw_command(
             | ({"holes_closed": mesh.holes_closed} if mesh else {})
         )
         return
-    estimates = [
-        [f"{share:.2%}" for share in model] if model is not None else [""] * len(counted)
-        for model in (gibbs(body), solid_angles(body))
-    ]
     rows = (
         (
             body.marks[place.value - 1] if body.mesh else str(place.value),
             " ".join(f"{round(x, 2) + 0:5.2f}" for x in place.normal),
             count,
             percent(count / (series.n or 1)),
-            *models,
         )
-        for (place, count), *models in zip(counted, *estimates, strict=True)
+        for place, count in counted
     )
-    print_table(
-        ("face" if body.mesh else "value", "normal underneath", "count", "share", "Gibbs", "solid angle"),
-        rows,
-        ">>>>>>",
-    )
+    print_table(("face" if body.mesh else "value", "normal underneath", "count", "share"), rows, ">>>>")
     click.echo(f"\n{body.name} · {series.caption}")
     if spans is not None and any(series.counts):
         odds = MeasuredOdds(series)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QMenu, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QProgressBar, QWidget
 
 from dicelab.core import limits
 from dicelab.core.text import abridged, displayed
@@ -24,7 +24,6 @@ from dicelab.gui.widgets.basics import (
     form,
     label,
     menu_button,
-    number_box,
     panel,
     plain_tooltip,
     row,
@@ -33,6 +32,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.figure_card import FigureCard
+from dicelab.gui.widgets.making import size_box
 from dicelab.gui.widgets.offers import Offers
 from dicelab.gui.widgets.ready_dice import ready_buttons
 from dicelab.gui.widgets.tab import TabPage
@@ -183,11 +183,7 @@ class DesignPage(TabPage):
         self._settings = workbench.throw
         self._any, self._equal = AnyOdds(self, workbench), EqualOdds(self, workbench)
         self._wanted, self._surface = _WantedOdds(workbench, self._any), SurfaceChooser(self._settings)
-        self._size = number_box(
-            QDoubleSpinBox(decimals=1, minimum=limits.MIN_SIZE_MM, maximum=limits.MAX_SIZE_MM, suffix=" mm"),
-            "Size",
-            "Its least height at rest. A designed die grows if its marks need that",
-        )
+        self._size = size_box("Size", "Its least height at rest. A designed die grows if its marks need that")
         self._size.valueChanged.connect(lambda size: self._settings.change(size=size))
         self._apply = button(
             "Apply", "Make this the current die, to print, roll and test", self._use, "primary"
