@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shiboken6
@@ -12,10 +13,12 @@ from PySide6.QtGui import QPainter
 from dicelab.core.statistics import chance_band
 from dicelab.core.text import approximate, percent, percents
 from dicelab.figures.charts.layers import Axis, Floats, Layer, LayerForm, Scale, Style, layer
-from dicelab.figures.charts.plot import Entries, Plot, paint_legend
 from dicelab.figures.drawing import SMALL, font
 from dicelab.figures.palette import Palette
 from dicelab.store.tables import Table
+
+if TYPE_CHECKING:
+    from dicelab.figures.charts.plot import Entries
 
 FAIR, FAIR_RANGE, TRUE = "Fair", "Usual range if fair", "With its bias"
 MOST_WITH_CAPS = 30
@@ -51,7 +54,7 @@ class Chart:
         return {label: style for label, style in styles.items() if label}
 
     @property
-    def legend(self) -> Entries:
+    def legend(self) -> "Entries":
         return [(label, style) for label, style in self.series.items() if label not in self.hidden]
 
     @property
@@ -84,6 +87,9 @@ class Chart:
         return self.rows()
 
     def paint(self, painter: QPainter, box: QRectF, palette: Palette) -> None:
+        # This loads pyqtgraph, which the window opens without.
+        from dicelab.figures.charts.plot import Plot, paint_legend
+
         box = box.adjusted(0, paint_legend(painter, box, self.legend, palette), 0, 0)
         # An export takes the axes' labels to be in the painter's font.
         painter.setFont(font(SMALL))

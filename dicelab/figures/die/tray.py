@@ -14,7 +14,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from dicelab.core.die import Die, disguised
 from dicelab.figures.charts.layers import Style
-from dicelab.figures.charts.plot import paint_legend
 from dicelab.figures.die.frame import DieFrame, Look, outline_from_above
 from dicelab.figures.die.model import Camera, DieModel, polygon
 from dicelab.figures.die.picture import DiePicture
@@ -351,5 +350,8 @@ class Tray:
         width = text_width(name, bold) + key
         row = QRectF(place.center().x() - width / 2, place.top() - 2, width + 1, _NAME_HEIGHT)
         if self.key:
+            # This loads pyqtgraph, which the window opens without.
+            from dicelab.figures.charts.plot import paint_legend
+
             paint_legend(painter, row, [("", self.key)], palette)
         write(painter, row.adjusted(key, 0, 0, 0), name, palette.text, bold)

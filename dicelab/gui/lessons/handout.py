@@ -22,7 +22,6 @@ from dicelab.core.processes import bounded
 from dicelab.core.sampling import repeat_seeds
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.charts.layers import LayerForm, Style, layer
-from dicelab.figures.charts.plot import ticks
 from dicelab.figures.die.throw_scene import ThrowScene
 from dicelab.figures.die.tray import Tray
 from dicelab.figures.drawing import Figure, font
@@ -89,6 +88,9 @@ def _to_fill_in(figure: Figure) -> Figure:
     if isinstance(figure, Chart) and not any(
         one.y.any() for one in figure.layers if one.style.form not in guides
     ):
+        # This loads pyqtgraph, which the window opens without.
+        from dicelab.figures.charts.plot import ticks
+
         x, y = figure.x, replace(figure.y, names=ticks(figure.y, _GRID_PIXELS, True))
         lines = (
             layer("", Style(LayerForm.THREADS, "faint"), (x.low, x.high), (at, at)) for at in y.names or ()
