@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
+
 from dicelab.cli.output import print_table
 from tests.benchmarks.measure import Result
 
@@ -48,6 +50,8 @@ def results_of(name):
 def main(names):
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    # Xvfb resets when its last client leaves, and meanwhile turns the next one away.
+    _client = QGuiApplication([])
     runs = {name: results_of(name) for name in names}
     results = [result for found, _ in runs.values() for result in found]
     failed = [name for name, (_, has_ended) in runs.items() if not has_ended]
