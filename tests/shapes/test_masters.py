@@ -138,7 +138,7 @@ def test_posts_leave_the_marks_open(monkeypatch):
 
 
 def test_a_die_that_lies_flat_for_resin_is_sliced_too():
-    flat = made("d6", engrave=True, bumpers=True)
+    flat = made("d20", engrave=True, bumpers=True)
     assert flat.engraving.islands == len(island_areas(flat.mesh)) > 0
     assert "Choose fins" in flat.engraving.warning
     assert not made("d6", engrave=True, resin=True).engraving.warning
