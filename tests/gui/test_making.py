@@ -185,7 +185,7 @@ def test_the_users_font_shows_in_the_preview_and_may_go_missing(launch, qtbot, t
     type_into(control(window, "Size"), "20")
     checked(qtbot, window)
     assert "Cannot read the font" in notices(window)
-    assert "Cannot read the font" in view.words
+    assert "cannot be printed" in view.words
     open_tab(window, "Gallery")
     assert control(window, "Die in 3D").grab().toImage() == in_usual_font
 

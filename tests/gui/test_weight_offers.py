@@ -103,7 +103,8 @@ def test_a_loaded_die_is_told_its_pause_and_folds_only_fair(launch, qtbot):
     with answering(fold):
         click(window, "Paper net")
     pick(control(window, "Printer"), "Resin")
-    assert "cannot be saved" in checked_mesh(qtbot, window)
+    checked_mesh(qtbot, window)
+    assert "cannot be printed" in control(window, "Mesh in 3D").words
     assert "resin print" in notices(window)
 
 
