@@ -18,3 +18,11 @@ def skip_without_rust():
     """resvg and calamine are written in Rust."""
     if IS_WINDOWS and not ctypes.util.find_library("bcryptprimitives"):
         pytest.skip("Wine 8 lacks bcryptprimitives.dll, which code in Rust needs")
+
+
+def skip_without_surrogates_in_names(folder):
+    try:
+        if IS_WINDOWS:
+            (folder / "\ud800").touch()
+    except OSError:
+        pytest.skip("Wine cannot put half a character into a file's name, as Windows can")

@@ -260,6 +260,13 @@ def centre_of_mass(die: Die) -> Points:
     return weighed(die).centre if die.load else np.zeros(3)
 
 
+def share_of_the_way(die: Die) -> float:
+    """Return how far a loaded die's centre of mass has moved, against the way to the surface."""
+    seat = seat_of(die)
+    way = np.linalg.norm(seat.centre) + seat.depth + seat.load.ball / 2
+    return float(np.linalg.norm(weighed(die).centre) / way)
+
+
 def checked_load(die: Die) -> Die:
     """Return the die, unless it has a load that it cannot take, as after a change of size or shape."""
     centre_of_mass(die)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from dicelab.core import limits
-from dicelab.core.die import Die
+from dicelab.core.die import Die, Load
 from dicelab.core.errors import DiceError
 from dicelab.core.resources import resource
 from dicelab.odds.worksheet.settings import OddsSettings
@@ -23,10 +23,6 @@ from dicelab.store.settings import TabSettings
 MOST_STEPS, MOST_PRESSES = 100, 10
 LONGEST_TITLE, LONGEST_TEXT = 80, 300
 _MOST_BYTES = MOST_STEPS * limits.MAX_DIE_FILE_BYTES
-_NO_LONGER_LOADED = (
-    "This lesson was saved with “Mass: Loaded”, but the mass is now even. "
-    "To give the die a load, choose “Load it” in the Roller."
-)
 
 TabTitle = Literal["Shapes", "Roller", "Unbias", "Odds", "Test", "Throw", "Sets", "Draw"]
 _TABS_WITHOUT_THE_DIE = ("Test", "Sets", "Draw")
@@ -228,6 +224,38 @@ class _TabsFields(Schema[TabSettings]):
         return self.tabs
 
 
+class _ShiftFields(Schema[tuple[int | None, int]]):
+    """Version 1 could move the centre of mass for Throw, by a percentage of the way to a face."""
+
+    mass: str = ""
+    favoured: int | None = None
+    load_percent: int = 10
+
+    def build(self) -> tuple[int | None, int]:
+        return self.favoured, self.load_percent if self.mass == "loaded" else 0
+
+
+def _with_ball(die: Die, favoured: int | None, percent: int) -> tuple[Die, str]:
+    """Return the die with the ball that comes nearest to that shift, and a sentence on what it does."""
+    from dicelab.shapes.loading import LoadError, largest_ball, share_of_the_way
+
+    load = Load(
+        favoured if favoured is not None and favoured in die.values else die.values[-1],
+        limits.MIN_BALL_MM,
+        "tungsten",
+    )
+    was = f"This lesson moved the centre of mass {percent}% of the way to a face."
+    try:
+        tenths = range(round(10 * load.ball), round(10 * largest_ball(die, load)) + 1)
+    except LoadError:
+        tenths = range(0)
+    if not tenths:
+        return die, f"{was} No ball can do that to this die, so its mass is even."
+    dice = (die.with_load(replace(load, ball=ball / 10)) for ball in tenths[:: -1 - len(tenths) // 100])
+    nearest = min(dice, key=lambda loaded: abs(100 * share_of_the_way(loaded) - percent))
+    return nearest, f"{was} A tungsten ball now moves it {share_of_the_way(nearest):.0%}."
+
+
 class OneScreenFields(Schema[Lesson]):
     """A lesson of version 1 holds the die and every tab's settings, and opens as one step."""
 
@@ -238,9 +266,11 @@ class OneScreenFields(Schema[Lesson]):
     def build(self) -> Lesson:
         die, tab = self.die.build(), self.tab if self.tab in get_args(TabTitle) else "Shapes"
         title = die_title(die)[:LONGEST_TITLE]
-        screen = Screen(tab, die, value_in({"tabs": self.tabs}, _TabsFields), is_whole=True)
-        was_loaded = tab == "Throw" and self.tabs.get("throw", {}).get("mass") == "loaded"
-        return Lesson(title, (Step(title, screen, _NO_LONGER_LOADED if was_loaded else ""),))
+        tabs, text = value_in({"tabs": self.tabs}, _TabsFields), ""
+        favoured, percent = value_in(self.tabs.get("throw", {}), _ShiftFields)
+        if tab == "Throw" and percent:
+            die, text = _with_ball(die, favoured, percent)
+        return Lesson(title, (Step(title, Screen(tab, die, tabs, is_whole=True), text),))
 
 
 class WrittenLessonsFields(Schema[tuple[Lesson, ...]]):

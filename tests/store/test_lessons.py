@@ -1,4 +1,6 @@
 import json
+import math
+import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +11,8 @@ import pytest
 from dicelab import DiceError, Surface, get_die
 from dicelab.core.simulation import Run, run_key
 from dicelab.shapes.bias import Mystery
+from dicelab.shapes.loading import centre_of_mass
+from dicelab.store.die_file import DIE_FILE
 from dicelab.store.lessons import LESSON_FILE, Lesson, Screen, Step
 from dicelab.store.settings import (
     SETTINGS,
@@ -43,14 +47,33 @@ def test_a_lesson_of_version_1_opens_with_the_keys_of_its_runs(tmp_path):
     assert LESSON_FILE.read(tmp_path / "again.json") == lesson
 
 
-@pytest.mark.parametrize("mass", ["loaded", "even"])
-def test_a_lesson_on_a_shifted_centre_says_that_its_die_is_now_even(tmp_path, mass):
-    document = json.loads((SAMPLES / "lesson-v1.json").read_bytes()) | {"tab": "Throw"}
-    document["tabs"]["throw"]["mass"] = mass
+def old_lesson_on_throw(tmp_path, **throw):
+    document = json.loads((SAMPLES / "lesson-v1.json").read_bytes())
+    document |= {"tab": "Throw", "die": json.loads(DIE_FILE.contents(get_die("d6")))}
+    document["tabs"]["throw"] |= throw
     (tmp_path / "lesson.json").write_text(json.dumps(document))
     (step,) = LESSON_FILE.read(tmp_path / "lesson.json").steps
-    assert step.screen == Screen("Throw", DIE, TABS, is_whole=True)
-    assert ("Load it" in step.text) == (mass == "loaded")
+    return step
+
+
+@pytest.mark.parametrize("percent", [3, 10])
+def test_an_old_lesson_with_a_shifted_centre_gets_a_ball_that_shifts_it_as_far(tmp_path, percent):
+    step = old_lesson_on_throw(tmp_path, favoured=2, load_percent=percent)
+    assert step.screen.die.load.value == 2
+    # The faces of a 16 mm cube are 8 mm from its centre.
+    assert math.hypot(*centre_of_mass(step.screen.die)) == pytest.approx(8 * percent / 100, abs=0.02)
+    assert step.text.endswith(f"moves it {percent}%.")
+
+
+def test_an_old_lesson_says_when_no_ball_reaches_its_shift(tmp_path):
+    step = old_lesson_on_throw(tmp_path, favoured=None, load_percent=50)
+    assert step.screen.die.load.value == 6
+    assert re.search(r"50% of the way.* moves it [12]\d%", step.text)
+
+
+def test_an_old_lesson_with_an_even_mass_gets_no_ball(tmp_path):
+    step = old_lesson_on_throw(tmp_path, mass="even")
+    assert (step.screen.die.load, step.text) == (None, "")
 
 
 def test_settings_of_version_2_open_and_survive_saving(home):

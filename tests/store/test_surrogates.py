@@ -14,6 +14,7 @@ from dicelab.store.kept_files import make_home
 from dicelab.store.lessons import LESSON_FILE
 from dicelab.store.settings import SETTINGS, Session
 from dicelab.store.tables import save_table
+from tests.wine import skip_without_surrogates_in_names
 
 SAMPLES = Path(__file__).parent / "samples"
 each_surrogate = pytest.mark.parametrize("half", [chr(0xD800), chr(0xDCE9)], ids=ascii)
@@ -72,6 +73,9 @@ USES = {
 def test_a_file_with_a_surrogate_is_as_usable_as_one_with_any_other_sign(tmp_path, monkeypatch, sample, half):
     document, _ = json.JSONDecoder().raw_decode((SAMPLES / sample).read_text(encoding="utf-8"))
     monkeypatch.chdir(tmp_path)
+    if sample.startswith("joint-draw"):
+        # One of its texts is the name of its log.
+        skip_without_surrogates_in_names(tmp_path)
 
     def outcomes(ending):
         for place, changed in enumerate(with_each_text_ending_in(document, ending)):
