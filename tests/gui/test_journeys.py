@@ -260,6 +260,7 @@ def test_a_designer_compares_tie_rules_and_exports_go_first_dice(launch, picture
             choose_from_menu(dialog, "Save meshes", "STL")
         wait_until(lambda: control(dialog, "Kit check").text().startswith("Saved 4 files"))
         wait_for_jobs(dialog)
+        assert control(dialog, "Kit check").text().startswith("Saved 4 files")
         click(dialog, "Close")
 
     with answering(export_them):

@@ -404,7 +404,8 @@ class KitDialog(QDialog):
         dice = counted(len(self._draft.kit.dice), "die", "dice")
         verdict = "checked, with a warning" if warnings else "checked to be watertight"
         verdict = verdict if self._offers.isHidden() else "checked, but for the weights"
-        self._say(f"{dice}, {verdict}.", warnings, True)
+        # A save can overtake the check, and its report is then the one to keep.
+        self._say(self._report.text() if self._is_save_current else f"{dice}, {verdict}.", warnings, True)
 
     def _open(self) -> None:
         if path := ask_what_to_open(self, self._workbench, "Open a kit", "Kits (*.json)"):
