@@ -130,7 +130,9 @@ class DieBar(QWidget):
         self._name.setReadOnly(bool(name))
         self._name.setCursorPosition(0)
         self._show_summary()
-        self._chooser.setCurrentIndex(-1)
+        # A late change of the die must not cut into a name that is being typed.
+        if not self._chooser.hasFocus():
+            self._chooser.setCurrentIndex(-1)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._fit_name()

@@ -217,3 +217,15 @@ def test_the_first_window_leaves_room_for_its_title_bar(app, monkeypatch, screen
     shiboken6.delete(window)
     assert size.width() <= screen.width()
     assert screen.height() - 60 < size.height() <= screen.height() - 40
+
+
+def test_a_late_change_of_the_die_leaves_what_is_being_typed(launch):
+    window = launch("d6")
+    chooser = control(window, "Change die")
+    type_into(chooser, "d1", Key.Key_2)
+    die = window.workbench.die
+    window.workbench.edit_die(die, die.named("Late"), "rename")
+    press(chooser, Key.Key_0)
+    press(chooser, Key.Key_Return)
+    assert window.workbench.die.sides == 120
+    assert chooser.currentText() == ""
