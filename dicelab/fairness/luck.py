@@ -124,7 +124,7 @@ class LuckTable:
         elif first.is_more_than_luck:
             verdict = f"The rolls of {_named(first)} are more than luck (“{first.answer}”)."
         else:
-            verdict = "That may be just luck."
+            verdict = "Fair dice can do that."
         if biased := [_named(player) for player in others if player.is_more_than_luck]:
             too = " too" if first.is_more_than_luck else ""
             verdict += f" The rolls of {listed(biased, most=_MOST_NAMED)} are more than luck{too}."

@@ -28,7 +28,7 @@ from dicelab.store.tables import Table
 ROW_HEIGHT = 26
 _LEAST_ROW_HEIGHT, _MOST_ROW_HEIGHT, _GAP = 16, 40, 12
 _LEAST_NAME_WIDTH, _LEAST_BAR_WIDTH = 90, 50
-_WIDTH, _DPI, _HEADING_HEIGHT, _LEAST_HEIGHT = 1520, 192, 130, 320
+_WIDTH, _DPI, _HEADING_HEIGHT, _LEAST_HEIGHT = 1520, 192, 130, 230
 # Bars are drawn to this scale at least, so that ordinary luck looks ordinary.
 _USUAL_REACH = 4.0
 _KEY = "← Unlucky · Lucky →"

@@ -33,7 +33,7 @@ def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     assert [player.name for player in table.players] == ["Red", "Green", "Blue"]
     assert table.headline == (
         "Of those with 10 rolls or more, Red is the unluckiest, with a mean of 6.00 in 10 rolls. "
-        "That may be just luck."
+        "Fair dice can do that."
     )
 
 
@@ -42,7 +42,7 @@ def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     [
         ({"Red": [3], "Green": [3], "Blue": [9]}, "Red and Green tie as the unluckiest."),
         ({"Red": [12], "Green": [19]}, "Nobody rolled below average. Red is the least lucky"),
-        ({"": [3, 4]}, "Everyone rolled a mean of 3.50 in 2 rolls. That may be just luck."),
+        ({"": [3, 4]}, "Everyone rolled a mean of 3.50 in 2 rolls. Fair dice can do that."),
     ],
 )
 def test_the_headline_names_nobody_wrongly(rolls, opening):

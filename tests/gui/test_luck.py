@@ -60,7 +60,7 @@ def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, 
     thrown = [("Red", 20, 3), ("Green", 20, 12), ("Red", 20, 9), ("Green", 6, 1), ("", 20, 1)]
     messages = (roll20_roll(roll20_term(size, value), who=who) for who, size, value in thrown)
     page = saved_page({f"-M{at}": message for at, message in enumerate(messages)})
-    headline = "Red is the unluckiest, with a mean of 6.00 in 2 rolls. That may be just luck."
+    headline = "Red is the unluckiest, with a mean of 6.00 in 2 rolls. Fair dice can do that."
 
     def answer(dialog):
         account(qtbot, dialog)
