@@ -13,8 +13,9 @@ def test_the_command_loads_a_die_that_then_rolls_as_it_said(run):
     printed = run("load d6 --favour 6 --ball 8 -o loaded.json --json").json
     assert (printed["ball"], printed["metal"], printed["depth"]) == (8, "steel", pytest.approx(1.75))
     assert printed["shift"] == pytest.approx(0.59, abs=0.005)
-    assert printed["predicted"]["6"] == pytest.approx(0.187, abs=0.006)
-    assert printed["predicted"]["1"] == pytest.approx(0.147, abs=0.006)
+    # These shares are from 400,000 other throws.
+    assert printed["predicted"]["6"] == pytest.approx(0.186, abs=0.006)
+    assert printed["predicted"]["1"] == pytest.approx(0.140, abs=0.006)
     low, high = printed["range"]
     assert 0.175 < low <= printed["predicted"]["6"] <= high < 0.215
     assert 1000 < printed["rolls_to_catch"] < 4000
