@@ -163,7 +163,8 @@ def test_hasty_use_under_a_real_event_loop(request, habit, seed):
     [
         ("Odds", "Chances", ["Simulate", "Play"]),
         ("Unbias", "Trials", ["Play"]),
-        ("Throw", "Design", ["Shaped"]),
+        # A die for 2d6 is shaped as soon as the page opens.
+        ("Throw", "Design", []),
     ],
 )
 def test_closing_in_the_middle_of_a_job(launch, tab, page, buttons):

@@ -32,7 +32,7 @@ RING = "M0 0H10V10H0Z M2 2H8V8H2Z"
 def write_svg(path, body, page='viewBox="-50 -50 100 100"'):
     skip_without_rust()
     namespaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    path.write_text(f"<svg {namespaces} {page}>{body}</svg>")
+    path.write_text(f"<svg {namespaces} {page}>{body}</svg>", encoding="utf-8")
     return path
 
 

@@ -138,18 +138,17 @@ class MarkedMesh(MeshPicture):
 
     def _line_drawing(self, box: QRectF) -> QImage:
         """Return the edges and the marks in black, with tinted faces hatched, for a photocopier."""
-        from scipy.ndimage import binary_dilation
-
         seen = self.triangles_seen(box)
         normals = np.vstack([self.model.normals, np.zeros(3)]).astype(np.float32)[seen]
         is_edge = np.any([np.abs(normals - np.roll(normals, 1, way)).max(axis=2) > 0.2 for way in (0, 1)], 0)
         is_ink = np.append(self.model.colours.max(axis=1) < 128, False)[seen]
         is_tinted = np.isin(seen, np.concatenate([np.empty(0), *self.tints.values()]))
         is_hatch = np.indices(seen.shape).sum(axis=0) % round(12 * self.detail) == 0
-        is_black = is_ink | binary_dilation(
-            is_edge | (is_tinted & is_hatch), iterations=round(self.detail / 2)
-        )
-        pixels = np.where(is_black, 0xFF000000, 0).astype(np.uint32)
+        is_line = is_edge | (is_tinted & is_hatch)
+        # Lines are thickened, so that they are as wide on paper at any resolution.
+        for _ in range(round(self.detail / 2)):
+            is_line = np.any([np.roll(is_line, step, way) for step in (-1, 0, 1) for way in (0, 1)], 0)
+        pixels = np.where(is_ink | is_line, 0xFF000000, 0).astype(np.uint32)
         height, width = seen.shape
         return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
