@@ -271,7 +271,8 @@ def read_bytes(path: PathLike, most_bytes: int) -> bytes:
         else:
             with Path(path).open("rb") as file:
                 size = os.fstat(file.fileno()).st_size
-                data = file.read(most_bytes + 1) if size <= most_bytes else b""
+                # Windows takes time over all the memory that is asked for, so only a pipe is read to a limit.
+                data = file.read(-1 if size else most_bytes + 1) if size <= most_bytes else b""
     except (OSError, ValueError) as error:
         raise FileError(f"Cannot read {display_name(path)}: {cause_of(error)}.") from error
     if max(size, len(data)) > most_bytes:
