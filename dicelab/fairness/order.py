@@ -16,6 +16,7 @@ _FEWEST_ROLLS = 30
 SUSPICIOUS, _ALARMING = 0.05, 0.001
 _STRETCHES = 4
 _MOST_GROUPS = 30
+_BLOCK = 1024
 _SORTED = "Sorted"
 
 
@@ -67,32 +68,52 @@ def _two_sided(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def _repeats(rolls: NDArray[np.integer], counts: NDArray[np.intp]) -> OrderCheck:
+def _repeats(seen: int, counts: NDArray[np.intp]) -> OrderCheck:
     """Check how often a roll repeats, by a binomial that is a little wider than the spread in shuffles."""
     from scipy.special import bdtr, bdtrc
 
-    pairs, seen = len(rolls) - 1, int((rolls[1:] == rolls[:-1]).sum())
-    chance = float(counts @ (counts - 1.0)) / (pairs * len(rolls))
+    pairs = int(counts.sum()) - 1
+    chance = float(counts @ (counts - 1.0)) / (pairs * (pairs + 1))
     tail = min(bdtr(seen, pairs, chance), bdtrc(seen - 1, pairs, chance))
     meaning = f"a roll repeats the last too {'often' if seen > chance * pairs else 'seldom'}"
     return OrderCheck("Repeats", meaning, 2 * float(tail))
 
 
-def _grouped(rolls: NDArray[np.integer], counts: NDArray[np.intp], least: float) -> NDArray[np.intp]:
-    """Return each roll's group, where neighbouring values are pooled until a group has `least` rolls."""
-    least, groups, group, held = max(least, len(rolls) / (2 * _MOST_GROUPS)), [], 0, 0
-    for count, still_to_come in zip(counts, len(rolls) - counts.cumsum(), strict=True):
-        groups.append(group)
-        held += count
+def _pooled(table: NDArray[np.intp], counts: NDArray[np.intp], least: float) -> NDArray[np.intp]:
+    """Return the table with the columns of neighbouring values added up, until each has `least` rolls."""
+    least, starts, held = max(least, counts.sum() / (2 * _MOST_GROUPS)), [0], 0
+    for value, still_to_come in enumerate(counts.sum() - counts.cumsum()):
+        held += counts[value]
         if held >= least and still_to_come >= least:
-            group, held = group + 1, 0
-    return np.array(groups, dtype=np.intp).take(rolls)
+            starts.append(value + 1)
+            held = 0
+    return np.add.reduceat(table, starts, axis=1)
 
 
-def _independence(first: NDArray[np.intp], second: NDArray[np.intp]) -> float | None:
-    rows, columns = int(first.max()) + 1, int(second.max()) + 1
-    table = np.bincount(first * columns + second, minlength=rows * columns).reshape(rows, columns)
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / len(first)
+def _pairs_and_stretches(rolls: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return how often each value follows each, and how often each comes in each stretch of the rolls.
+
+    The checks work from these tables, since a long log is checked again after every roll.
+    """
+    sides = int(rolls.max()) + 1
+    codes = rolls[:-1].astype(np.uint16) * sides + rolls[1:].astype(np.uint16)
+    pieces = np.split(codes, [math.ceil(len(rolls) * part / _STRETCHES) for part in range(1, _STRETCHES)])
+    tables = np.array([np.bincount(piece, minlength=sides**2).reshape(sides, sides) for piece in pieces])
+    stretches = tables.sum(axis=2)
+    stretches[-1, rolls[-1]] += 1
+    return tables.sum(axis=0), stretches
+
+
+def _sum_by_place(rolls: NDArray[np.integer]) -> int:
+    """Return the sum of each roll times its place. In blocks, that needs no array of all the places."""
+    blocks = np.pad(rolls, (0, -len(rolls) % _BLOCK)).reshape(-1, _BLOCK)
+    across, down = blocks.sum(axis=1, dtype=np.uint32), blocks.sum(axis=0, dtype=np.uint32)
+    return int(across @ np.arange(len(across))) * _BLOCK + int(down @ np.arange(_BLOCK))
+
+
+def _independence(table: NDArray[np.intp]) -> float | None:
+    rows, columns = table.shape
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     freedom = (rows - 1) * (columns - 1)
     return chi_square_tail(float(((table - expected) ** 2 / expected).sum()), freedom) if freedom else None
 
@@ -101,37 +122,42 @@ def is_sorted(rolls: NDArray[np.integer]) -> bool:
     return bool((rolls[1:] >= rolls[:-1]).all() or (rolls[1:] <= rolls[:-1]).all())
 
 
-def _chance_of_sorted(rolls: NDArray[np.integer], counts: NDArray[np.intp]) -> float:
+def _chance_of_sorted(rolls: NDArray[np.integer]) -> float:
     """Return the exact chance that a shuffle of sorted rolls is sorted too, or 1 if they are not sorted."""
     if not is_sorted(rolls):
         return 1.0
+    counts = np.bincount(rolls)
     log_orders = math.lgamma(len(rolls) + 1) - sum(math.lgamma(count + 1) for count in counts.tolist())
     return min(2 * math.exp(-log_orders), 1.0)
 
 
 def check_order(rolls: NDArray[np.integer]) -> OrderReport:
     """Check the rolls for dependence and drift. They are positions among the die's values, oldest first."""
-    n, counts = len(rolls), np.bincount(rolls)
-    if (chance := _chance_of_sorted(rolls, counts)) < _ALARMING:
+    n = len(rolls)
+    if (chance := _chance_of_sorted(rolls)) < _ALARMING:
         return OrderReport((OrderCheck(_SORTED, "they are sorted by value", chance),))
     if n < _FEWEST_ROLLS:
         return OrderReport((), f"Checking the order takes at least {_FEWEST_ROLLS} rolls in sequence.")
+    pairs, stretches = _pairs_and_stretches(rolls)
+    counts = stretches.sum(axis=0)
     if n - counts.max() < 2 * LEAST_EXPECTED_COUNT:
         return OrderReport((), "Nearly every roll is the same, so there is no order to check.")
-    scores = (rolls - rolls.mean()) / rolls.std()
-    correlation = (float(scores[1:] @ scores[:-1]) + 1) / math.sqrt(n)
-    trend = float(scores @ np.linspace(-1, 1, n)) / math.sqrt(n / 3)
-    followers = _grouped(rolls, counts, math.sqrt(LEAST_EXPECTED_COUNT * n))
-    stretches = _grouped(rolls, counts, LEAST_EXPECTED_COUNT * _STRETCHES)
-    repeats = _repeats(rolls, counts)
+    mean = float(np.average(np.arange(len(counts)), weights=counts))
+    deviations = np.arange(len(counts)) - mean
+    variance = float(np.average(deviations**2, weights=counts))
+    correlation = (float(deviations @ pairs @ deviations) / variance + 1) / math.sqrt(n)
+    trend = (2 * _sum_by_place(rolls) / (n - 1) - n * mean) / math.sqrt(variance * n / 3)
+    least = math.sqrt(LEAST_EXPECTED_COUNT * n)
+    followers = _pooled(_pooled(pairs, counts, least).T, counts, least).T
+    stretches = _pooled(stretches, counts, LEAST_EXPECTED_COUNT * _STRETCHES)
+    repeats = _repeats(int(pairs.trace()), counts)
     follower, course = "high" if correlation > 0 else "low", "rise" if trend > 0 else "fall"
-    stretch_of = np.arange(n) * _STRETCHES // n
     results = [
         (repeats.name, repeats.meaning, repeats.p_value),
         ("Correlation", f"high rolls tend to follow {follower} ones", _two_sided(correlation)),
-        ("Pairs", "a roll depends on the one before", _independence(followers[:-1], followers[1:])),
+        ("Pairs", "a roll depends on the one before", _independence(followers)),
         ("Trend", f"the values {course} as time goes on", _two_sided(trend)),
-        ("Drift", "the shares change along the way", _independence(stretch_of, stretches)),
+        ("Drift", "the shares change along the way", _independence(stretches)),
     ]
     made = [(name, meaning, p) for name, meaning, p in results if p is not None]
     return OrderReport(tuple(OrderCheck(name, meaning, min(p * len(made), 1.0)) for name, meaning, p in made))
