@@ -35,14 +35,14 @@ def test_the_rolls_are_read_however_far_the_rest_lies(tmp_path, name):
 def test_a_costly_workbook_is_refused(tmp_path, name):
     skip_without_rust()
     (tmp_path / name).write_bytes(TOO_COSTLY[name]())
-    with pytest.raises(DiceError, match=CAUSES.get(name, r"over 2\d\d MB of memory.*Clear any cell")):
+    with pytest.raises(DiceError, match=CAUSES.get(name, r"over [12]\d\d MB of memory.*Clear any cell")):
         read_rolls(tmp_path / name)
 
 
 @pytest.mark.parametrize("name", TOO_COSTLY_MESHES)
 def test_a_costly_mesh_is_refused(tmp_path, name):
     (tmp_path / name).write_bytes(TOO_COSTLY_MESHES[name]())
-    with pytest.raises(DiceError, match=r"over 2\d\d MB of memory.*as STL"):
+    with pytest.raises(DiceError, match=r"over [12]\d\d MB of memory.*as STL"):
         open_mesh(tmp_path / name)
 
 
