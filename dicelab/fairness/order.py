@@ -96,7 +96,8 @@ def _pairs_and_stretches(rolls: NDArray[np.integer]) -> tuple[NDArray[np.intp], 
     The checks work from these tables, since a long log is checked again after every roll.
     """
     sides = int(rolls.max()) + 1
-    codes = rolls[:-1].astype(np.uint16) * sides + rolls[1:].astype(np.uint16)
+    widened = rolls.astype(np.min_scalar_type(sides**2))
+    codes = widened[:-1] * sides + widened[1:]
     pieces = np.split(codes, [math.ceil(len(rolls) * part / _STRETCHES) for part in range(1, _STRETCHES)])
     tables = np.array([np.bincount(piece, minlength=sides**2).reshape(sides, sides) for piece in pieces])
     stretches = tables.sum(axis=2)

@@ -2,6 +2,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from dicelab.fairness.order import check_order
 
@@ -63,3 +64,18 @@ def test_sorted_rolls_fail_but_can_be_judged_as_a_tally():
 def test_where_there_is_nothing_to_check():
     assert "at least 30 rolls" in check_order(np.zeros(0, np.uint8)).finding
     assert "no order to check" in check_order(np.ones(500, np.uint8)).finding
+
+
+@pytest.mark.parametrize("sides", [2, 16, 20, 256, 1000])
+def test_correlation_and_trend_are_those_of_the_rolls_one_by_one(sides):
+    rolls = np.random.default_rng(sides).integers(0, sides, 2500).astype(np.int16)
+    # A little dependence and drift keep the p-values below their cap of 1.
+    rolls[1::12], rolls[-60:] = rolls[:-1:12], sides - 1
+    scores, checks = stats.zscore(rolls.astype(float)), check_order(rolls).checks
+    expected = {
+        "Correlation": (scores[1:] @ scores[:-1] + 1) / np.sqrt(len(rolls)),
+        "Trend": scores @ np.linspace(-1, 1, len(rolls)) / np.sqrt(len(rolls) / 3),
+    }
+    for name, z in expected.items():
+        (found,) = (check.p_value for check in checks if check.name == name)
+        assert found == pytest.approx(min(len(checks) * 2 * stats.norm.sf(abs(z)), 1), abs=0)
