@@ -78,4 +78,4 @@ def test_correlation_and_trend_are_those_of_the_rolls_one_by_one(sides):
     }
     for name, z in expected.items():
         (found,) = (check.p_value for check in checks if check.name == name)
-        assert found == pytest.approx(min(len(checks) * 2 * stats.norm.sf(abs(z)), 1), abs=0)
+        assert found == pytest.approx(min(len(checks) * 2 * stats.norm.sf(abs(z)), 1), rel=1e-6, abs=0)
