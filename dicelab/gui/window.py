@@ -203,8 +203,12 @@ class MainWindow(QMainWindow):
     def _fill(self) -> None:
         self._show_tab()
         self._bar.follow_die()
-        # A timer that has a delay fires after the painting that is now due.
-        QTimer.singleShot(1, self, self.opened.emit)
+        QTimer.singleShot(1, self, self._finish_opening)
+
+    def _finish_opening(self) -> None:
+        # On Windows, a timer can overtake the painting that is due.
+        self.repaint()
+        self.opened.emit()
 
     def _show_tab(self) -> None:
         """Tabs are imported and built on first use, so that the window opens quickly."""
