@@ -49,8 +49,8 @@ def loaded_for(die: DieLike, value: int, share: float, metal: str = "steel", inf
     die, value, metal, infill: as for `loaded`.
     share: how often it should come on a table, such as 0.2. If that is too much, the error tells the most.
 
-    >>> round(float(loaded_for("d6", 6, 0.19).probability_of(6)), 2)
-    0.19
+    >>> round(float(loaded_for("d6", 6, 0.18).probability_of(6)), 2)
+    0.18
     """
     return _result(fitting(get_die(die), value, share, metal, infill)).without_body_odds()
 
