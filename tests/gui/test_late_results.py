@@ -30,6 +30,8 @@ def results(monkeypatch):
     class Results:
         held = False
 
+    # Odds that an earlier test left in memory would need no job.
+    monkeypatch.setattr("dicelab.store.predictions._in_memory", {})
     fetch = Job._fetch
     monkeypatch.setattr(Job, "_fetch", lambda job: job._timer.start(5) if Results.held else fetch(job))
     return Results
