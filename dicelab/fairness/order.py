@@ -17,6 +17,7 @@ SUSPICIOUS, _ALARMING = 0.05, 0.001
 _STRETCHES = 4
 _MOST_GROUPS = 30
 _BLOCK = 1024
+_COUNTED_AT_ONCE = 1 << 20
 _SORTED = "Sorted"
 
 
@@ -90,26 +91,56 @@ def _pooled(table: NDArray[np.intp], counts: NDArray[np.intp], least: float) -> 
     return np.add.reduceat(table, starts, axis=1)
 
 
-def _pairs_and_stretches(rolls: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Return how often each value follows each, and how often each comes in each stretch of the rolls.
-
-    The checks work from these tables, since a long log is checked again after every roll.
-    """
-    sides = int(rolls.max()) + 1
-    widened = rolls.astype(np.min_scalar_type(sides**2))
-    codes = widened[:-1] * sides + widened[1:]
-    pieces = np.split(codes, [math.ceil(len(rolls) * part / _STRETCHES) for part in range(1, _STRETCHES)])
-    tables = np.array([np.bincount(piece, minlength=sides**2).reshape(sides, sides) for piece in pieces])
-    stretches = tables.sum(axis=2)
-    stretches[-1, rolls[-1]] += 1
-    return tables.sum(axis=0), stretches
-
-
-def _sum_by_place(rolls: NDArray[np.integer]) -> int:
+def _sum_by_place(rolls: NDArray[np.integer], start: int) -> int:
     """Return the sum of each roll times its place. In blocks, that needs no array of all the places."""
     blocks = np.pad(rolls, (0, -len(rolls) % _BLOCK)).reshape(-1, _BLOCK)
     across, down = blocks.sum(axis=1, dtype=np.uint32), blocks.sum(axis=0, dtype=np.uint32)
-    return int(across @ np.arange(len(across))) * _BLOCK + int(down @ np.arange(_BLOCK))
+    within = int(across @ np.arange(len(across))) * _BLOCK + int(down @ np.arange(_BLOCK))
+    return within + start * int(down.sum())
+
+
+def _count(rolls: NDArray[np.integer], sides: int) -> NDArray[np.intp]:
+    """Count each value in pieces, because bincount first widens its input eightfold."""
+    pieces = (rolls[start : start + _COUNTED_AT_ONCE] for start in range(0, len(rolls), _COUNTED_AT_ONCE))
+    return sum((np.bincount(piece, minlength=sides) for piece in pieces), np.zeros(sides, dtype=np.intp))
+
+
+def _stretch_ends(rolls: int) -> list[int]:
+    return [math.ceil(rolls * part / _STRETCHES) for part in range(1, _STRETCHES + 1)]
+
+
+@dataclass(frozen=True)
+class OrderTables:
+    """The checks need only these counts of `n` rolls, which a new roll updates without a recount."""
+
+    n: int
+    pairs: NDArray[np.intp]
+    """How often each value follows each."""
+    until_ends: NDArray[np.intp]
+    """How often each value has come by the end of each stretch of the rolls."""
+    sum_by_place: int
+
+    @classmethod
+    def of(cls, rolls: NDArray[np.integer], sides: int) -> "OrderTables":
+        pairs, until_ends = np.zeros((sides, sides), np.intp), np.zeros((_STRETCHES, sides), np.intp)
+        return cls(0, pairs, until_ends, 0).continued(rolls)
+
+    def continued(self, rolls: NDArray[np.integer]) -> "OrderTables":
+        """Return the tables of all these rolls, of which the first `n` are counted already."""
+        sides = len(self.pairs)
+        latest = rolls[max(self.n - 1, 0) :].astype(np.min_scalar_type(sides**2))
+        pairs = _count(latest[:-1] * sides + latest[1:], sides**2).reshape(sides, sides)
+        ends = zip(_stretch_ends(self.n), _stretch_ends(len(rolls)), strict=True)
+        return OrderTables(
+            len(rolls),
+            self.pairs + pairs,
+            self.until_ends + [_count(rolls[old:new], sides) for old, new in ends],
+            self.sum_by_place + _sum_by_place(rolls[self.n :], self.n),
+        )
+
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        return np.asarray(self.until_ends[-1])
 
 
 def _independence(table: NDArray[np.intp]) -> float | None:
@@ -123,33 +154,35 @@ def is_sorted(rolls: NDArray[np.integer]) -> bool:
     return bool((rolls[1:] >= rolls[:-1]).all() or (rolls[1:] <= rolls[:-1]).all())
 
 
-def _chance_of_sorted(rolls: NDArray[np.integer]) -> float:
+def _chance_of_sorted(tables: OrderTables) -> float:
     """Return the exact chance that a shuffle of sorted rolls is sorted too, or 1 if they are not sorted."""
-    if not is_sorted(rolls):
+    if np.triu(tables.pairs, 1).any() and np.tril(tables.pairs, -1).any():
         return 1.0
-    counts = np.bincount(rolls)
-    log_orders = math.lgamma(len(rolls) + 1) - sum(math.lgamma(count + 1) for count in counts.tolist())
+    log_orders = math.lgamma(tables.n + 1) - sum(math.lgamma(count + 1) for count in tables.counts.tolist())
     return min(2 * math.exp(-log_orders), 1.0)
 
 
 def check_order(rolls: NDArray[np.integer]) -> OrderReport:
     """Check the rolls for dependence and drift. They are positions among the die's values, oldest first."""
-    n = len(rolls)
-    if (chance := _chance_of_sorted(rolls)) < _ALARMING:
+    return check_tables(OrderTables.of(rolls, int(rolls.max(initial=0)) + 1))
+
+
+def check_tables(tables: OrderTables) -> OrderReport:
+    n, pairs, counts = tables.n, tables.pairs, tables.counts
+    if (chance := _chance_of_sorted(tables)) < _ALARMING:
         return OrderReport((OrderCheck(_SORTED, "they are sorted by value", chance),))
     if n < _FEWEST_ROLLS:
         return OrderReport((), f"Checking the order takes at least {_FEWEST_ROLLS} rolls in sequence.")
-    pairs, stretches = _pairs_and_stretches(rolls)
-    counts = stretches.sum(axis=0)
     if n - counts.max() < 2 * LEAST_EXPECTED_COUNT:
         return OrderReport((), "Nearly every roll is the same, so there is no order to check.")
     mean = float(np.average(np.arange(len(counts)), weights=counts))
     deviations = np.arange(len(counts)) - mean
     variance = float(np.average(deviations**2, weights=counts))
     correlation = (float(deviations @ pairs @ deviations) / variance + 1) / math.sqrt(n)
-    trend = (2 * _sum_by_place(rolls) / (n - 1) - n * mean) / math.sqrt(variance * n / 3)
+    trend = (2 * tables.sum_by_place / (n - 1) - n * mean) / math.sqrt(variance * n / 3)
     least = math.sqrt(LEAST_EXPECTED_COUNT * n)
     followers = _pooled(_pooled(pairs, counts, least).T, counts, least).T
+    stretches = np.diff(tables.until_ends, axis=0, prepend=0)
     stretches = _pooled(stretches, counts, LEAST_EXPECTED_COUNT * _STRETCHES)
     repeats = _repeats(int(pairs.trace()), counts)
     follower, course = "high" if correlation > 0 else "low", "rise" if trend > 0 else "fall"

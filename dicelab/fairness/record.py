@@ -18,18 +18,11 @@ from dicelab.core.sampling import Indices
 from dicelab.core.statistics import Floats
 from dicelab.core.text import counted
 from dicelab.fairness import evidence
-from dicelab.fairness.order import OrderReport, check_order
+from dicelab.fairness.order import OrderReport, OrderTables, check_tables
 from dicelab.fairness.verdict import USUAL_TOLERANCE, Judgement, check_one_count_each, judge
 
 _CHECKPOINTS = 160
-_COUNTED_AT_ONCE = 1 << 20
 _FEWEST_DICE = 3
-
-
-def _count(rolls: Indices, sides: int) -> NDArray[np.int64]:
-    """Count each face in pieces, because bincount first widens its input eightfold."""
-    pieces = (rolls[start : start + _COUNTED_AT_ONCE] for start in range(0, len(rolls), _COUNTED_AT_ONCE))
-    return sum((np.bincount(piece, minlength=sides) for piece in pieces), np.zeros(sides, dtype=np.int64))
 
 
 def _checked_positions(positions: object, sides: int) -> Indices:
@@ -104,8 +97,18 @@ class Record:
         vars(self).update(die=die, positions=rolls, tally=tally)
 
     @cached_property
+    def _tables(self) -> OrderTables:
+        return OrderTables.of(self.positions, self.die.sides)
+
+    @cached_property
     def counts(self) -> tuple[int, ...]:
-        return tuple((_count(self.positions, self.die.sides) + (self.tally or 0)).tolist())
+        return tuple((self._tables.counts + (self.tally or 0)).tolist())
+
+    def followed_by(self, positions: Indices) -> "Record":
+        """Return the record with further rolls. Only they are counted, so a long log stays quick."""
+        longer = replace(self, positions=np.concatenate([self.positions, positions]))
+        vars(longer).update(_tables=self._tables.continued(longer.positions))
+        return longer
 
     @property
     def n(self) -> int:
@@ -143,12 +146,13 @@ class Record:
     def _order(self) -> OrderReport:
         if self.tally and not len(self.positions):
             return OrderReport((), "A tally has no order to check.")
-        return check_order(self.positions)
+        return check_tables(self._tables)
 
     def progress(self) -> Progress:
         """Return how the evidence grew with the rolls. Tallies count as having come first."""
         ends = np.unique(np.linspace(0, len(self.positions), _CHECKPOINTS + 1).round().astype(int))
-        steps = [_count(piece, self.die.sides) for piece in np.split(self.positions, ends[:-1])]
+        pieces = np.split(self.positions, ends[:-1])
+        steps = [np.bincount(piece, minlength=self.die.sides) for piece in pieces]
         counts = np.cumsum(steps, axis=0, dtype=float) + (self.tally or 0)
         shares, totals = np.array(self.die.fair_probabilities, dtype=float), counts.sum(axis=1)
         intervals = evidence.chance_intervals(counts, totals[:, None], shares)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from dicelab import Record
 from dicelab.fairness.order import check_order
 
 GENERATOR = np.random.default_rng(5)
@@ -79,3 +80,16 @@ def test_correlation_and_trend_are_those_of_the_rolls_one_by_one(sides):
     for name, z in expected.items():
         (found,) = (check.p_value for check in checks if check.name == name)
         assert found == pytest.approx(min(len(checks) * 2 * stats.norm.sf(abs(z)), 1), rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_record_that_grows_is_checked_like_one_made_at_once(seed):
+    generator = np.random.default_rng(seed)
+    rolls = generator.integers(0, 6, 1500).astype(np.uint8)
+    rolls[: 20 * seed].sort()
+    grown = Record("d6", tally=[3, 0, 0, 0, 0, 1])
+    for piece in np.split(rolls, np.cumsum(generator.choice([0, 1, 1, 2, 7, 150], 60))):
+        grown = grown.followed_by(piece)
+        so_far = rolls[: len(grown.positions)]
+        assert grown.counts == tuple(np.bincount(so_far, minlength=6) + grown.tally)
+        assert not len(so_far) or grown.order() == check_order(so_far)

@@ -134,8 +134,7 @@ class Log:
         return newest[-1] if newest else None
 
     def with_rolls(self, entry: LogbookEntry) -> "Log":
-        positions = np.concatenate([self.record.positions, np.frombuffer(entry.data, np.uint8)])
-        record = replace(self.record, positions=positions)
+        record = self.record.followed_by(np.frombuffer(entry.data, np.uint8))
         return Log(self.id, self.revision + 1, self._earlier, record, (*self._added, entry))
 
     def without_rolls(self, last: LogbookEntry) -> "Log":
