@@ -19,7 +19,7 @@ from dicelab.physics.models import gibbs, solid_angles
 from dicelab.physics.rigid import Integers, die_body
 from dicelab.physics.surfaces import SURFACES
 from dicelab.physics.throwing import GROUP, throwing
-from dicelab.shapes.dice import shape_of
+from dicelab.shapes.dice import Fairness, fairness_of, shape_of
 from dicelab.shapes.geometry import Points, symmetries
 
 Counts = tuple[int, ...]
@@ -31,6 +31,8 @@ _THROWS_A_ROUND, _MOST_THROWS = 8 * GROUP, 800 * GROUP
 # Odds are equal unless the throws plainly deny it. Unless it was tuned or opened, they must also be close.
 _NEARLY_EVEN = 0.003
 _SAME_CENTRE = 1e-5
+# A load does less than the Gibbs model says on few faces, and more on many. These were fitted to throws.
+_FACES_THAT_SUIT_GIBBS, _LOAD_EXPONENT = 20, 0.7
 
 
 class Prediction:
@@ -86,22 +88,23 @@ class Prediction:
         for series in throwing(self._body, _MOST_THROWS, SURFACES["table"], _SEED):
             counts = self._by_face(series.counts)
             is_due = series.n % _THROWS_A_ROUND == 0 and counts.sum() >= _THROWS_A_ROUND / 2
-            if is_due and self._is_exact_enough(counts):
+            if is_due and self._is_exact_enough(counts) and self._is_even(counts) is not None:
                 break
             yield None
         if not counts.any():
             raise DiceError("This die never comes to rest on a numbered face, so it has no odds.")
         yield tuple(counts.astype(int).tolist())
 
-    def _looks_even(self, counts: Counts) -> bool:
+    def _is_even(self, counts: Points | Counts) -> bool | None:
+        """Return whether the odds are equal, or None if it takes more throws to tell."""
         _, kinds, sizes = np.unique(self._kinds, return_inverse=True, return_counts=True)
         if len(sizes) == 1:
             return True
         seen, fair = np.bincount(kinds, counts), sizes / len(counts)
-        is_close = np.abs((seen / sum(counts) - fair) / sizes).max() <= _NEARLY_EVEN
-        if self.die.load or not (is_close or self.die.tuned_for or self._is_opened):
+        if self.die.load or is_plainly_uneven(seen.astype(int).tolist(), fair.tolist()):
             return False
-        return not is_plainly_uneven(seen.astype(int).tolist(), fair.tolist())
+        is_close = np.abs((seen / seen.sum() - fair) / sizes).max() <= _NEARLY_EVEN
+        return True if is_close or self.die.tuned_for or self._is_opened else None
 
     def _with_shares(self, by_face: Points, throws: int) -> Die:
         """Return the die with these odds, as weights in percent."""
@@ -118,12 +121,15 @@ class Prediction:
 
     def predicted(self, counts: Counts) -> Die:
         """Return the die with the odds that the counts give, pooled over the faces that are alike."""
-        if self._looks_even(counts):
+        if self._is_even(counts):
             return replace(self.die, measured_rolls=sum(counts))
         return self._with_shares(self._pooling @ counts, sum(counts))
 
     def estimated(self) -> Die:
         """Return the die with the odds of a simple formula, which needs no throws."""
         shares = gibbs(self._body)
-        shares = solid_angles(self._body) if shares is None else shares
+        if shares is None:
+            shares = solid_angles(self._body)
+        elif self.die.load and fairness_of(self.die.with_load(None)) is Fairness.SYMMETRY:
+            shares = shares ** ((len(shares) / _FACES_THAT_SUIT_GIBBS) ** _LOAD_EXPONENT)
         return self._with_shares(self._by_face(shares if shares.any() else shares + 1), 0)

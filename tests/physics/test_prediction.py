@@ -50,10 +50,33 @@ def test_the_prediction_is_the_same_on_any_number_of_cores(monkeypatch):
     assert counts(1) == counts(5)
 
 
-@pytest.mark.parametrize("name", ["prism:length=1.57", "prism:sides=3,length=1.116"])
+@pytest.mark.parametrize("name", ["prism:length=1.564", "prism:sides=3,length=1.116"])
 def test_a_tuned_die_has_equal_odds(name):
     assert get_die(name).is_fair
     assert not dicelab.reshaped(name, "length=1.3").is_fair
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_an_unlucky_sample_does_not_make_a_fair_length_unfair(seed, monkeypatch):
+    # Another system rounds otherwise, and so gets another sample.
+    monkeypatch.setattr("dicelab.physics.prediction._SEED", seed)
+    prediction = Prediction(get_die("prism:length=1.564").without_body_odds())
+    assert len(set(prediction.predicted(list(prediction.counting())[-1]).weights)) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "load"),
+    [
+        ("d6", 16, Load(6, 6)),
+        ("d6", 25, Load(6, 12, infill=15)),
+        ("d4", 30, Load(4, 8, "tungsten", infill=10)),
+        ("d8", 20, Load(8, 9, "lead")),
+    ],
+)
+def test_the_quick_estimate_of_a_load_is_near_the_prediction(name, size, load):
+    die = get_die(name).made(size=size).with_load(load)
+    estimate = Prediction(die.without_body_odds()).estimated()
+    assert abs(estimate.probability_of(load.value) - die.probability_of(load.value)) < 0.015
 
 
 @pytest.mark.thorough
