@@ -42,7 +42,7 @@ _TOTALS_HEIGHT, _TILE_HEIGHT, _RESULTS_HEIGHT, _LABEL_WIDTH, _GAP = 44, 43, 26, 
 # The shares of an acted trial's time at which its dice have landed, and at which it leaves to be counted.
 _LANDED, LEAVING = 0.5, 0.72
 _TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times", 6: "six times"}
-_UNFINISHED = ("rolling…", "…")
+_UNFINISHED = ("not yet", "…")
 # Smaller cells would blur into a tint, and a thinner strip would not show.
 _SMALLEST_CELL, _THINNEST_STRIP = 4, 2
 _WIDE_LANE = 860
@@ -306,7 +306,7 @@ class Lanes:
     def title(self) -> str:
         lanes = self.series.lanes
         by = METHODS[lanes[0].method].phrase if len(lanes) == 1 else "each method"
-        return f"{die_title(self.series.die)}: the last rolls, as {by} takes them"
+        return f"{die_title(self.series.die)}: the last {plural_of(self.series.unit)}, as {by} takes them"
 
     @property
     def caption(self) -> str:
@@ -360,7 +360,7 @@ class Lanes:
             chips = [(die.mark_of(roll), Role.PLAIN) for roll in rolls]
             if lane.method == THRIFTY and rolls:
                 pooled = f"✓ all pooled: {counted(lane.results, 'result')}"
-                yield _Tile(chips[::-1], fate, [f"{pooled}, if the rolls end here", pooled, "✓"])
+                yield _Tile(chips[::-1], fate, [f"{pooled} so far", pooled, "✓"])
             elif lane.method == VON_NEUMANN and start >= first:
                 yield _trial_tile(Trial(start // die.sides + 1, die.sides, rolls), die)
             elif lane.method == QUICK:

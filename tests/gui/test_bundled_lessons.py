@@ -39,7 +39,7 @@ def run_by_clicker(launch, name):
         assert not window.workbench.hides_answer
         yield window, numbers_in(f"{step.title} {step.text} {step.answer}")
         press(window.focusWidget(), Key.Key_PageDown)
-    assert control(window, "Forward").text() == "The end"
+    assert control(window, "Forward").text() == "Finish"
 
 
 @pytest.fixture

@@ -105,7 +105,7 @@ def test_a_step_is_written_and_then_driven_forward_and_back(launch):
         clicker(window, Key.Key_PageUp)
         assert seen() == state
     clicker(window, *[Key.Key_PageDown] * 9)
-    assert (window.lesson.at, control(window, "Forward").text()) == (1, "The end")
+    assert (window.lesson.at, control(window, "Forward").text()) == (1, "Finish")
 
 
 def test_steps_are_reordered_recaptured_and_removed_with_undo(launch):
@@ -202,7 +202,7 @@ def test_a_step_holds_only_what_its_tab_shows(launch):
     assert "die" not in sets
 
 
-@pytest.mark.parametrize("way_out", ["Leave lesson", "Undo", "restart"])
+@pytest.mark.parametrize("way_out", ["Leave lesson", "Forward", "Undo", "restart"])
 def test_the_users_own_work_comes_back(launch, tmp_path, home, way_out):
     LAST_SET.keep(preset_sets()["efron"], preset_sets()["grime"])
     window = launch(get_die("d8").named("Mine"), "Roller")

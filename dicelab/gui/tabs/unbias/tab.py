@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import disguised
-from dicelab.core.text import approximate
+from dicelab.core.text import approximate, plural_of
 from dicelab.fairness.run_words import AWAITING_ODDS, simulated
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.trials import Lanes, TrialShares
@@ -157,12 +157,12 @@ class _TrialsPage(TabPage):
         ways = QBoxLayout.Direction
         self._left.setDirection(ways.LeftToRight if self.workbench.hides_controls else ways.TopToBottom)
         if isinstance(series, RaceSeries) and is_race:
-            self._lanes.view.show_figure(Lanes(series))
+            self._lanes.show_as(f"The same {plural_of(series.unit)}, three ways", Lanes(series))
             for lane, chart in enumerate(self._outputs):
                 chart.view.show_figure(output_histogram(series, rolls.y.high, lane))
             return
         if isinstance(series, RaceSeries):
-            self._main.show_as("The last rolls", Lanes(series))
+            self._main.show_as(f"The last {plural_of(series.unit)}", Lanes(series))
         self._input.view.show_figure(rolls)
         heading = "Out: results" if series.stickiness or self.workbench.hides_answer else "Out: fair results"
         self._output.show_as(heading, replace(output_histogram(series, rolls.y.high), labels_bars=True))
