@@ -169,7 +169,7 @@ def test_a_step_restores_the_view_of_the_die_the_pages_and_the_enlarged_figure(l
     menu_action(window, ADD)
     open_tab(window, "Unbias")
     open_tab(window, "Real dice")
-    open_tab(window, "Card to print")
+    open_tab(window, "Recorded rolls")
     menu_action(window, ADD)
     lesson = LESSON_FILE.parse(LESSON_FILE.contents(window.lesson.lesson).decode(), "it")
     window.close()
@@ -181,7 +181,7 @@ def test_a_step_restores_the_view_of_the_die_the_pages_and_the_enlarged_figure(l
     assert np.allclose(picture.orientation, turned, atol=1e-3)
     assert (picture.scene.caption, picture.see_through, window.tab.view.is_enlarged) == (caption, True, True)
     clicker(window, Key.Key_PageDown)
-    assert (window.tab.pages.title, window.tab.page.title) == ("Real dice", "Card to print")
+    assert (window.tab.pages.title, window.tab.page.title) == ("Real dice", "Recorded rolls")
 
 
 def test_a_step_holds_only_what_its_tab_shows(launch):

@@ -1,4 +1,5 @@
 import pypdfium2
+import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -283,12 +284,18 @@ def test_at_the_table_a_pattern_gives_no_result(launch):
 def test_the_card_is_saved_with_its_cost(launch, tmp_path):
     window = launch("d6", "Unbias")
     open_tab(window, "Real dice")
-    open_tab(window, "Card to print")
-    assert "5.4 rolls for a fair d6 and 54 rolls for a fair d20" in control(window, "Finding").text()
-    with naming_file(tmp_path / "card.pdf"):
-        click(window, "Save as PDF")
+
+    def save(dialog):
+        with naming_file(tmp_path / "card.pdf"):
+            click(dialog, "Save")
+
+    with answering(save):
+        click(window, "Card to print")
     with pypdfium2.PdfDocument(tmp_path / "card.pdf") as document:
-        assert "discard all 5" in document[0].get_textpage().get_text_range()
+        text = document[0].get_textpage().get_text_range()
+        assert document[0].get_size() == pytest.approx((842, 595), abs=1)
+    assert "discard all 5" in text
+    assert "5.4 with a d6" in text
 
 
 def test_recorded_rolls(launch, qtbot):

@@ -21,7 +21,7 @@ from dicelab.gui.workbench import Workbench
 from dicelab.shapes.bias import Mystery
 from dicelab.store.settings import MYSTERY_STRENGTHS, HiddenWeights
 
-MYSTERY_RULES = "Is it fair, or does some value come up too often or too seldom? Roll until you dare to guess."
+MYSTERY_RULES = "Is it fair, or does a value come up too often or too seldom? Roll until you dare to guess."
 _LEVELS = {name: name.capitalize() for name in MYSTERY_STRENGTHS} | {"own": "My own weights"}
 _GUESSES = {"None yet": None, "It is fair": 0, "Too many of": 1, "Too few of": -1}
 

@@ -1,4 +1,4 @@
-"""These pages show why the methods work, what they cost, and the card that does without a computer."""
+"""These pages show why the methods work, and what they cost."""
 
 import math
 from fractions import Fraction
@@ -6,18 +6,15 @@ from fractions import Fraction
 from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from dicelab.core.die import Die
-from dicelab.core.text import abridged, approximate, exact, listed, percent
+from dicelab.core.text import abridged, exact, percent
 from dicelab.figures.trials import AcceptedOrders, Reorderings, TrialTable
-from dicelab.figures.unbias import CARD_PAGE, HOW_MANY_ROLLS, CoinSquare, LookupCard, cost_chart
+from dicelab.figures.unbias import HOW_MANY_ROLLS, CoinSquare, cost_chart
 from dicelab.gui.tabs.unbias.subject import BiasSlider, UnbiasedDie
 from dicelab.gui.widgets.answers import AnswerLabel, Covered
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
     WIDE,
-    Notice,
-    button,
-    card,
     column,
     described,
     explanation,
@@ -26,17 +23,14 @@ from dicelab.gui.widgets.basics import (
     row,
 )
 from dicelab.gui.widgets.chart_view import ChartView
-from dicelab.gui.widgets.dialogs import ask_where_to_save
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.ready_dice import shape_menu
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
-from dicelab.library.pictures import save_card
 from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6, ready_dice, with_chance
 from dicelab.unbias.cost import SPEEDS, Cost, cost_finding, yield_table
 from dicelab.unbias.methods import QUICK, THRIFTY
-from dicelab.unbias.quick import CARDS
 
 _ASSUMPTIONS = (
     "Rolls are independent: one does not sway the next. The bias is constant: the die does not wear, and "
@@ -67,12 +61,6 @@ _ABOUT_OTHER_METHODS = (
 )
 _LONGEST_NAME, _LONGEST_FRACTION = 16, 1000
 _NEXT_TO_NONE = 1e-8
-
-_WHY_THE_CARD_WORKS = (
-    "Three different numbers can come in 6 orders, and five in 120, all equally likely whatever the bias. "
-    "The card gives each result the same number of them.\n\nIt takes more rolls than the quick method, "
-    "but needs no arithmetic."
-)
 
 
 class WhyPage(TabPage):
@@ -219,33 +207,3 @@ class CostPage(TabPage):
         )
         self._chart.view.show_figure(cost_chart(fair, current, speed))
         self.say(cost_finding(current), _ABOUT_OTHER_METHODS)
-
-
-class CardPage(TabPage):
-    question = "How many rolls will the card take, with the current die?"
-
-    def __init__(self, workbench: Workbench) -> None:
-        super().__init__(workbench)
-        self._notice = Notice()
-        save = button("Save as PDF…", "Save both cards on one A4 page, to print", self._save, "primary")
-        words = label("Without a computer", "heading"), label(_WHY_THE_CARD_WORKS, wrap=True)
-        self.set_controls(card(*words, save, self._notice), STRETCH)
-        figure = FigureCard("Cards", FigureView(workbench), page=CARD_PAGE)
-        figure.view.show_figure(LookupCard())
-        self.arrange(figure)
-        workbench.die_changed.connect(self.refresh)
-
-    def show_now(self) -> None:
-        costs = ((one.to, one.rolls_per_result(self.workbench.die.probabilities)) for one in CARDS)
-        prices = [f"{approximate(cost)} rolls for a fair d{to}" for to, cost in costs if cost]
-        self.say(
-            f"With the current die, the card takes {listed(prices)}."
-            if prices
-            else f"The card needs a die that shows at least {CARDS[0].rolls} values."
-        )
-
-    def _save(self) -> None:
-        if path := ask_where_to_save(self, self.workbench, "Save the card", "card", {"pdf": "PDF document"}):
-            with self._notice.catching():
-                save_card(path)
-                self.workbench.saved.emit(path)

@@ -20,6 +20,7 @@ from dicelab.core.sampling import Sampler
 from dicelab.core.text import approximate
 from dicelab.fairness.record import Record, typed_value
 from dicelab.figures.charts.chart import count_chart
+from dicelab.figures.unbias import CARD_PAGE, LookupCard
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.unbias.subject import RangeBox
 from dicelab.gui.widgets.basics import (
@@ -36,6 +37,7 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.dialogs import DieBox, ask_where_to_save
+from dicelab.gui.widgets.export_dialog import ExportDialog
 from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.keypad import Keypad, LatestRolls
 from dicelab.gui.widgets.reading_dialog import ReadingDialog, ask_for_rolls
@@ -242,8 +244,9 @@ class AtTheTablePage(TabPage):
         self._forget = button("Start again", "Forget all rolls and results", self._start_again, "quiet")
         self._anyway = button("Use them anyway", "Show the result, though it is not fair", self._insist)
         promise = label("These rolls are never stored.", "muted")
+        paper = button("Card to print…", "Do this on paper, without a computer", self._offer_card)
         self.set_controls(
-            card(form(self._have, self._want)),
+            card(form(self._have, self._want), paper),
             (card((self._pad, 1), row(self._back, STRETCH, self._forget), promise), 1),
             are_presented=True,
         )
@@ -283,6 +286,11 @@ class AtTheTablePage(TabPage):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._pad.take_key(event):
             super().keyPressEvent(event)
+
+    def _offer_card(self) -> None:
+        dialog = ExportDialog(self, self.workbench, LookupCard(), CARD_PAGE, "", {}, "pdf")
+        dialog.exec()
+        dialog.deleteLater()
 
     def _follow_die(self) -> None:
         self._have.follow(self.workbench.die)

@@ -20,7 +20,7 @@ from dicelab.figures.unbias import (
     output_histogram,
 )
 from dicelab.gui.runner import Moment, Runner
-from dicelab.gui.tabs.unbias.explaining_pages import CardPage, CostPage, WhyPage
+from dicelab.gui.tabs.unbias.explaining_pages import CostPage, WhyPage
 from dicelab.gui.tabs.unbias.real_rolls import AtTheTablePage, RecordedRollsPage
 from dicelab.gui.tabs.unbias.subject import RACE, BiasSlider, UnbiasedDie
 from dicelab.gui.widgets.basics import (
@@ -197,7 +197,7 @@ class UnbiasTab(Tab):
             self._example_note,
             self._use_current,
             self._warning,
-            self._options(),
+            options := self._options(),
         )
         self.arrange_pages(
             "Unbias pages",
@@ -209,6 +209,7 @@ class UnbiasTab(Tab):
                 "Real dice": self._real_dice,
             },
         )
+        self.pages.turned.connect(lambda page: options.setVisible(page is self._trials))
         self._runner.moved.connect(self._show)
         workbench.unbias_runs.changed.connect(self._warn)
         rolled.changed.connect(self._follow)
@@ -239,7 +240,6 @@ class UnbiasTab(Tab):
         workbench = self.workbench
         pages = {
             "At the table": lambda: AtTheTablePage(workbench),
-            "Card to print": lambda: CardPage(workbench),
             "Recorded rolls": lambda: RecordedRollsPage(workbench),
         }
         return Pages(workbench, "Real dice pages", pages)
