@@ -32,7 +32,7 @@ from dicelab.figures.charts.plot import legend_height, paint_legend
 from dicelab.figures.die.tray import Toss, Tray
 from dicelab.figures.drawing import BODY, CENTRE, LARGE, fill_with, font, pen, text_width, write, write_name
 from dicelab.figures.palette import Palette
-from dicelab.sets.balance import TIE_RULES, WAY_HEADINGS, Balance, Way
+from dicelab.sets.balance import TIE_RULES, Balance
 from dicelab.sets.dice_set import DiceSet, Faces
 from dicelab.sets.duels import Circle, Duels, Hand, Rounds, arrows_of, ways_to_total
 from dicelab.sets.orders import Seating
@@ -46,12 +46,6 @@ NO_TIE_DICE = "No-tie dice"
 # What the rules are called on show. The exported numbers keep the headings that scripts rely on.
 RULE_NAMES = (*TIE_RULES[:2], NO_TIE_DICE, *TIE_RULES[3:])
 
-# These follow the order of `ways_to_order`.
-_SHORT_WAYS = ("A d6", "A d20", "1 Sicherman", "2 Sicherman", "A hat", "Go First")
-WAYS_KEY = (
-    "Sicherman's two d6 have 1 2 2 3 3 4 and 1 3 4 5 6 8: players take one in turn, or add both. "
-    "A hat: each player draws a number, and keeps it."
-)
 _ARROWHEAD, _LABEL_REACH = 11, 60
 _MOST_FACES_LISTED = 60
 
@@ -328,26 +322,6 @@ def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
         _faces_note(DiceSet(pair)),
         room=min(1.5 * float(max(chances)), 1),
     )
-
-
-def ways_chart(players: int, ways: Sequence[Way]) -> Chart:
-    """Return each way's chance that some of the players tie."""
-    x = np.arange(len(ways))
-    ties = layer("", Style(LayerForm.BARS, "accent"), x, [float(way.tie) for way in ways])
-    chart = Chart(
-        f"How often there is a tie among {players} players",
-        WAYS_KEY,
-        bar_axis("How each player gets a number", _SHORT_WAYS[: len(ways)]),
-        Axis("Chance of a tie", 0, 1.08, Scale.SHARE),
-        (replace(ties, texts=tuple(percent(way.tie) for way in ways)),),
-        lambda: [
-            WAY_HEADINGS,
-            *((way.name, exact(way.tie), exact(way.rolls), way.texts[-1]) for way in ways),
-        ],
-    )
-    question = f"How often is there a tie among {players} players?"
-    blank = replace(chart, title=question, layers=(), rows=lambda: [("Way",), *((way.name,) for way in ways)])
-    return replace(chart, worksheet=lambda: blank)
 
 
 def balance_chart(balance: Balance) -> Chart:

@@ -23,8 +23,7 @@ from dicelab.sets.orders import Seating
 
 TIE_RULES = ("Ties to the attacker", "Ties rerolled", "No ties: one pool", "Ties to the defender")
 CONTEST_HEADINGS = ("Modifier", *TIE_RULES, "Tie", "Rerolls saved in 100")
-WAY_HEADINGS = ("Way", "Chance of a tie", "Dice rolled", "Order")
-MOST_PLAYERS_COMPARED = 6
+_MOST_PLAYERS_COMPARED = 6
 
 
 class Contest(NamedTuple):
@@ -162,7 +161,7 @@ def ways_to_order(players: int) -> list[Way]:
     >>> [way.tie for way in ways_to_order(2)][:3]
     [Fraction(1, 6), Fraction(1, 20), Fraction(1, 9)]
     """
-    players = limits.whole_number("The number of players", players, 2, MOST_PLAYERS_COMPARED)
+    players = limits.whole_number("The number of players", players, 2, _MOST_PLAYERS_COMPARED)
     pair = preset_sets()["sicherman"].dice
     ways = [
         *(_way_with(f"A d{sides} each", [tuple(range(1, sides + 1))] * players) for sides in (6, 20)),

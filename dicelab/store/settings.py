@@ -195,7 +195,6 @@ class ThrowSettings:
 
 
 Place = Annotated[int, Meta(ge=0)]
-Players = Annotated[int, Meta(ge=2, le=limits.MAX_SOUGHT_PLAYERS)]
 
 
 @dataclass(frozen=True)
@@ -204,7 +203,6 @@ class SetsSettings:
 
     The `chosen` set is a published one's short name, or the user's own. It is None until the tab is opened.
     Dice are given by their places in it: the `pair` whose outcomes are open, `yours` and a `friend`'s.
-    The ways of ordering are compared for so many `players`, and the last search `sought` players and sides.
     """
 
     chosen: str | SetCells | None = None
@@ -213,8 +211,6 @@ class SetsSettings:
     pair: tuple[Place, Place] | None = None
     yours: Place = 0
     friend: Place | None = None
-    players: Players = 4
-    sought: tuple[Players, Annotated[int, Meta(ge=1, le=limits.MAX_SOUGHT_SIDES)]] = (3, 6)
 
     def __post_init__(self) -> None:
         if isinstance(self.chosen, str) and self.chosen not in preset_sets():

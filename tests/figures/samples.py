@@ -52,7 +52,6 @@ from dicelab.figures.sets import (
     score_chart,
     sum_grid,
     sums_chart,
-    ways_chart,
 )
 from dicelab.figures.sweeps import shaded_table, sweep_chart
 from dicelab.figures.throws import (
@@ -85,7 +84,6 @@ from dicelab.physics.rigid import mesh_body
 from dicelab.physics.surfaces import SURFACES
 from dicelab.physics.throwing import film_of
 from dicelab.physics.tuning import tuning
-from dicelab.sets.balance import ways_to_order
 from dicelab.sets.duels import Match
 from dicelab.sets.sicherman import standard_pair
 from dicelab.shapes.dice import shape_of
@@ -243,7 +241,6 @@ SAMPLES = {
     "places": lambda: place_grid(get_set("miwin"), seating(get_set("miwin"))),
     "sums": lambda: sum_grid("Sicherman dice", get_set("sicherman").dice, "AB"),
     "outcomes of a duel": lambda: duel_outcomes(duels(get_set("miwin")), 0, 1),
-    "ways to order": lambda: ways_chart(4, ways_to_order(4)),
     "score": lambda: score_chart(
         duels(get_set("miwin")), [0, 2], rounds([(die,) for die in get_set("miwin").dice[::2]])
     ),

@@ -246,12 +246,9 @@ def test_a_designer_compares_tie_rules_and_exports_go_first_dice(launch, picture
     type_into(control(window, "Expression 2"), "d6", Key.Key_Tab)
     wait_for_finding(window, "from 41.7% to 58.3%")
     picture(window, "how-to-4")
-    for title in ("Sets", "Turn order", "Ways compared"):
+    for title in ("Sets", "Turn order"):
         open_tab(window, title)
-    wait_for_jobs(window)
-    assert control(window, "Ways to order").rows[-1] == ("Go First dice: 4 d12", "0%", "4", "✓ fair")
-    open_tab(window, "No ties")
-    pick(control(window, "Set"), "Go First, 4 players")
+    click(window, "Use Go First dice")
     wait_for_finding(window, "every order is equally likely")
     (folder := tmp_path / "meshes").mkdir()
 

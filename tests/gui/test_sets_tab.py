@@ -2,22 +2,26 @@ from collections import Counter
 from itertools import permutations
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from dicelab import get_set
+from dicelab import find_sets, get_set
 from dicelab.core import limits
 from dicelab.figures import sets
+from dicelab.gui.lessons.screens import show_pages
 from dicelab.gui.widgets.figure_card import FigureView
+from dicelab.gui.widgets.tab import Pages
 from dicelab.sets.dice_set import DiceSet, SetCells
 from dicelab.sets.duels import duels
-from dicelab.store.lessons import Screen
+from dicelab.store.lessons import Screen, StepFields
 from dicelab.store.set_file import SET_FILE
 from dicelab.store.settings import SetsSettings, TabSettings
 from tests.gui.user import (
     Key,
+    answering,
     choose_from_menu,
     click,
     click_at,
@@ -32,6 +36,7 @@ from tests.gui.user import (
     texts,
     type_into,
     wait_for_finding,
+    wait_for_jobs,
 )
 
 
@@ -213,22 +218,33 @@ def test_hiding_the_answer_leaves_the_dice_and_the_questions(window):
     assert "2/3" in control(window, "Aside").text()
 
 
-def test_ways_of_ordering_are_compared(window):
+@pytest.mark.parametrize(
+    ("name", "players", "ties"), [("Efron's dice", 4, "9.7%"), ("Miwin's dice", 3, "4.94%")]
+)
+def test_one_click_gives_go_first_dice_for_as_many_players(window, name, players, ties):
+    pick(control(window, "Set"), name)
     open_tab(window, "Turn order")
-    open_tab(window, "Ways compared")
-    type_into(control(window, "Players"), "2")
-    wait_for_finding(window, "16.7% of the time with a d6 each")
-    assert window.workbench.tabs.sets.players == 2
+    wait_for_jobs(window)
+    assert f"d60 each, {players} players would have a tie {ties}" in control(window, "Aside").text()
+    click(window, "Use Go First dice")
+    wait_for_finding(window, "every order is equally likely")
+    assert window.tab.draft.dice_set == get_set(f"go-first-{players}")
+
+
+@pytest.mark.parametrize("pages", [["Turn order", "Ways compared"], ["Same sums", "Roll them"]])
+def test_a_step_that_names_an_inner_page_opens_on_the_outer(window, pages):
+    step = {"title": "", "tab": "Sets", "pages": pages, "tabs": {"sets": {"players": 3, "sought": [4, 12]}}}
+    show_pages(window.tab, msgspec.convert(step, StepFields).build().screen)
+    assert window.tab.pages.title == pages[0]
+    assert len(window.tab.findChildren(Pages)) == 1
 
 
 def test_seating(window):
     open_tab(window, "Turn order")
     wait_for_finding(window, "going first runs from")
-    assert "choose a Go First set" in control(window, "Aside").text()
     pick(control(window, "Set"), "Go First, 5 players")
     wait_for_finding(window, "every order is equally likely")
     assert "120 orders has 6,480,000 of the 777,600,000" in control(window, "Aside").text()
-    assert not any("choose a Go First set" in text for text in texts(window))
     assert len(control(window, "Groups").rows) == 26
     type_into(control(window, "Players"), "Ann, <b>Bo")
     assert "<b>Bo" in control(window, "Order").text()
@@ -236,28 +252,36 @@ def test_seating(window):
 
 def test_finding_and_cancelling(window):
     open_tab(window, "Turn order")
-    open_tab(window, "Find a set")
-    wait_for_finding(window, "There are 11 fair sets")
-    click(window, "Use this set")
-    assert len(window.tab.draft.dice_set.dice) == 3
-    assert not any("unlikely" in text for text in texts(window))
-    type_into(control(window, "Players"), "5")
-    assert any("unlikely" in text for text in texts(window))
-    type_into(control(window, "Sides"), "30")
-    click(window, "Find")
-    click(window, "Cancel")
-    assert "does not rule one out" in control(window, "Finding").text()
+
+    def take_the_second(dialog):
+        wait_for_finding(dialog, "There are 11 fair sets")
+        press(control(dialog, "Sets found"), Key.Key_Down)
+        click(dialog, "Use this set")
+
+    def give_up(dialog):
+        type_into(control(dialog, "Players"), "4")
+        wait_for_finding(dialog, "There is no fair set of 4 d6")
+        assert not control(dialog, "Use this set").isEnabled()
+        type_into(control(dialog, "Sides"), "18", Key.Key_Tab)
+        click(dialog, "Cancel")
+
+    for answer in (take_the_second, give_up):
+        with answering(answer):
+            click(window, "Find a set")
+        wait_for_jobs(window)
+        assert window.tab.draft.dice_set.dice == find_sets(3, 6, most=None).sets[1]
 
 
 def test_sicherman_dice_open_on_their_sums_and_roll_against_2d6(window):
     pick(control(window, "Set"), "Sicherman dice")
     wait_for_finding(window, "every sum is exactly as likely as with 2d6")
-    open_tab(window, "Roll them")
     click(window, "+1,000")
     tray = control(window, "Tray").view.tray
     assert [str(sum(hand)) for hand in on_top(tray)] == [tray.result, tray.beside[0].result]
     _, own, standard, _ = zip(*control(window, "Sums").view.figure.table()[1:], strict=True)
     assert (len(own), sum(own), sum(standard)) == (11, 1000, 1000)
+    click(window, "Reset")
+    assert len(control(window, "This pair").view.figure.table()) == 1 + 36
     QTest.keyClicks(select(window, 6, 1), "7")
     wait_for_finding(window, "do not sum like 2d6")
 
@@ -274,6 +298,7 @@ def test_same_sums(window):
     wait_for_finding(window, "as likely as with 2d6")
     assert control(window, "Aside").text().startswith("They can still tie: 1 in 9,")
     assert not any("Φ" in text for text in texts(window))
+    wait_for_jobs(window)
     click(window, "The algebra")
     assert "x Φ₂ Φ₃ Φ₆²" in control(window, "Factors").text()
 
@@ -343,6 +368,7 @@ def test_browsing_the_pairs_pushes_no_set_off_the_list(window):
     mine = window.tab.draft.dice_set
     open_tab(window, "Same sums")
     wait_for_finding(window, "2d6")
+    wait_for_jobs(window)
     for sides in (7, 8):
         press(control(window, "Sides"), Key.Key_Up)
         wait_for_finding(window, f"2d{sides}")

@@ -173,7 +173,7 @@ class MatchPage(_DraftPage):
     def __init__(self, workbench: Workbench, draft: Draft, runs: Watched[Playing], heading: str) -> None:
         super().__init__(workbench, draft)
         self._runner = Runner(self, workbench, runs)
-        self._runner.moved.connect(self._show_moment)
+        self._runner.moved.connect(self.show_moment)
         self.footer = self.transport = Transport(self._runner, is_brief=True)
         self._hands: NamedHands = ()
         self._landing: Rounds | None = None
@@ -200,7 +200,7 @@ class MatchPage(_DraftPage):
     def hideEvent(self, _event: QHideEvent) -> None:
         self._runner.leave()
 
-    def _show_moment(self, moment: Moment) -> None:
+    def show_moment(self, moment: Moment) -> None:
         """A single round joins the chart when its dice have landed, or when the next is thrown."""
         rounds: Rounds = moment.state
         self._land()

@@ -3,9 +3,9 @@
 from dicelab.gui.tabs.sets.draft import Draft
 from dicelab.gui.tabs.sets.duel_pages import DuelsPage, GamePage
 from dicelab.gui.tabs.sets.editor import SetEditor
-from dicelab.gui.tabs.sets.order_pages import FindPage, TiesPage, WaysPage
-from dicelab.gui.tabs.sets.sum_pages import RolledSumsPage, SumsPage, is_pair
-from dicelab.gui.widgets.tab import Pages, Tab
+from dicelab.gui.tabs.sets.order_page import OrderPage
+from dicelab.gui.tabs.sets.sums_page import SumsPage, is_pair
+from dicelab.gui.widgets.tab import Tab
 from dicelab.gui.workbench import Workbench
 from dicelab.sets.sicherman import is_sicherman
 
@@ -17,23 +17,14 @@ class SetsTab(Tab):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         draft = self.draft = Draft(self, workbench)
-        orders = {
-            "No ties": lambda: TiesPage(workbench, draft),
-            "Ways compared": lambda: WaysPage(workbench),
-            "Find a set": lambda: FindPage(workbench, draft),
-        }
-        sums = {
-            "Every sum": lambda: SumsPage(workbench, draft),
-            "Roll them": lambda: RolledSumsPage(workbench, draft),
-        }
         self.arrange_pages(
             "Sets pages",
             SetEditor(workbench, draft),
             {
                 "Who beats whom": lambda: DuelsPage(workbench, draft),
                 "Play": lambda: GamePage(workbench, draft),
-                "Turn order": lambda: Pages(workbench, "Turn order pages", orders),
-                "Same sums": lambda: Pages(workbench, "Same sums pages", sums),
+                "Turn order": lambda: OrderPage(workbench, draft),
+                "Same sums": lambda: SumsPage(workbench, draft),
             },
         )
         draft.picked.connect(self._turn)
@@ -43,7 +34,5 @@ class SetsTab(Tab):
         dice_set = self.draft.dice_set
         if is_pair(dice_set) and is_sicherman(dice_set.dice):
             self.pages.turn_to("Same sums")
-        elif not is_pair(dice_set) and isinstance(
-            getattr(self.page, "front", None), SumsPage | RolledSumsPage
-        ):
+        elif not is_pair(dice_set) and isinstance(self.page, SumsPage):
             self.pages.turn_to("Who beats whom")

@@ -1,18 +1,19 @@
-"""Three pages are about turn order: they check a set, compare other ways, and search for fair sets."""
+"""The page checks whether a set puts players in a fair order, and a dialog searches for sets that do."""
 
 import math
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QLineEdit, QProgressBar
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError
 from dicelab.core.sampling import new_seed
-from dicelab.core.text import listed, ordinal, percent
+from dicelab.core.text import listed, ordinal
+from dicelab.draws.chances import tie_remark
 from dicelab.figures.charts.grid import Grid
 from dicelab.figures.die.tray import Tray
-from dicelab.figures.sets import WAYS_KEY, hands_tray, place_grid, solid_of, ways_chart
-from dicelab.gui.jobs import Job, LatestJob, once
+from dicelab.figures.sets import hands_tray, place_grid, solid_of
+from dicelab.gui.jobs import Job
 from dicelab.gui.tabs.sets.draft import Draft, SetPage
 from dicelab.gui.widgets.answers import AnswerLabel, Covered
 from dicelab.gui.widgets.basics import (
@@ -23,39 +24,28 @@ from dicelab.gui.widgets.basics import (
     described,
     keep_room,
     label,
+    panel,
     row,
     whole_box,
 )
-from dicelab.gui.widgets.chart_view import ChartView
+from dicelab.gui.widgets.dialogs import FormDialog
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.offers import ListQuestion
-from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.widgets.transport import SpaceKey, TrayView
 from dicelab.gui.workbench import Workbench
 from dicelab.importing.entrants import entrants_in
 from dicelab.library.set_questions import seating
-from dicelab.sets.balance import MOST_PLAYERS_COMPARED, WAY_HEADINGS, Way, ways_to_order
-from dicelab.sets.dice_set import DiceSet
+from dicelab.sets.dice_set import DiceSet, preset_sets
 from dicelab.sets.orders import CHECK_HEADINGS, MOST_DICE_FOR_SUBSETS, seat, subset_rows
 from dicelab.sets.search import Search, can_list_all, search
 
-_ENOUGH_SETS = 10
-_TOO_MANY_PLAYERS = (
-    "A search for five or more players is unlikely ever to succeed. "
-    "For five, choose “Go First, 5 players” on the left."
-)
+_ENOUGH_SETS, _MOST_IN_THE_TRAY = 10, 6
+# The search has never found a set for five, and no set for more than five is published.
+_MOST_PLAYERS_SOUGHT, _MOST_PLAYERS_PUBLISHED = 4, 5
 _FAIR_ORDER_EXPLAINED = (
-    "Each player rolls one die of the set. Nobody ever ties, and every order is equally likely."
+    "When each player rolls one die of such a set, nobody ties, and every order is equally likely."
 )
-_MOST_PLAYERS_FOUND = 4
-
-_REROLLS = "Players who tie roll again among themselves. “Dice rolled” is the average, with those rerolls."
-_NO_DIE_IS_LARGE_ENOUGH = (
-    "No ordinary die is large enough to prevent ties: two rolls of a d60 tie 1 time in 60."
-)
-_MOST_IN_THE_TRAY = 6
-_TRY_A_GO_FIRST_SET = "For dice that make every order equally likely, choose a Go First set on the left."
 
 
 class _Checks(NamedTuple):
@@ -72,7 +62,7 @@ def _tray_of(dice_set: DiceSet, rolls: list[tuple[str, str, int]]) -> Tray:
     return hands_tray(hands, [(value,) for _, _, value in seats], new_seed())
 
 
-class TiesPage(SetPage[_Checks]):
+class OrderPage(SetPage[_Checks]):
     question = "Each player rolls one of these dice. Can they tie, and is the order fair?"
 
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
@@ -96,7 +86,13 @@ class TiesPage(SetPage[_Checks]):
             "Groups", "Put the tray away, and check each group of players", self._put_away, "quiet"
         )
         self._tray.header.insertWidget(1, self._to_groups)
+        self._go_first = button(
+            "Use Go First dice", "Take a set that is fair for turn order", self._take_go_first
+        )
+        find = button("Find a set…", "Search for other sets that are fair for turn order", self._find)
+        self._offers = panel(row(self._go_first, find, STRETCH))
         self.arrange(
+            self._offers,
             (row((self._places, 2), (self._subsets, 2), (self._tray, 3)), 1),
             self._order,
             self._notice,
@@ -104,7 +100,8 @@ class TiesPage(SetPage[_Checks]):
             row(label("Players"), (self._players, 1), roll),
         )
 
-        workbench.look_changed.connect(self._fit_groups)
+        for changed in (workbench.look_changed, workbench.hiding_changed):
+            changed.connect(self._fit_groups)
         draft.changed.connect(self._put_away)
         self._put_away()
 
@@ -112,6 +109,16 @@ class TiesPage(SetPage[_Checks]):
         """The table of groups gives way to the tray, and is too fine for a class to read."""
         self._subsets.setVisible(self._tray.isHidden() and not self.workbench.hides_controls)
         self._to_groups.setHidden(self.workbench.hides_controls)
+        self._offers.setHidden(self.workbench.hides_controls or self.workbench.hides_answer)
+
+    def _take_go_first(self) -> None:
+        self._players.setFocus()
+        players = min(len(self.draft.dice_set.dice), _MOST_PLAYERS_PUBLISHED)
+        self.draft.choose(preset_sets()[f"go-first-{players}"])
+
+    def _find(self) -> None:
+        dialog = _FindDialog(self, self.workbench)
+        dialog.run(lambda: self.draft.choose(dialog.chosen()))
 
     def _put_away(self) -> None:
         self._tray.hide()
@@ -126,9 +133,12 @@ class TiesPage(SetPage[_Checks]):
         )
 
     def show_answer(self, answer: _Checks) -> None:
-        self.ask(TiesPage.question)
+        self.ask(OrderPage.question)
         finding, *counts = answer.finding.split(". ")
-        self.say(finding.removesuffix(".") + ".", counts[0] if answer.is_fair else _TRY_A_GO_FIRST_SET)
+        self.say(
+            finding.removesuffix(".") + ".", " ".join([*counts, tie_remark(len(answer.places.rows), 60)])
+        )
+        self._go_first.setHidden(answer.is_fair)
         self._places.view.show_figure(answer.places)
         self._key.setText(answer.places.caption)
         is_large = len(answer.places.rows) > MOST_DICE_FOR_SUBSETS
@@ -162,102 +172,51 @@ class TiesPage(SetPage[_Checks]):
                 self._notice.say(f"{listed(tied)} tie. A Go First set never does.")
 
 
-class WaysPage(TabPage):
-    question = "How often do some players tie? Can a larger die prevent it?"
+class _FindDialog(FormDialog):
+    """The dialog searches anew whenever the players or the sides change."""
 
-    def __init__(self, workbench: Workbench) -> None:
-        super().__init__(workbench, workbench.sets.changed, workbench.look_changed)
-        players = whole_box("Players", "How many must be put in order", 2, MOST_PLAYERS_COMPARED, 4)
-        self._table = TextTable(workbench, "Ways to order", text_columns=(0, 3))
-        asking = row(label("Players"), workbench.sets.tie("players", players), STRETCH)
-        key = label(WAYS_KEY, "muted", wrap=True)
-        self._chart = FigureCard("Chance of a tie", ChartView(workbench), below=(key,))
-        self._details = card((Covered(workbench, self._table), 1), label(_REROLLS, "muted", wrap=True))
-        self.arrange(asking, (row((self._chart, 4), (self._details, 3)), 1))
-        self._job = LatestJob(self)
-        self._job.answered.connect(self._show)
-
-    def show_now(self) -> None:
-        self._details.setHidden(self.workbench.hides_controls)
-        players = self.workbench.sets.value.players
-        self._job.request(players, once(lambda: (players, ways_to_order(players))))
-
-    def _show(self, answer: tuple[int, list[Way]]) -> None:
-        players, ways = answer
-        self._table.show_rows(WAY_HEADINGS, [way.texts for way in ways], wide=[0])
-        self._chart.view.show_figure(ways_chart(players, ways))
-        ties = f"Among {players} players, there is a tie {percent(ways[0].tie)} of the time with a d6 each"
-        self.say(f"{ties}, and never with Go First dice.", _NO_DIE_IS_LARGE_ENOUGH)
-
-
-class FindPage(TabPage):
-    question = "Are there dice that never tie, and make every order equally likely?"
-
-    def __init__(self, workbench: Workbench, draft: Draft) -> None:
-        super().__init__(workbench, draft.settings.changed)
-        self._draft, self.found = draft, Search(3, 6)
-        self._sought: tuple[int, int] | None = None
-        self._players = whole_box("Players", "How many dice", 2, limits.MAX_SOUGHT_PLAYERS, 3)
+    def __init__(self, parent: QWidget, workbench: Workbench) -> None:
+        super().__init__(parent, "Find a set", "Use this set")
+        self._players = whole_box("Players", "How many dice", 2, _MOST_PLAYERS_SOUGHT, 3)
         self._sides = whole_box("Sides", "The faces of each die", 1, limits.MAX_SOUGHT_SIDES, 6, "d")
-        self._find = button("Find", "Start the search, or stop it", self._toggle, "primary")
+        self._finding = described(label(style="heading", wrap=True), "Finding", "")
         self._busy = keep_room(QProgressBar(maximum=0, textVisible=False))
-        self._use = button("Use this set", "Put the selected set in the table on the left", self._take)
-        self._table = TextTable(workbench, "Sets found", text_columns=range(1, limits.MAX_SOUGHT_PLAYERS + 1))
+        self._table = TextTable(workbench, "Sets found", text_columns=range(1, _MOST_PLAYERS_SOUGHT + 1))
         self._table.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
-        self._table.activated.connect(self._take)
-        asking = row(
-            label("Players"), self._players, label("Sides"), self._sides, self._find, STRETCH, self._use
-        )
-        advice = label(_TOO_MANY_PLAYERS, "muted", wrap=True)
-        advice.hide()
-        self._players.valueChanged.connect(lambda players: advice.setVisible(players > _MOST_PLAYERS_FOUND))
-        self.arrange(card(asking, self._busy, advice), (card(Covered(workbench, self._table)), 1))
+        self._table.doubleClicked.connect(self.confirm.click)
+        asking = row(label("Players"), self._players, label("Sides"), self._sides, STRETCH)
+        explained = label(_FAIR_ORDER_EXPLAINED, "muted", wrap=True)
+        self.arrange(asking, self._finding, explained, self._busy, (self._table, 1))
+        self.resize(860, 500)
         self._job = Job(self)
         self._job.progressed.connect(self._show)
-        self._job.ended.connect(self._show_activity)
+        self._job.ended.connect(self._busy.hide)
+        self.finished.connect(self._job.cancel)
+        for box in (self._players, self._sides):
+            box.valueChanged.connect(self._search)
+        self._search()
 
-    def show_now(self) -> None:
-        """Search for what the settings name, unless that is unlikely ever to end."""
-        if (size := self._draft.settings.value.sought) != self._sought:
-            self._players.setValue(size[0])
-            self._sides.setValue(size[1])
-            self._start(size)
-            if size[0] > _MOST_PLAYERS_FOUND:
-                self._toggle()
-
-    def _start(self, size: tuple[int, int]) -> None:
-        self._sought = size
-        self._draft.settings.change(sought=size)
-        self._show(Search(*size))
+    def _search(self) -> None:
+        size = self._players.value(), self._sides.value()
+        self._list(Search(*size))
+        self._finding.setText("Searching…")
+        self._busy.show()
         self._job.start(search(*size, None if can_list_all(*size) else _ENOUGH_SETS, new_seed()))
-        self._show_activity()
-
-    def _toggle(self) -> None:
-        if self._job.is_running:
-            self._job.cancel()
-        else:
-            for box in (self._players, self._sides):
-                box.interpretText()
-            self._start((self._players.value(), self._sides.value()))
-        self._show_activity()
-
-    def _show_activity(self) -> None:
-        self._find.setText("Cancel" if self._job.is_running else "Find")
-        self._find.setAccessibleName(self._find.text())
-        self._busy.setVisible(self._job.is_running)
 
     def _show(self, found: Search) -> None:
-        is_news, self.found = found.sets != self.found.sets or not found.tried, found
-        self.say(found.finding, _FAIR_ORDER_EXPLAINED)
-        self._use.setEnabled(bool(found.sets))
-        if is_news:
-            rows = LazyRows(
-                len(found.sets), lambda n: [f"{n + 1:,}", *(" ".join(map(str, die)) for die in found.sets[n])]
-            )
-            dice = range(1, found.players + 1)
-            self._table.show_rows(["Set", *(f"Die {'ABCDEF'[die - 1]}" for die in dice)], rows, wide=dice)
-            self._table.selectRow(0)
+        self._finding.setText(found.finding)
+        if found.sets != self._found.sets:
+            self._list(found)
 
-    def _take(self) -> None:
-        found, chosen = self.found, max(self._table.currentIndex().row(), 0)
-        self._draft.choose(DiceSet(found.sets[chosen], name=f"Found: {found.players} d{found.sides}"))
+    def _list(self, found: Search) -> None:
+        self._found, dice = found, range(1, found.players + 1)
+        rows = LazyRows(
+            len(found.sets), lambda n: [f"{n + 1:,}", *(" ".join(map(str, die)) for die in found.sets[n])]
+        )
+        self._table.show_rows(["Set", *(f"Die {'ABCD'[die - 1]}" for die in dice)], rows, wide=dice)
+        self._table.selectRow(0)
+        self.confirm.setEnabled(bool(found.sets))
+
+    def chosen(self) -> DiceSet:
+        found, place = self._found, max(self._table.currentIndex().row(), 0)
+        return DiceSet(found.sets[place], name=f"Found: {found.players} d{found.sides}")

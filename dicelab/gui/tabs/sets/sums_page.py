@@ -1,6 +1,6 @@
-"""Two pages set a pair of dice against standard ones: one shows every sum, and one rolls them.
+"""The page sets a pair of dice against standard ones: as tables of every sum, until they are rolled.
 
-They are about the set in hand if that is a pair, and otherwise about Sicherman's.
+It is about the set in hand if that is a pair, and otherwise about Sicherman's.
 """
 
 from dataclasses import replace
@@ -14,7 +14,8 @@ from dicelab.core.text import abridged, counted, one_in
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.sets import solid_of, sum_grid, sums_chart
 from dicelab.gui.jobs import LatestJob, once
-from dicelab.gui.tabs.sets.draft import LISTED_PAIR, Draft, MatchPage, SetPage
+from dicelab.gui.runner import Moment
+from dicelab.gui.tabs.sets.draft import LISTED_PAIR, Draft, MatchPage
 from dicelab.gui.widgets.basics import described, disclosure, label, panel, row, shrinkable, whole_box
 from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.workbench import Workbench
@@ -24,10 +25,11 @@ from dicelab.sets.sicherman import Pair, pair_name, sicherman_pairs, standard_pa
 from dicelab.shapes.colours import PRESETS
 
 _EXAMPLE = "This is an example, as the set on the left is no pair to compare."
+_BACK_TO_THE_TABLES = "Reset brings back the tables."
 
 
 def is_pair(dice_set: DiceSet) -> bool:
-    """Return whether the set is two dice whose sums these pages can show."""
+    """Return whether the set is two dice whose sums the page can show."""
     return len(dice_set.dice) == 2 and max(map(len, dice_set.dice)) <= limits.MAX_SICHERMAN_SIDES
 
 
@@ -35,17 +37,13 @@ def _pair_for(dice_set: DiceSet) -> DiceSet:
     return dice_set if is_pair(dice_set) else preset_sets()["sicherman"]
 
 
-def _finding_for(dice_set: DiceSet) -> str:
-    shown = _pair_for(dice_set)
-    return sums_finding(shown.dice, "These dice" if shown is dice_set else shown.name)
-
-
-class SumsPage(SetPage[tuple[Pair, ...]]):
+class SumsPage(MatchPage):
     question = "Do these two dice make each sum as often as standard dice do?"
 
     def __init__(self, workbench: Workbench, draft: Draft) -> None:
-        super().__init__(workbench, draft)
+        super().__init__(workbench, draft, workbench.sums_runs, "Sums")
         self._pairs: tuple[Pair, ...] = ()
+        self._verdict = self._ties = ""
         self._sides = whole_box("Sides", "The faces of each die", 2, limits.MAX_SICHERMAN_SIDES, 6, "d")
         self._sides.valueChanged.connect(self._seek)
         self._choice = shrinkable(
@@ -63,7 +61,12 @@ class SumsPage(SetPage[tuple[Pair, ...]]):
             FigureCard(heading, FigureView(workbench), page=SQUARE_PAGE)
             for heading in ("This pair", "Standard dice")
         ]
-        self.arrange(self._choosing, (row(*((table, 1) for table in self._tables)), 1), self._algebra)
+        self._outcomes = panel(row(*((table, 1) for table in self._tables)))
+        self._rolled = panel(row((self.tray, 1), (self.chart, 1)))
+        self._rolled.hide()
+        self.arrange(self._choosing, (self._outcomes, 1), (self._rolled, 1), self._algebra)
+        self._listing = LatestJob(self)
+        self._listing.answered.connect(self._list_pairs)
         self._seeking = LatestJob(self)
         self._seeking.answered.connect(lambda pairs: self._choose(pairs[0]))
         # Pairs that are found late must not replace a set that was chosen meanwhile.
@@ -80,57 +83,52 @@ class SumsPage(SetPage[tuple[Pair, ...]]):
             listed = replace(listed, name=f"Two d{len(pair.dice[0])}")
         self.draft.choose(published if pair.dice == published.dice else listed)
 
-    def work_out(self, dice_set: DiceSet) -> tuple[Pair, ...]:
-        return sicherman_pairs(max(len(_pair_for(dice_set).dice[0]), 2))
+    def show_set(self, dice_set: DiceSet) -> None:
+        shown = _pair_for(dice_set)
+        self._listing.request(shown, once(lambda: (shown, sicherman_pairs(max(len(shown.dice[0]), 2)))))
+        self._fit_controls()
+        standard = standard_pair(shown.dice)
+        name = f"Standard {pair_name(standard)}"
+        self._tables[0].heading.setText(shown.name)
+        self._tables[0].view.show_figure(sum_grid(shown.name, shown.dice, shown.names))
+        self._tables[1].view.show_figure(sum_grid(name, standard, [f"d{len(die)}" for die in standard]))
+        self._verdict = sums_finding(shown.dice, "These dice" if shown is dice_set else shown.name)
+        tie, usual = (duels(DiceSet(dice)).tie(0, 1) for dice in (shown.dice, standard))
+        ties = f"They can still tie: {one_in(tie)}, against {one_in(usual)} for standard dice."
+        self._ties = ties if tie else "They never tie."
+        hands = ((shown.name, shown, ""), (name, DiceSet(standard), PRESETS["Gold"].body))
+        self.open(
+            [shown.dice, standard],
+            [(name, [solid_of(pair, die, colour) for die in (0, 1)]) for name, pair, colour in hands],
+        )
 
-    def show_answer(self, answer: tuple[Pair, ...]) -> None:
-        shown, self._pairs = _pair_for(self.draft.dice_set), answer
+    def _fit_controls(self) -> None:
+        is_plain = self.workbench.hides_answer or self.workbench.hides_controls
+        self._choosing.setHidden(is_plain)
+        self._algebra.setHidden(is_plain or self._choice.currentIndex() < 0)
+
+    def _list_pairs(self, found: tuple[DiceSet, tuple[Pair, ...]]) -> None:
+        shown, pairs = found
+        self._pairs = pairs
         faces = sorted(tuple(sorted(die)) for die in shown.dice)
-        place = next((at for at, pair in enumerate(answer) if sorted(pair.dice) == faces), -1)
+        place = next((at for at, pair in enumerate(pairs) if sorted(pair.dice) == faces), -1)
         with QSignalBlocker(self._sides):
-            self._sides.setValue(len(answer[0].dice[0]))
-        self._count.setText(f"{counted(len(answer), 'pair')} with the sums of {pair_name(answer[0].dice)}")
+            self._sides.setValue(len(pairs[0].dice[0]))
+        self._count.setText(f"{counted(len(pairs), 'pair')} with the sums of {pair_name(pairs[0].dice)}")
         self._choice.clear()
-        for pair in answer:
+        for pair in pairs:
             text = "  and  ".join(abridged(" ".join(map(str, die)), 36) for die in pair.dice)
             self._choice.addItem("The standard pair" if pair.is_standard else text)
         self._choice.setCurrentIndex(place)
-        self._factors.setText(answer[place].factorisation)
-        self._meaning.setText(abridged(answer[place].factor_meanings, 280))
-        is_plain = self.workbench.hides_answer or self.workbench.hides_controls
-        self._choosing.setHidden(is_plain)
-        self._algebra.setHidden(is_plain or place < 0)
-        standard = standard_pair(shown.dice)
-        self._tables[0].heading.setText(shown.name)
-        self._tables[0].view.show_figure(sum_grid(shown.name, shown.dice, shown.names))
-        self._tables[1].view.show_figure(
-            sum_grid(f"Standard {pair_name(standard)}", standard, [f"d{len(die)}" for die in standard])
-        )
-        tie, usual = (duels(DiceSet(dice)).tie(0, 1) for dice in (shown.dice, standard))
-        ties = f"They can still tie: {one_in(tie)}, against {one_in(usual)} for standard dice."
-        example = "" if is_pair(self.draft.dice_set) else _EXAMPLE
-        self.say(_finding_for(self.draft.dice_set), f"{example} {ties if tie else 'They never tie.'}".strip())
-        self.ask(SumsPage.question, example)
+        self._factors.setText(pairs[place].factorisation)
+        self._meaning.setText(abridged(pairs[place].factor_meanings, 280))
+        self._fit_controls()
 
-
-class RolledSumsPage(MatchPage):
-    question = "Can you tell the two pairs apart by their sums?"
-
-    def __init__(self, workbench: Workbench, draft: Draft) -> None:
-        super().__init__(workbench, draft, workbench.sums_runs, "Sums")
-        self.arrange(row((self.tray, 1), (self.chart, 1)))
-
-    def show_set(self, dice_set: DiceSet) -> None:
-        shown = _pair_for(dice_set)
-        standard = DiceSet(standard_pair(shown.dice))
-        hands = (
-            (shown.name, shown, ""),
-            (f"Standard {pair_name(shown.dice)}", standard, PRESETS["Gold"].body),
-        )
-        self.open(
-            [shown.dice, standard.dice],
-            [(name, [solid_of(pair, die, colour) for die in (0, 1)]) for name, pair, colour in hands],
-        )
+    def show_moment(self, moment: Moment) -> None:
+        is_rolled = moment.state.n > 0
+        self._outcomes.setHidden(is_rolled)
+        self._rolled.setVisible(is_rolled)
+        super().show_moment(moment)
 
     def show_rounds(self, rounds: Rounds) -> None:
         shown = _pair_for(self.draft.dice_set)
@@ -142,7 +140,6 @@ class RolledSumsPage(MatchPage):
                 f"Of {counted(rounds.n, 'round')}, {own:,} had the sum {total} with this pair, "
                 f"and {usual:,} with standard dice."
             )
-        seen = seen or "Each round throws both pairs, and adds each one's dice."
-        self.say(_finding_for(self.draft.dice_set), seen)
-        self.ask(RolledSumsPage.question, seen)
+        self.say(self._verdict, f"{seen} {_BACK_TO_THE_TABLES if rounds.n else self._ties}".strip())
+        self.ask(SumsPage.question, seen)
         self.chart.view.show_figure(sums_chart(shown.name, shown.dice, rounds))
