@@ -21,7 +21,6 @@ _WIDEST_WORTH_SAYING = 0.2
 _EXCESS_THAT_MATTERS = 0.2
 _MOST_IN_HEADLINE = 2
 _LONGEST_NAME, _MOST_NAMED = 30, 3
-_ALMOST_DONE = 0.99
 _START_AGAIN = "For an answer, correct the rolls or start a new die."
 
 
@@ -202,21 +201,15 @@ class Answer:
         return rolls_to_play_bound(tuple(self.judged.shares.tolist()), TOO_LITTLE_TO_MATTER)
 
     @property
-    def progress(self) -> float | None:
-        """Return how much of the way to the all-clear is done, or None if the die is not on that way."""
-        if self.is_all_clear:
-            return 1.0
-        if self.judged.shows_bias or self.judged.objection:
-            return None
-        return min(self.judged.n / self.goal, _ALMOST_DONE)
-
-    @property
     def outlook(self) -> str:
+        """Return how many more rolls an answer needs. Once a bias is shown, there is nothing to add."""
         rolls = self.judged.n
         if self.is_all_clear:
-            return "That is the all-clear. No more rolls are needed."
-        if self.progress is None:
-            return "That is enough rolls to show a bias." if self.judged.shows_bias else _START_AGAIN
+            return "No more rolls are needed."
+        if self.judged.objection:
+            return _START_AGAIN
+        if self.judged.shows_bias:
+            return ""
         promise = f"An all-clear usually takes up to {self.goal:,} rolls"
         if rolls >= self.goal:
             return f"{promise}. This one needs longer, by bad luck or a slight bias."
@@ -230,14 +223,9 @@ class Answer:
 
 
 def summary(answers: Sequence[Answer], names: Sequence[str]) -> str:
-    """Return a sentence on several dice, which counts their headlines and names a few biased ones."""
-
-    def are(number: int) -> str:
-        return f"{number:,} {'is' if number == 1 else 'are'}" if number else "none is"
-
+    """Return a sentence on several dice, which counts the biased ones and names them if they are few."""
     biased = [name for name, one in zip(names, answers, strict=True) if one.judged.shows_bias]
     few = [printable(abridged(name, _LONGEST_NAME)) for name in biased if len(biased) <= _MOST_NAMED]
+    are = f"{len(biased):,} are" if biased[1:] else "1 is" if biased else "none is"
     which = f": {listed(few)}" if few else ""
-    sentence = f"Of {counted(len(answers), 'die', 'dice')}, {are(len(biased))} shown to be biased{which}."
-    clear = sum(one.is_all_clear for one in answers)
-    return f"{sentence} Biased or not, {are(clear)} close enough for play." if clear else sentence
+    return f"Of {counted(len(answers), 'die', 'dice')}, {are} shown to be biased{which}."

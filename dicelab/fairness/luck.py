@@ -99,7 +99,7 @@ class LuckTable:
     @property
     def _who_is_unluckiest(self) -> str:
         first, *others = self.players
-        mean = f"a mean of {first.mean:.2f} in {counted(first.rolls, 'roll')}"
+        mean = f"an average of {first.mean:.2f} in {counted(first.rolls, 'roll')}"
         if not others:
             return f"{_named(first)} rolled {mean}"
         rivals = [player for player in others if player.is_ranked == first.is_ranked]
@@ -133,16 +133,16 @@ class LuckTable:
     @property
     def caption(self) -> str:
         unread = f", without {self.unread:,} that could not be read" if self.unread else ""
-        order = " Luck weighs each mean by its number of rolls." if self.players[1:] else ""
+        order = " Luck weighs each average by its number of rolls." if self.players[1:] else ""
         return (
             f"{counted(self.rolls, 'roll')} of a d{self.sides}{unread}. "
-            f"Chance gives a mean of {self.fair_mean:g}, and the counts in brackets.{order}"
+            f"Chance gives an average of {self.fair_mean:g}, and the counts in brackets.{order}"
         )
 
     @property
     def headings(self) -> tuple[str, ...]:
         counts = "Natural {}s" if self.sides == 20 else "Rolls of {}"
-        return ("Player", "Rolls", "Mean", counts.format(self.sides), counts.format(1), "Answer")
+        return ("Player", "Rolls", "Average", counts.format(self.sides), counts.format(1), "Answer")
 
     def _mean_text(self, player: PlayerLuck) -> str:
         return f"{player.mean:.2f}"
@@ -180,7 +180,7 @@ class DiceTable(LuckTable):
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return ("Die", "Rolls", "Mean", "Times highest", "Times lowest", "Answer")
+        return ("Die", "Rolls", "Average", "Times highest", "Times lowest", "Answer")
 
     def _mean_text(self, player: PlayerLuck) -> str:
         return f"{player.mean:.2f} ({player.judged.fair_mean:.4g})" if player.has_mean else ""

@@ -316,6 +316,7 @@ def class_plot(rolled: ClassOfDice, value: int | None, picked: str = "") -> Char
         chart,
         title=f"{len(names):,} d{groups.pooled.die.sides}, with {counted(groups.size, 'roll')} each",
         caption=rolled.remark,
+        x=replace(chart.x, label="Average") if value is None else chart.x,
         y=replace(chart.y, label="Dice"),
         layers=(replace(dots, label="A die", texts=texts), *others),
         rows=rows,

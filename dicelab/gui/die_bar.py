@@ -13,7 +13,6 @@ from dicelab.gui.widgets.basics import (
     Notice,
     column,
     described,
-    keep_room,
     label,
     row,
     shrinkable,
@@ -33,7 +32,7 @@ class DieBar(QWidget):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
         self._workbench = workbench
-        self._picture = keep_room(label())
+        self._picture = label()
         self._picture.setFixedSize(_THUMBNAIL_SIZE, _THUMBNAIL_SIZE)
         self._name = described(
             QLineEdit(maxLength=limits.MAX_NAME_LENGTH), "Name", "Click to rename the current die"
@@ -48,11 +47,11 @@ class DieBar(QWidget):
         )
         self._chooser.chosen.connect(self._choose)
         self._chooser.show_hint("Change die")
-        undo, redo = undo_buttons(
+        self._steps = undo_buttons(
             workbench.history, "Undo the last change to the die or the set", "Redo the change that was undone"
         )
         self.notice = Notice()
-        controls = row(self._picture, self._name, (self._summary, 1), undo, redo, self._chooser)
+        controls = row(self._picture, self._name, (self._summary, 1), *self._steps, self._chooser)
         self.setLayout(column(controls, self.notice, spacing=TIGHT))
         self._name.textChanged.connect(self._fit_name)
         workbench.warned.connect(self._warn)
@@ -91,10 +90,13 @@ class DieBar(QWidget):
     def _take_tested(self, die: Die | None) -> None:
         if die != self._tested:
             self._tested = die
+            # Test has its own pair, for the rolls.
+            for control in self._steps:
+                control.setHidden(die is not None)
             self._show_die()
 
     def leave_die_unnamed(self, is_beside_the_point: bool) -> None:
-        """Name no current die while a lesson's step is about other dice, such as those of a set."""
+        """Name no current die above a tab that is about other dice, such as those of a set."""
         if is_beside_the_point != self._is_beside_the_point:
             self._is_beside_the_point = is_beside_the_point
             self._show_summary()
@@ -114,11 +116,11 @@ class DieBar(QWidget):
     def _show_summary(self) -> None:
         die, (_, words) = self._die, self._stand_in
         words = words or ("Its chances are hidden" if self._workbench.hides_answer else summary(die))
-        is_named = bool(self._tested) or not self._is_beside_the_point
-        words = f"Under test. The other tabs have {die.name}" if self._tested else words
-        self._summary.setText(words if is_named else "")
+        if self._tested or self._is_beside_the_point:
+            words = f"{'Under test. ' if self._tested else ''}The other tabs have {die.name}"
+        self._summary.setText(words)
         for part in (self._picture, self._name):
-            part.setVisible(is_named)
+            part.setHidden(self._is_beside_the_point)
 
     def _show_die(self) -> None:
         die = self._tested or self._die

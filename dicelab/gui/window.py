@@ -217,6 +217,7 @@ class MainWindow(QMainWindow):
             self._built[index] = TABS[index].create(self.workbench)
             self._pages.addWidget(self._built[index])
         self._pages.setCurrentWidget(self._built[index])
+        self._bar.leave_die_unnamed(self._tab_title() in ("Sets", "Draw"))
 
     def _turn_to(self, title: str) -> None:
         for index, tab in enumerate(TABS):
@@ -233,9 +234,6 @@ class MainWindow(QMainWindow):
         step, bench = self.lesson.step if self.lesson.lesson else None, self.workbench
         # The lesson's own button reveals what its step hides.
         self._hiding.setHidden(not bench.hides_answer or bool(step and self.lesson.is_to_reveal))
-        self._bar.leave_die_unnamed(
-            bool(step and step.screen.tab == self._tab_title() and not step.screen.die)
-        )
         for pages in self.findChildren(Pages):
             pages.show_titles(not (step and bench.hides_controls))
         for index, tab in self._built.items():

@@ -104,7 +104,7 @@ def test_nine_in_ten_fair_dice_have_the_all_clear_when_promised(faces):
 def test_the_goal_stays_and_progress_only_grows():
     answers = [Answer(judge([each] * 6)) for each in (0, 1, 16, 17, 100, 1000)]
     assert {f"up to {answers[0].goal:,} rolls" in one.outlook for one in answers[:-1]} == {True}
-    assert [one.progress for one in answers] == [one.judged.n / one.goal for one in answers[:-1]] + [1]
+    assert all(f"Done: {one.judged.n} of {one.goal:,}." in one.outlook for one in answers[1:-1])
 
 
 @st.composite
@@ -139,7 +139,7 @@ def test_nothing_contradicts_the_headline(judged):
     assert {chart.caption for chart in charts} == {answer.text}
     sentence = summary([answer], ["Red"])
     assert (answer.cells[0], "1 is shown to be biased: Red." in sentence) == (headline, accuses)
-    assert (answer.progress == 1) == ("close enough" in sentence) == clears
+    assert answer.is_all_clear == clears
     assert ("No more rolls" in answer.outlook) == clears
     assert not clears or judged.play_bound <= 0.05
     assert "Undecided" not in answer.value_by_value

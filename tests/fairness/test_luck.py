@@ -32,7 +32,7 @@ def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     assert table.players[0].luck == pytest.approx((6 - 10.5) / stats.randint(1, 21).std() * 10**0.5)
     assert [player.name for player in table.players] == ["Red", "Green", "Blue"]
     assert table.headline == (
-        "Of those with 10 rolls or more, Red is the unluckiest, with a mean of 6.00 in 10 rolls. "
+        "Of those with 10 rolls or more, Red is the unluckiest, with an average of 6.00 in 10 rolls. "
         "Fair dice can do that."
     )
 
@@ -42,7 +42,7 @@ def test_the_numbers_and_that_one_bad_roll_does_not_make_the_unluckiest():
     [
         ({"Red": [3], "Green": [3], "Blue": [9]}, "Red and Green tie as the unluckiest."),
         ({"Red": [12], "Green": [19]}, "Nobody rolled below average. Red is the least lucky"),
-        ({"": [3, 4]}, "Everyone rolled a mean of 3.50 in 2 rolls. Fair dice can do that."),
+        ({"": [3, 4]}, "Everyone rolled an average of 3.50 in 2 rolls. Fair dice can do that."),
     ],
 )
 def test_the_headline_names_nobody_wrongly(rolls, opening):
@@ -71,7 +71,7 @@ def test_the_unluckiest_has_the_worst_mean_whatever_its_cause():
     tallies = {"Red": leaning, "Green": [200] + [20] * 19}
     table = luck_table({name: Record("d20", tally=own) for name, own in tallies.items()}, 2)
     assert [player.answer for player in table.players] == ["Favours the 1", "Rolls low"]
-    assert table.headline.startswith("Green is the unluckiest, with a mean of 7.55 in 580 rolls.")
+    assert table.headline.startswith("Green is the unluckiest, with an average of 7.55 in 580 rolls.")
 
 
 def test_fair_tables_of_many_players_seldom_accuse_anyone():

@@ -60,7 +60,7 @@ def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, 
     thrown = [("Red", 20, 3), ("Green", 20, 12), ("Red", 20, 9), ("Green", 6, 1), ("", 20, 1)]
     messages = (roll20_roll(roll20_term(size, value), who=who) for who, size, value in thrown)
     page = saved_page({f"-M{at}": message for at, message in enumerate(messages)})
-    headline = "Red is the unluckiest, with a mean of 6.00 in 2 rolls. Fair dice can do that."
+    headline = "Red is the unluckiest, with an average of 6.00 in 2 rolls. Fair dice can do that."
 
     def answer(dialog):
         account(qtbot, dialog)
@@ -78,7 +78,7 @@ def test_the_table_of_luck_stays_after_add_and_at_the_next_start(launch, qtbot, 
     press(control(window, "Table of luck"), Key.Key_Down)
     assert control(window, "Logbook").currentText() == "Roll20 d20, Green"
     pick(control(window, "Which dice"), "Roll20 d6")
-    assert answer_of(window).startswith("Green rolled a mean of 1.00")
+    assert answer_of(window).startswith("Green rolled an average of 1.00")
     pick(control(window, "Which dice"), "All my dice")
     assert answer_of(window) == "Of 4 dice, none is shown to be biased."
     assert [row[:3] for row in table_of_dice(window)[1][:2]] == [
@@ -95,7 +95,7 @@ def test_a_log_that_is_largely_unread_asks_first(launch, qtbot, tmp_path):
         assert "only 1 of its 21 dice" in notices(dialog)
         click(dialog, "Go on with the rolls that were read")
         account(qtbot, dialog)
-        assert control(dialog, "Who is the unluckiest").text().startswith("Red rolled a mean of 4.00")
+        assert control(dialog, "Who is the unluckiest").text().startswith("Red rolled an average of 4.00")
         click(dialog, "Cancel")
 
     dropping(launch(), tmp_path / "chat.html", page, answer)

@@ -8,10 +8,9 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QPushButton
+from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton
 
 from dicelab import Logbook, Record, get_die, read_rolls
-from dicelab.gui.die_bar import DieBar
 from tests.gui.user import (
     LEFT,
     NO_MODIFIER,
@@ -122,6 +121,11 @@ def test_undo_and_redo_are_about_the_rolls(with_log):
     keys(window, "6")
     assert saved() == [1, 2, 3, 6]
     assert not control(window, "Redo entry").isEnabled()
+    shown = [one.text() for one in window.findChildren(QPushButton) if one.isVisible()]
+    assert (shown.count("Undo"), shown.count("Redo")) == (1, 1)
+    open_tab(window, "Odds")
+    click(window, "Undo")
+    assert (saved(), window.workbench.die.sides != 8) == ([1, 2, 3, 6], True)
 
 
 def test_correcting_and_deleting_past_rolls(with_log):
@@ -258,10 +262,7 @@ def test_a_dropped_file_of_two_dice_offers_both_or_one(launch, qtbot, tmp_path):
 
     def answer(dialog):
         assert account(qtbot, dialog) == "Read 10 rolls of 2 dice."
-        assert [row[0] for row in control(dialog, "The dice in it").rows] == [
-            "Shop Shop die",
-            "Shop Filed die",
-        ]
+        assert [row[0] for row in control(dialog, "The dice in it").rows] == ["Shop die", "Filed die"]
         pick(control(dialog, "Column"), "Filed die")
         pick(control(dialog, "Die"), "d8")
         assert account(qtbot, dialog) == "Read 5 rolls of a d8 from column “Filed die”."
@@ -284,11 +285,25 @@ def test_after_an_import_the_answer_is_about_the_die_that_matters(launch, qtbot,
     with answering(add):
         drop(window, tmp_path / "Shop.csv")
     wait_for_jobs(window)
-    assert answer_of(window) == "Of 2 dice, 1 is shown to be biased: Shop Filed."
-    assert control(window, "Logbook").currentText() == "Shop Filed"
+    assert answer_of(window) == "Of 2 dice, 1 is shown to be biased: Filed."
+    assert control(window, "Logbook").currentText() == "Filed"
     with answering(add):
         drop(window, tmp_path / "Red.txt")
     assert answer_of(window).startswith("Nothing suspicious so far")
+    # Another file's dice of the same names stay apart, and the same file finds its own again.
+    (tmp_path / "Club.csv").write_text("Face,Plain,Filed\n1,5,6\n2,7,8\n3,9,4\n4,3,5\n")
+    with answering(add):
+        drop(window, tmp_path / "Club.csv")
+    assert {log.name for log in Logbook().logs()} == {"Plain", "Filed", "Red", "Club Plain", "Club Filed"}
+
+    def look(dialog):
+        account(qtbot, dialog)
+        assert [row[0] for row in control(dialog, "The dice in it").rows] == ["Plain", "Filed"]
+        assert not control(dialog, "Add").isEnabled()
+        click(dialog, "Cancel")
+
+    with answering(look):
+        drop(window, tmp_path / "Shop.csv")
 
 
 def test_deleting_a_die_can_be_undone_now_or_later(with_log):
@@ -389,7 +404,7 @@ def test_damage_under_an_open_window_refuses_the_roll_and_makes_the_offer(with_l
 
 KILLED_WINDOW = """
 import os, signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QPushButton, QApplication
 from dicelab.gui.window import MainWindow
 from tests.gui.user import choose_from_menu
 from tests.gui.user import click, control, open_tab
@@ -445,10 +460,9 @@ def test_every_page_draws(with_log, qtbot, die, rolls):
 def test_it_leads_with_what_matters_in_play(with_log):
     window = with_log("d20", sorted(list(range(1, 21)) * 8))
     assert answer_of(window) == "Nothing suspicious so far: luck can explain what came up in 160 rolls."
-    assert finding(window).endswith("within 11 percentage points of fair, which is less than a +3.")
+    assert "within 11 percentage points of fair, which is less than a +3." in finding(window)
     assert [row[1] for row in control(window, "The rolls").view.figure.table()[1:]] == [8] * 20
-    assert control(window, "Rolls needed").text().endswith("Done: 160 of 2,800.")
-    assert control(window, "Progress to the all-clear").value() == 6
+    assert finding(window).endswith("Done: 160 of 2,800.")
     open_tab(window, "Faces")
     assert finding(window).startswith("So far, no value")
 
@@ -460,8 +474,12 @@ def test_a_name_tells_the_kind_of_a_new_die_and_the_header_follows_it(launch):
     keys(window, "14\n")
     assert saved("Blue d20") == [14]
     assert control(window, "Name").text() == "Blue d20"
-    open_tab(window, "Draw")
-    assert window.findChild(DieBar).findChild(QLineEdit, "name").text() == "d6"
+    name = control(window, "Name")
+    for title in ("Sets", "Draw"):
+        open_tab(window, title)
+        assert (name.isVisible(), "The other tabs have d6" in texts(window)) == (False, True)
+    open_tab(window, "Odds")
+    assert (name.isVisible(), name.text()) == (True, "d6")
 
 
 def test_a_class_in_one_table_and_one_dot_plot(launch):

@@ -101,7 +101,7 @@ class ReadingDialog(FormDialog):
         self._notes, self._doubt, self._start = label(wrap=True), Notice(), label(style="muted", wrap=True)
         self._question = Question()
         self._chart = ChartView(workbench)
-        self._table = TextTable(workbench, "The dice in it", text_columns=(0, 2, 3))
+        self._table = TextTable(workbench, "The dice in it", text_columns=(0, 2))
         self._progress = described(QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Reading", "")
         self._ticks = QTimer(self, interval=_PROGRESS_MS)
         self._ticks.timeout.connect(self._show_progress)

@@ -173,7 +173,7 @@ class AllDicePage(TabPage):
         self._which.setFixedWidth(_CHOICE_WIDTH)
         self._which.activated.connect(self._choose_table)
         self._card.header.insertWidget(1, self._which)
-        self._counted = described(QComboBox(), "What to count", "A value, or the mean of the rolls")
+        self._counted = described(QComboBox(), "What to count", "A value, or the average of the rolls")
         self._counted.activated.connect(self._show_plot)
         choice = row(label("Count"), self._counted, (self._remark, 1))
         self._plot = FigureCard("Like dice, side by side", ChartView(workbench), below=(choice,))
@@ -231,7 +231,7 @@ class AllDicePage(TabPage):
         self.say(displayed(luck.headline), aside)
         self._class = None if luck.sides else class_of(record, self._all.records)
         self._plot.setVisible(self._class is not None)
-        choices = [*reversed(record.die.marks), "The mean"]
+        choices = [*reversed(record.die.marks), "The average"]
         if choices != [self._counted.itemText(at) for at in range(self._counted.count())]:
             with QSignalBlocker(self._counted):
                 self._counted.clear()

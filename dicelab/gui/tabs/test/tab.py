@@ -215,8 +215,7 @@ class VerdictTab(Tab):
         self.aside.ask(pages.observed or f"It was rolled {counted(logbook.record.n, 'time')}.")
         answer = logbook.answer
         self.finding.say(pages.finding or answer.text)
-        detail = answer.limit if isinstance(pages.front, PlayPage) else answer.value_by_value
-        self.aside.setText(pages.aside if pages.finding else detail)
+        self.aside.setText(pages.aside if pages.finding else answer.value_by_value)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self.workbench.tested.emit(self.logbook.record.die)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QGridLayout, QProgressBar
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QGridLayout
 
 from dicelab.core import limits
 from dicelab.core.die import Source
@@ -17,17 +17,15 @@ from dicelab.figures.questions import IS_IT_FAIR
 from dicelab.figures.verdicts import evidence_chart, face_chart, rolled_chart
 from dicelab.gui.jobs import LatestJob, once
 from dicelab.gui.tabs.test.open_logbook import OpenLogbook
-from dicelab.gui.widgets.answers import AnswerLabel, Covered
+from dicelab.gui.widgets.answers import Covered
 from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
     WIDE,
     button,
-    card,
     checkbox,
     clear,
     column,
-    described,
     disclosure,
     label,
     number_box,
@@ -39,7 +37,6 @@ from dicelab.gui.widgets.figure_card import FigureCard, FigureView
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.workbench import Workbench
 
-_PROGRESS_STEPS = 100
 _FIGURES_WIDTH = 200
 
 _HOW_IT_WORKS = "The die is shown to be biased if the curve ends over the dotted line."
@@ -122,15 +119,7 @@ class PlayPage(TabPage):
         self._beside = Covered(
             workbench, panel(column(*self._figures, STRETCH, spacing=2 * WIDE, margin=WIDE), "card")
         )
-        self._outlook = described(
-            AnswerLabel(workbench, "Are more rolls needed, to be sure?"), "Rolls needed", ""
-        )
-        self._progress = described(
-            QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress to the all-clear", ""
-        )
-        self._progress.setObjectName("track")
-        pictures = row((FigureCard("The rolls", self._chart), 1), self._beside, spacing=WIDE)
-        self.setLayout(column((pictures, 1), card(self._outlook, self._progress), spacing=WIDE))
+        self.setLayout(row((FigureCard("The rolls", self._chart), 1), self._beside, spacing=WIDE))
         workbench.look_changed.connect(self.refresh)
 
     def show_now(self) -> None:
@@ -143,10 +132,7 @@ class PlayPage(TabPage):
             figure.show_highlight(highlight)
         self._beside.setVisible(bool(highlights))
         self._beside.setFixedWidth(round(_FIGURES_WIDTH * self.workbench.control_scale))
-        self._outlook.setText(answer.outlook)
-        progress = None if self.workbench.hides_answer else answer.progress
-        self._progress.setVisible(progress is not None)
-        self._progress.setValue(round(_PROGRESS_STEPS * (progress or 0)))
+        self.say(answer.text, f"{answer.limit} {answer.outlook}".strip())
 
 
 class EvidencePage(TabPage):
