@@ -203,13 +203,13 @@ class Answer:
     @property
     def outlook(self) -> str:
         """Return how many more rolls an answer needs. Once a bias is shown, there is nothing to add."""
-        rolls = self.judged.n
         if self.is_all_clear:
             return "No more rolls are needed."
         if self.judged.objection:
             return _START_AGAIN
         if self.judged.shows_bias:
             return ""
+        rolls = self.judged.n
         promise = f"An all-clear usually takes up to {self.goal:,} rolls"
         if rolls >= self.goal:
             return f"{promise}. This one needs longer, by bad luck or a slight bias."

@@ -237,19 +237,15 @@ def _tally_chart(
     table: Table,
     question: str,
     faces: str,
-    room: float = 1,
 ) -> Chart:
-    """Return a chart of counts, of which the last layer and the table's last column are the answer.
-
-    With nothing to show yet, its axis reaches up to the share `room`.
-    """
+    """Return a chart of counts, of which the last layer and the table's last column are the answer."""
 
     def chart(title: str, layers: Sequence[Layer], table: Table) -> Chart:
         top = 1.15 * max(float(one.y.max()) for one in layers)
         y = (
             Axis("Rounds", 0, max(top, 2.2))
             if rounds.n
-            else Axis("Share of rounds", 0, top or room, Scale.SHARE)
+            else Axis("Share of rounds", 0, top or 1, Scale.SHARE)
         )
         caption = f"{counted(rounds.n, 'round')}, seed {rounds.seed}. {faces}".strip()
         return Chart(title, caption, x, y, tuple(layers), lambda: table, labels_bars=len(x.names or ()) <= 6)
@@ -320,7 +316,6 @@ def sums_chart(name: str, pair: Hand, rounds: Rounds) -> Chart:
         table,
         question,
         _faces_note(DiceSet(pair)),
-        room=min(1.5 * float(max(chances)), 1),
     )
 
 

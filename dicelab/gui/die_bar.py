@@ -13,6 +13,7 @@ from dicelab.gui.widgets.basics import (
     Notice,
     column,
     described,
+    keep_room,
     label,
     row,
     shrinkable,
@@ -32,14 +33,14 @@ class DieBar(QWidget):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__()
         self._workbench = workbench
-        self._picture = label()
+        self._picture = keep_room(label())
         self._picture.setFixedSize(_THUMBNAIL_SIZE, _THUMBNAIL_SIZE)
         self._name = described(
             QLineEdit(maxLength=limits.MAX_NAME_LENGTH), "Name", "Click to rename the current die"
         )
         self._name.setObjectName("name")
         self._name.editingFinished.connect(self._rename)
-        self._summary = shrinkable(label(style="muted"))
+        self._summary = keep_room(shrinkable(label(style="muted")))
         self._chooser = described(
             DieChooser(workbench),
             "Change die",
@@ -58,7 +59,6 @@ class DieBar(QWidget):
         self._stand_in = ("", "")
         workbench.substituted.connect(self._take_stand_in)
         self._tested: Die | None = None
-        self._is_beside_the_point = False
         workbench.tested.connect(self._take_tested)
         workbench.look_changed.connect(self._fit_name, Qt.ConnectionType.QueuedConnection)
         if isinstance(app := QApplication.instance(), QApplication):
@@ -96,10 +96,9 @@ class DieBar(QWidget):
             self._show_die()
 
     def leave_die_unnamed(self, is_beside_the_point: bool) -> None:
-        """Name no current die above a tab that is about other dice, such as those of a set."""
-        if is_beside_the_point != self._is_beside_the_point:
-            self._is_beside_the_point = is_beside_the_point
-            self._show_summary()
+        """Show no current die above a tab that is about other dice, such as those of a set."""
+        for part in (self._picture, self._name, self._summary, self._chooser):
+            part.setHidden(is_beside_the_point)
 
     def follow_die(self) -> None:
         self._show_die()
@@ -116,11 +115,7 @@ class DieBar(QWidget):
     def _show_summary(self) -> None:
         die, (_, words) = self._die, self._stand_in
         words = words or ("Its chances are hidden" if self._workbench.hides_answer else summary(die))
-        if self._tested or self._is_beside_the_point:
-            words = f"{'Under test. ' if self._tested else ''}The other tabs have {die.name}"
-        self._summary.setText(words)
-        for part in (self._picture, self._name):
-            part.setHidden(self._is_beside_the_point)
+        self._summary.setText(f"Under test. The other tabs have {die.name}" if self._tested else words)
 
     def _show_die(self) -> None:
         die = self._tested or self._die

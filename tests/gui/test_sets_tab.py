@@ -1,4 +1,3 @@
-from collections import Counter
 from itertools import permutations
 from types import SimpleNamespace
 
@@ -54,11 +53,6 @@ def test_a_die_has_one_colour_and_the_score_names_only_the_dice_in_play(app):
     chart = sets.score_chart(found, [2, 1], SimpleNamespace(n=3, seed=1, scores=[(1, 0, 2)]))
     assert list(chart.x.names.values()) == ["You: C", "Me: B"]
     assert chart.caption == "3 rounds, seed 1. C has 6, 6, 2, 2, 2, 2. B has 3, 3, 3, 3, 3, 3."
-
-
-def test_a_blank_chart_of_sums_has_an_axis_that_suits_them(app):
-    rounds = SimpleNamespace(n=0, seed=1, totals=(Counter(), Counter()))
-    assert sets.sums_chart("Pair", get_set("sicherman").dice, rounds).worksheet().y.high == 0.25
 
 
 def show_step(window, settings):

@@ -477,7 +477,8 @@ def test_a_name_tells_the_kind_of_a_new_die_and_the_header_follows_it(launch):
     name = control(window, "Name")
     for title in ("Sets", "Draw"):
         open_tab(window, title)
-        assert (name.isVisible(), "The other tabs have d6" in texts(window)) == (False, True)
+        assert not name.isVisible()
+        assert not any("other tabs" in text for text in texts(window))
     open_tab(window, "Odds")
     assert (name.isVisible(), name.text()) == (True, "d6")
 

@@ -21,6 +21,7 @@ from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.processes import bounded
 from dicelab.core.sampling import repeat_seeds
 from dicelab.figures.charts.chart import Chart
+from dicelab.figures.charts.grid import OutcomeGrid
 from dicelab.figures.charts.layers import LayerForm, Style, layer
 from dicelab.figures.die.throw_scene import ThrowScene
 from dicelab.figures.die.tray import Tray
@@ -74,7 +75,11 @@ def _main_figures(tab: Tab, only_charts: bool = False) -> tuple[Figure, ...]:
     for card in [card for card in cards if card is tab.stage.enlarged] or cards:
         if (figure := card.view.figure_to_export()) and tab.workbench.hides_answer:
             figure = without_answer(figure, card.view.question)
-        if figure and (isinstance(figure, Chart) or not only_charts) and not isinstance(figure, Cover):
+        if (
+            figure
+            and (isinstance(figure, Chart | OutcomeGrid) or not only_charts)
+            and not isinstance(figure, Cover)
+        ):
             areas.append(
                 (0 if isinstance(figure, Tray | ThrowScene) else card.width() * card.height(), figure)
             )
@@ -125,7 +130,7 @@ def _task(step: Step, has_answers: bool) -> Task:
         _settle(host, deadline)
         question = step.text or (tab.finding.text() if tab.finding.text() != tab.finding.answer else "")
         if not has_answers:
-            # Before the rolls, only a chart is of use on paper. Those in Unbias do not show what is accepted.
+            # Before the rolls, only charts and grids are of use. Those in Unbias do not show what is accepted.
             if is_prediction and step.screen.tab == "Unbias":
                 return Task(step.title, question, ())
             figures = _main_figures(tab, only_charts=is_prediction)

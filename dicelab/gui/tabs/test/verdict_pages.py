@@ -39,7 +39,6 @@ from dicelab.gui.workbench import Workbench
 
 _FIGURES_WIDTH = 200
 
-_HOW_IT_WORKS = "The die is shown to be biased if the curve ends over the dotted line."
 _ONE_LOOK = (
     "These hold for one planned look only: watched after each of 1,000 rolls, χ² condemns about 40% of fair "
     "d6. Each p of the order is multiplied by the number of checks."
@@ -142,7 +141,8 @@ class EvidencePage(TabPage):
         super().__init__(workbench, logbook.changed)
         self._logbook = logbook
         self._evidence = ChartView(workbench)
-        self._note, self._order, self._classical = (label(wrap=True) for _ in range(3))
+        self._note = label("A tally has no order, so its rolls come all at once.", "muted")
+        self._order, self._classical = label(wrap=True), label(wrap=True)
         self._evidence.question = self.question
         self._checks = QGridLayout()
         self._ask = button("Work out χ²", "Pearson's χ² and its p, for the rolls so far", self._look)
@@ -164,6 +164,7 @@ class EvidencePage(TabPage):
 
     def show_now(self) -> None:
         self._progress_job.request(self._logbook.judged, once(self._logbook.record.progress))
+        self._note.setVisible(bool(self._logbook.record.tally))
         self._classical_job.forget()
         self._classical.clear()
         self._ask.setEnabled(self._logbook.judged.n > 0)
@@ -171,9 +172,6 @@ class EvidencePage(TabPage):
     def _show_progress(self, progress: Progress) -> None:
         record, judged = self._logbook.record, self._logbook.judged
         self._evidence.show_figure(evidence_chart(judged, progress, record.die.name))
-        self._note.setText(
-            ("A tally has no order, so its rolls come all at once. " if record.tally else "") + _HOW_IT_WORKS
-        )
 
     def _look(self) -> None:
         judged = self._logbook.judged
