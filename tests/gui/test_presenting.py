@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from dicelab import get_die
+from dicelab.gui.die_bar import DieBar
 from dicelab.gui.lessons.screens import captured_screen, show_pages
 from dicelab.gui.tabs import TABS
 from dicelab.store.lessons import bundled_lessons
@@ -173,7 +174,7 @@ def test_a_step_about_a_set_names_no_other_die(launch):
     window = launch("d20")
     window.lesson.open(bundled_lessons()["circles-and-ties"])
     assert not any("d20" in text or "chances are hidden" in text for text in texts(window))
-    assert not control(window, "Change die").parentWidget().findChild(QWidget, "name").isVisible()
+    assert not window.findChild(DieBar).findChild(QWidget, "name").isVisible()
     open_tab(window, "Roller")
     assert control(window, "Name").text() == "Mystery d20"
 

@@ -130,7 +130,7 @@ def _task(step: Step, has_answers: bool) -> Task:
         _settle(host, deadline)
         question = step.text or (tab.finding.text() if tab.finding.text() != tab.finding.answer else "")
         if not has_answers:
-            # Before the rolls, only charts and grids are of use. Those in Unbias do not show what is accepted.
+            # Before the rolls, only a chart or grid is of use. Those in Unbias do not show what is accepted.
             if is_prediction and step.screen.tab == "Unbias":
                 return Task(step.title, question, ())
             figures = _main_figures(tab, only_charts=is_prediction)
