@@ -30,7 +30,6 @@ from dicelab.odds.tree import (
     Selection,
     is_one_die,
     is_rolled,
-    kinds_in,
     loop_after,
     walk,
 )
@@ -85,22 +84,6 @@ def _is_test(node: Node) -> bool:
     if isinstance(node, Chain):
         return node.signs[0] in (*COMPARISONS, "and", "or")
     return isinstance(node, Apply) and node.function == "not"
-
-
-def _conditions(node: Node) -> list[Node]:
-    """Return the conditions that `and`, `or` and `else if` join."""
-    match node:
-        case Chain(parts, ("and" | "or", *_)):
-            return [condition for part in parts for condition in _conditions(part)]
-        case Choice(condition, _, otherwise):
-            return _conditions(condition) + (_conditions(otherwise) if isinstance(otherwise, Choice) else [])
-    return [node]
-
-
-def _has_like_conditions(node: Node) -> bool:
-    """Return whether two conditions roll the same kind of die, which a reader may take for one roll."""
-    titles = [title for one in _conditions(node) for title in {kind.title for kind in kinds_in(one)}]
-    return len(set(titles)) < len(titles)
 
 
 class Wording:
@@ -409,8 +392,6 @@ class Wording:
         if isinstance(node, Choice) and node.otherwise == SET_ASIDE:
             said.append(f"Count only the rolls where {self._clause(node.condition)}.")
             node = node.then
-        if _has_like_conditions(node):
-            said.append("Roll afresh for each condition (to use one roll twice, name it with let).")
         if not isinstance(node, Choice):
             return [*said, self._question(node) if is_yes_or_no else _sentence(self._steps(node))]
         opening = "If"

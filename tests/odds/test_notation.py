@@ -298,40 +298,68 @@ def test_advice_names_the_cause_and_its_mend_works(text, cause, mended):
     assert exact_odds(mended).reading
 
 
+def readings_of_like_dice(text):
+    with pytest.raises(AmbiguityError, match="same roll") as question:
+        exact_odds(text)
+    return {note.offer: exact_odds(note.expression).mean for note in question.value.notes}
+
+
 @pytest.mark.parametrize(
-    ("text", "rule"),
+    ("text", "same", "separate"),
     [
-        ("d20 == 20 or d20 + 5 >= 15", lambda a, b: a == 20 or b + 5 >= 15),
-        ("1d20+5>=15 or 1d20=20 # hit", lambda a, b: a == 20 or b + 5 >= 15),
-        ("if d20 == 1 then 0 else if d20 + 9 > 9 then 7 else 2", lambda a, b: 0 if a == 1 else 7),
+        ("d12 = d12 or 2d12+1 >= 15", "1/2", "145/288"),
+        ("2d6 == 7 or 2d6 == 11", "2/9", "23/108"),
+        ("(2d6) <= 3 or (2d6) >= 11", "1/6", "23/144"),
+        ("d100 <= 5 or D% >= 96", "1/10", "39/400"),
+        ("/r 1d20+5>=15 or d20[crit]=20 # hit", "11/20", "229/400"),
+        ("3<d6and not(d6 == 6)", "1/3", "5/12"),
+        ("d6 == 1 or d4 > 2 and d6 == 2", "1/4", "17/72"),
+        ("if d20 == 1 then 0 else if d20 > 10 then d20 else 0", "21/4", "399/80"),
+        ("if d4 == 4 then 1 else d4 == 3", "1/2", "7/16"),
+        ("2d4kh1 == 4 and 2d4kl1 == 1", "1/8", "49/256"),
+        ("matches(2d6) == 2 and d6 + d6 == 12", "1/36", "1/216"),
+        ("{d4, d6}kh1 == 1 or {d4, d6}kh1 == 6", "5/24", "29/144"),
+        ("count(deal(2, d4), 1) and count(deal(2, d4), 2)", "1/6", "1/4"),
+        ('d{a, b} == "a" or d{a,b} == "b"', "1", "3/4"),
+        ("let roll = d2\nroll == 1 and (d4 == 1 or d4 == 2)", "1/4", "7/32"),
+        ("rule hit(n) = d4 == 4 or d4 >= n; hit(3) + hit(3)", "1", "5/4"),
+        ("let n = 0; until n do set n = d4 == 1 or d4 == 2 end; turns", "2", "16/7"),
     ],
 )
-def test_a_natural_roll_beside_another_d20_is_a_question(text, rule):
-    with pytest.raises(NotationError, match="same roll") as question:
+def test_like_dice_in_two_conditions_are_a_question(text, same, separate):
+    assert readings_of_like_dice(text) == {
+        "The same roll": Fraction(same),
+        "Separate rolls": Fraction(separate),
+    }
+
+
+def test_where_no_one_roll_fits_both_conditions_the_question_shows_how_to_name_one():
+    text = "d4 == 4 or 2d4 == 8"
+    assert readings_of_like_dice(text) == {"Separate rolls": Fraction(19, 64)}
+    with pytest.raises(AmbiguityError, match="name it, as in let a = "):
         exact_odds(text)
-    faces = range(1, 21)
-    once, twice = (exact_odds(note.expression).mean for note in question.value.notes)
-    assert 20 * once == sum(rule(a, a) for a in faces)
-    assert 400 * twice == sum(rule(a, b) for a in faces for b in faces)
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("d20 > 10 and d6 > 3", "1/4"),
+        ("d6 == d6 or d4 == 1", "3/8"),
+        ("let a = d20; a == 20 or a + 5 >= 15", "11/20"),
+        ("rule hit = d20 > 10; hit and hit", "1/4"),
+        ("(d6 > 3) + (d6 > 3)", "1"),
+        ("if d6 > 3 then d6 else 0", "7/4"),
+        ("if d2 == 1 then d6 > 3 else d6 > 5", "1/3"),
+    ],
+)
+def test_dice_that_are_plainly_apart_are_no_question(text, mean):
+    assert exact_odds(text).mean == Fraction(mean)
 
 
 def test_a_contest_leaves_its_ties_to_the_user():
     with pytest.raises(NotationError, match="who wins") as refusal:
         exact_odds("d6 vs d6")
     assert [36 * exact_odds(note.expression).chance for note in refusal.value.notes] == [21, 15]
-
-
-@pytest.mark.parametrize(
-    ("text", "is_said"),
-    [
-        ("d12 == d12 or 2d12 >= 15", True),
-        ("if d20 > 18 then 2d8 else if d20 > 9 then d8 else 0", True),
-        ("d20 > 9 and d6 > 3", False),
-        ("let a = d20; a == 20 or a + 5 >= 15", False),
-    ],
-)
-def test_the_reading_says_when_like_dice_are_separate_rolls(text, is_said):
-    assert ("Roll afresh for each condition" in exact_odds(text).reading) == is_said
 
 
 @pytest.mark.parametrize(

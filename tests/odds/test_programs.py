@@ -14,6 +14,7 @@ from dicelab import DiceError, Label, exact_odds, get_die, roll_expression, swee
 from dicelab.odds import effort, pools
 from dicelab.odds.bounds import extent_of
 from dicelab.odds.dialects import DIALECTS
+from dicelab.odds.notation.source import AmbiguityError
 from dicelab.odds.operators import Bounds
 from dicelab.odds.program import parse
 from dicelab.odds.questions import FUNCTIONS, Question
@@ -47,13 +48,17 @@ def test_random_programs_against_brute_force(program):
     except TooManyThrows:
         reject()
     parsed = parse(program.text)
+    while "the same roll" in str(parsed.problem):
+        *same, separate = parsed.problem.notes
+        assert all(isinstance(parse(one.expression).problem, AmbiguityError | None) for one in same)
+        parsed = parse(separate.expression)
     assert parsed.odds().outcomes == expected
     # Brute force reaches only small pools, which would otherwise seldom go to Icepool.
     with patch.object(pools, "MOST_WAYS", -1):
         assert parsed.odds().outcomes == expected
     bounds = extent_of(parsed.node).bounds
     assert bounds.low <= min(expected) <= max(expected) <= bounds.high
-    sample = roll_expression(program.text, 2000, seed=1)
+    sample = roll_expression(parsed.text, 2000, seed=1)
     assert set(sample.values) <= set(expected)
     for value, count in zip(sample.values, sample.counts, strict=True):
         assert count / 2000 == pytest.approx(float(expected[value]), abs=0.06)

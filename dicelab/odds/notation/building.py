@@ -42,7 +42,7 @@ from dicelab.odds.notation.pools import (
     repeated,
     showing,
 )
-from dicelab.odds.notation.source import MissingNameError, Names, Span, offered
+from dicelab.odds.notation.source import MissingNameError, Names, offered, span_of
 from dicelab.odds.notation.terms import Term, modified
 from dicelab.odds.operators import ROUNDINGS
 from dicelab.odds.questions import FUNCTIONS, SUM, Nth, OpenQuestion, Question, Score
@@ -73,12 +73,8 @@ _TAKEN = {"min", "max", "abs", "pool", "repeat", "deal", *ROUNDINGS, *FUNCTIONS}
 _FACES_A_PART = 10
 
 
-def _span(tree: Any) -> Span:
-    return tree.meta.start_pos, tree.meta.end_pos
-
-
 def _at(tree: Any) -> int:
-    return _span(tree)[0]
+    return span_of(tree)[0]
 
 
 def _standing_for(value: Value) -> Question:
@@ -191,13 +187,13 @@ class Builder:
             value = self._context.names[name]
             return self._used(tree, value.rule) if value.rule else value
         if self._context.is_word(name):
-            return self._worded(source.typed_in(_span(tree)), _at(tree))
+            return self._worded(source.typed_in(span_of(tree)), _at(tree))
         if name == "d":
-            self._fail(EXPECTED_SIDES, _span(tree)[1])
+            self._fail(EXPECTED_SIDES, span_of(tree)[1])
         if found := MISTYPED_DICE.fullmatch(name):
-            typed = source.typed_in(_span(tree))
+            typed = source.typed_in(span_of(tree))
             spaced = f"{typed[: len(found[1])]} {typed[len(found[1]) :]}"
-            mend = offered("Write it so", source.replaced(_span(tree), spaced))
+            mend = offered("Write it so", source.replaced(span_of(tree), spaced))
             self._fail(f"Put a space between a name and its dice: {spaced}.", _at(tree), mend)
         if (number := self._names.look_up(name, _at(tree))) is not None:
             return Value(Phrase(name.upper(), number))
@@ -224,12 +220,12 @@ class Builder:
         swept = self._context.swept.get(right.children[0], ()) if is_named else ()
         return Comparison(
             self._built[id(left)],
-            _span(left),
+            span_of(left),
             left.data in ("name", "call", "repeated", "dealt"),
             "==" if sign == "=" else str(sign),
             (sign.start_pos, sign.end_pos),
             number,
-            _span(right),
+            span_of(right),
             is_named,
             swept or ([] if number is None else [number]),
             left is before and right is after,
@@ -482,7 +478,7 @@ class Builder:
         for tree in trees:
             token, *rest = tree.children
             number = None if not rest else int(rest[0]) if isinstance(rest[0], str) else self._fixed(rest[0])
-            modifiers.append(read_modifier(self._context, token, number, _span(tree)))
+            modifiers.append(read_modifier(self._context, token, number, span_of(tree)))
         return effective(self._context, modifiers)
 
     def _is_fixed(self, tree: Any) -> bool:
@@ -496,7 +492,7 @@ class Builder:
             return listed(context, tree)
         if isinstance(sides, str):
             return named(context, sides)
-        node, title = self._numeric(sides, False), f"d{context.source.typed_in(_span(sides)).upper()}"
+        node, title = self._numeric(sides, False), f"d{context.source.typed_in(span_of(sides)).upper()}"
         if is_rolled(node):
             self._fail("Name the roll that gives the sides, as in let size = d6; d(size).", _at(sides))
         if (number := constant(node)) is None:
@@ -516,7 +512,7 @@ class Builder:
         if modifiers and modifiers[0].children[0] == "d" and modifiers[0].children[1:]:
             source, at = self._context.source, _at(modifiers[0])
             self._context.ask(
-                f"Does {quoted(source.typed_in(_span(modifiers[0])))} roll that many dice, or drop some?",
+                f"Does {quoted(source.typed_in(span_of(modifiers[0])))} roll that many dice, or drop some?",
                 at,
                 offered("Roll that many dice", source.wrapped((_at(tree), at))),
                 offered("Drop the lowest", source.replaced((at, at + 1), "dl")),
@@ -537,7 +533,7 @@ class Builder:
         self._check_is_not_number_of_dice(tree, modifiers.children)
         read = self._modifiers(modifiers.children)
         return (dealt if is_deal else repeated)(
-            context, number, value, read, _span(tree), _span(arguments[1])
+            context, number, value, read, span_of(tree), span_of(arguments[1])
         )
 
     _dealt = _repeated
@@ -552,12 +548,15 @@ class Builder:
         read = self._modifiers(modifiers.children)
         is_fixed = (how_many is None or how_many.data == "number") and size is None and self._is_fixed(tree)
         pool, has_marks = DicePool((Dice(number, kind, size),)), kind.title == CURRENT_DIE
-        term = Term(pool, printed, _span(tree), words, has_marks, is_fixed)
+        term = Term(pool, printed, span_of(tree), words, has_marks, is_fixed)
         return modified(self._context, term, read)._replace(is_fixed=is_fixed)
 
     def _group(self, tree: Any, braces: Any, modifiers: Sequence[Any]) -> Value:
-        values, spans = list(map(self._whole, braces.children)), [*map(_span, braces.children), _span(braces)]
-        value = group(self._context, values, spans, self._modifiers(modifiers), _span(tree))
+        values, spans = (
+            list(map(self._whole, braces.children)),
+            [*map(span_of, braces.children), span_of(braces)],
+        )
+        value = group(self._context, values, spans, self._modifiers(modifiers), span_of(tree))
         return value._replace(is_fixed=all(one.is_fixed for one in values) and self._is_fixed(tree))
 
     def _pool(self, tree: Any, _: bool) -> Value:
@@ -571,7 +570,7 @@ class Builder:
     def _pooled(self, tree: Any, _: bool) -> Value:
         *members, modifiers = tree.children
         values = list(map(self._whole, members))
-        value = pooled(self._context, values, self._modifiers(modifiers.children), _span(tree))
+        value = pooled(self._context, values, self._modifiers(modifiers.children), span_of(tree))
         return value._replace(is_fixed=all(one.is_fixed for one in values) and self._is_fixed(tree))
 
     def _between(self, tree: Any, _: bool) -> Value:
@@ -619,12 +618,12 @@ class Builder:
             return Value(Chain(nodes, (function,) * len(nodes[1:])))
         if values[0].dice and not values[0].is_one:
             way, source = "highest" if function == "max" else "lowest", self._context.source
-            dice = source.typed_in(_span(arguments[0]))
+            dice = source.typed_in(span_of(arguments[0]))
             self._context.ask(
                 f"Is {name}() of one term its {way} die, or its total?",
                 _at(tree),
-                offered(f"Take the {way} die", source.replaced(_span(tree), f"({{{dice}}}k{way[0]}1)")),
-                offered("Take the total", source.replaced(_span(tree), f"({dice})")),
+                offered(f"Take the {way} die", source.replaced(span_of(tree), f"({{{dice}}}k{way[0]}1)")),
+                offered("Take the total", source.replaced(span_of(tree), f"({dice})")),
             )
         return Value(nodes[0])
 

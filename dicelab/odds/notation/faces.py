@@ -11,7 +11,7 @@ from dicelab.odds.distribution import Distribution
 from dicelab.odds.notation.context import Context
 from dicelab.odds.notation.grammar import SIDES
 from dicelab.odds.notation.hints import EXPECTED_SIDES
-from dicelab.odds.notation.source import SourceText, offered
+from dicelab.odds.notation.source import SourceText, offered, span_of
 from dicelab.odds.tree import FIRST_WORD, Node
 
 
@@ -54,10 +54,10 @@ def check_is_not_digits(context: Context, dice: Any) -> None:
     token = sides.children[0]
     if not (found := isinstance(token, str) and re.fullmatch("d *(666?)", token)):
         return
-    source, span, digits = context.source, (sides.meta.start_pos, sides.meta.end_pos), len(found[1])
+    source, span, digits = context.source, span_of(sides), len(found[1])
     if (number is None or number.children == ["1"]) and not modifiers.children:
         added = " + ".join(f"{10**place}*d6" if place else "d6" for place in reversed(range(digits)))
-        whole = dice.meta.start_pos, dice.meta.end_pos
+        whole = span_of(dice)
         as_digits = source.replaced(whole, added if whole[1] - whole[0] == len(source.bare) else f"({added})")
     else:
         openings = map("".join, product("123456", repeat=digits - 1))
@@ -100,7 +100,7 @@ def listed(context: Context, tree: Any) -> Faces:
             "The number of sides", len(faces) + len(run), limits.MAX_SIDES_IN_TERM, face.meta.start_pos
         )
         faces += run
-    typed = " ".join(context.source.typed_in((tree.meta.start_pos, tree.meta.end_pos)).split())
+    typed = " ".join(context.source.typed_in(span_of(tree)).split())
     distribution = Distribution.of_faces(faces)
     words = frozenset(face for face in distribution.values if face >= FIRST_WORD)
     return Faces(DieKind(abridged("d" + typed[1:].lstrip(), 60), distribution), distribution.values, words)

@@ -88,8 +88,6 @@ _FUDGE_FACES = {"1": "d{-1,0,0,0,0,1}", "2": "dF"}
 _MORE_OF_THE_ROLL = re.compile(
     r"[0-9]|\b(?:re-?roll|explod|bonus|penalt|crit|keep|drop|high|low|ignor|twice)"
 )
-_NATURAL = re.compile(r"\b(1?d20) *==? *(?:20|1)\b")
-_AGAINST_TARGET = re.compile(r"\b(1?d20)(?: *[-+] *\w+)* *[<>]")
 _DICE = re.compile(r"[0-9]*d[0-9%f]", re.IGNORECASE)
 
 
@@ -195,22 +193,6 @@ def check_repeats(source: SourceText) -> None:
             question = f"Does {times[0]}# roll several times, or does # start a comment?"
             readings = (*once, offered("Make it a comment", f"{before} # {rest}".strip()))
             raise AmbiguityError(question, typed, comment.start(), readings)
-
-
-def check_naturals(source: SourceText) -> None:
-    """Ask about `d20 == 20 or d20 + 5 >= 15`, by which a player is likely to mean one roll."""
-    naturals, others = (
-        [one.span(1) for one in pattern.finditer(source.bare)] for pattern in (_NATURAL, _AGAINST_TARGET)
-    )
-    # One who names rolls knows that the others are separate.
-    if naturals and others and not re.search(r"\b(?:let|rule|until|repeat|natural)\b", source.bare):
-        named = source.edited(*((span, "natural") for span in naturals + others))
-        source.ask(
-            "Is each d20 here the same roll, or a new one?",
-            naturals[0][0],
-            offered("Roll one d20", f"let natural = d20; {named}"),
-            offered("Roll a new d20 each time", source.edited(*((span, "(d20)") for span in naturals))),
-        )
 
 
 def fail_with_advice(source: SourceText, at: int) -> None:

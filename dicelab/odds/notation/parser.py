@@ -16,7 +16,8 @@ from dicelab.odds.notation.building import MISTYPED_DICE, Builder
 from dicelab.odds.notation.context import STEPS_TO_DECIDE, Context, symbols_in
 from dicelab.odds.notation.faces import word_in
 from dicelab.odds.notation.grammar import parsed
-from dicelab.odds.notation.hints import check_naturals, check_repeats, complain
+from dicelab.odds.notation.hints import check_repeats, complain
+from dicelab.odds.notation.like_dice import check_like_dice
 from dicelab.odds.notation.source import APART, Names, ReadAgain, SourceText
 from dicelab.odds.tree import Node
 
@@ -96,7 +97,7 @@ def _in_own_notation(source: SourceText, die: Die | None, names: Names) -> Meani
         except ReadAgain as again:
             source = again.source
         else:
-            check_naturals(source)
+            check_like_dice(source, tree)
             words, others = tuple(context.words), tuple(context.others)
             return Meaning(value.node, value.is_truth, words, bool(value.words), context.uses_die, others)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from dicelab.core import limits
 from dicelab.core.errors import DiceError, quoted
@@ -39,6 +39,10 @@ _BROKEN_LINE = re.compile(
 Span = tuple[int, int]
 # A part of the bare text, and what is to be typed in its place.
 Edit = tuple[Span, str]
+
+
+def span_of(tree: Any) -> Span:
+    return tree.meta.start_pos, tree.meta.end_pos
 
 
 class Note(NamedTuple):
@@ -182,18 +186,18 @@ class SourceText(NamedTuple):
             bare, places = bare[:at] + mark + bare[at:], places[: at + 1] + places[at:]
         return SourceText(self.typed, bare, places)
 
-    def _typed_span(self, span: Span) -> Span:
+    def typed_span(self, span: Span) -> Span:
         start, stop = span
         return self.places[start], self.places[stop - 1] + 1
 
     def typed_in(self, span: Span) -> str:
-        return self.typed[slice(*self._typed_span(span))]
+        return self.typed[slice(*self.typed_span(span))]
 
     def edited(self, *edits: Edit) -> str:
         """Return the typed text with these edits, which must not overlap."""
         typed = self.typed
         for span, text in sorted(edits, reverse=True):
-            start, stop = self._typed_span(span)
+            start, stop = self.typed_span(span)
             typed = typed[:start] + text + typed[stop:]
         return typed.strip()
 
