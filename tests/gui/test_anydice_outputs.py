@@ -1,11 +1,13 @@
 import pytest
-from PySide6.QtWidgets import QStyleOptionViewItem
+from PySide6.QtWidgets import QStyleOptionViewItem, QWidget
 
 from dicelab import get_die
 from dicelab.store.lessons import Screen
 from dicelab.store.settings import TabSettings
+from tests.gui.test_odds_tab import compare_with
 from tests.gui.user import (
     Key,
+    click,
     click_at,
     control,
     notices,
@@ -39,6 +41,8 @@ def drawn(window):
 
 
 def test_the_user_picks_among_fifty_outputs_from_the_keyboard(window):
+    ask(window, "d4")
+    compare_with(window, "3d6")
     ask(window, FIFTY)
     # The other expression keeps one of the six colours, and the selected output another.
     first = [f"<b>plus {n}" for n in range(1, 5)]
@@ -99,10 +103,12 @@ def test_a_cut_and_an_empty_output_are_named(window):
     ask(window, "output d{}")
     wait_for_finding(window, "every output of the program is empty")
     ask(window, "output 1\noutput X")
-    assert "In line 2" in notices(window)
+    assert notices(window).startswith("Line 2: ")
 
 
 def test_a_contest_and_a_sweep_say_why_they_take_no_program(window):
+    ask(window, "d4")
+    compare_with(window, "3d6")
     ask(window, 'output d4 named "Dagger" output [explode d6] named "Ace"')
     assert control(window, "Read expression 1 as").currentText() == "AnyDice"
     press(control(window, "Outputs of expression 1"), Key.Key_Down)
@@ -115,6 +121,15 @@ def test_a_contest_and_a_sweep_say_why_they_take_no_program(window):
     assert "The attacker: One rule for ties needs each side's bonus" in notices(window)
     open_tab(window, "Sweep")
     wait_until(lambda: "cannot be swept" in f"{window.tab.page.finding} {window.tab.page.aside}")
+    assert not [one for one in window.tab.page.findChildren(QWidget, "card") if one.isVisible()]
+
+
+def test_an_output_of_0_and_1_gives_the_chance_of_yes(window):
+    click(window, "At most")
+    ask(window, "output d20 > 15 output d20 > 5 output d20 > 20")
+    assert window.tab.page.finding == "output 1: the chance of 1 (yes) is 25%."
+    assert window.tab.page.aside == "output 2: yes 75%  ·  output 3: yes 0%"
+    assert list(control(window, "Chart of the odds").figure.layers[0].y) == [0.75, 0.25]
 
 
 def test_design_waits_until_an_output_is_picked(window):

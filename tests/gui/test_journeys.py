@@ -243,7 +243,6 @@ def test_a_designer_compares_tie_rules_and_exports_go_first_dice(launch, picture
     window = launch("d6", "Odds")
     open_tab(window, "Game balance")
     type_into(control(window, "Expression 1"), "d6", Key.Key_Tab)
-    type_into(control(window, "Expression 2"), "d6", Key.Key_Tab)
     wait_for_finding(window, "from 41.7% to 58.3%")
     picture(window, "how-to-4")
     for title in ("Sets", "Turn order"):

@@ -6,9 +6,8 @@ from PySide6.QtGui import QColor, QGuiApplication
 
 from dicelab import get_die
 from dicelab.figures.palette import DARK, LIGHT
-from tests.gui.test_odds_tab import ask, figure, written
+from tests.gui.test_odds_tab import ask, compare_with, figure, written
 from tests.gui.user import (
-    Key,
     choose_from_menu,
     click,
     control,
@@ -17,9 +16,7 @@ from tests.gui.user import (
     menu_action,
     notices,
     open_tab,
-    paste_into,
     pick,
-    press,
     shortcut,
     texts,
     type_into,
@@ -66,15 +63,14 @@ def test_both_languages_are_coloured_in_both_themes(window):
     assert coloured(box, LIGHT.muted) == ["\\ d4 and", "output \\"]
 
 
-def test_a_long_program_gets_room_and_its_error_is_marked_and_found(window):
+def test_a_long_program_gets_room_and_its_error_is_marked(window):
     box = control(window, "Expression 1")
     narrow = box.width()
     ask(window, f"\n{LONG[:200]}\nlet a = d6 + * 2\n{LONG}a")
     assert len(box.toPlainText()) > 4000
     assert (box.width() > narrow + 80, marked(box)) == (True, ["*"])
-    assert "In line 7: “let a = d6 + »* 2”" in notices(window)
-    click(window, "Go to the error")
-    press(box, Key.Key_Delete)
+    assert notices(window) == "Line 7: Expected a number, dice such as 2d6, or a bracket."
+    ask(window, box.toPlainText().replace("*", ""))
     wait_for_finding(window, "the mean is 5.5")
     assert marked(box) == []
 
@@ -136,10 +132,10 @@ def test_a_fair_d20_is_named_so_and_one_click_rolls_the_current_die(launch):
 
 def test_a_contest_is_between_the_users_expressions(window):
     ask(window, "d20")
-    paste_into(control(window, "Expression 2"), "d10")
+    compare_with(window, "d10")
     open_tab(window, "Game balance")
     wait_for_finding(window, "from 72.5% to 77.5%")
-    assert control(window, "Finding").text().startswith("“d20” attacks “d10”.")
+    assert control(window, "Aside").text() == "“d20” attacks “d10”."
     pick(control(window, "Defender"), "d20")
     wait_for_finding(window, "from 47.5% to 52.5%")
     ask(window, "d20 >= 11")
@@ -178,11 +174,6 @@ def test_a_second_name_joins_the_sweep_where_the_answer_changes(window):
 @pytest.mark.parametrize("unfit", ["d20 >= 11", "d20 >= armour", "d{hit, miss}", "output 2d6"])
 def test_a_contest_passes_over_what_gives_no_numbers(window, unfit):
     ask(window, unfit)
-    ask(window, "d20", 2)
+    compare_with(window, "d20")
     open_tab(window, "Game balance")
-    wait_for_finding(window, "save 5.26 rerolls in 100")
-    open_tab(window, "By modifier")
-    assert control(window, "Contests").rows[4][-1] == "5.26"
-    click(window, "Copy table")
-    wait_for_jobs(window)
-    assert len(QGuiApplication.clipboard().text().splitlines()) == 10
+    wait_for_finding(window, "from 47.5% to 52.5%")

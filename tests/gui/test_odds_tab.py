@@ -57,6 +57,11 @@ def ask(window, text, number=1):
     wait_until(lambda: window.tab.rules.sheet.is_answered)
 
 
+def compare_with(window, text):
+    click(window, "New expression")
+    ask(window, text, len(written(window)))
+
+
 def figure(window):
     return control(window, "Chart of the odds").figure
 
@@ -106,7 +111,9 @@ def test_yes_or_no_is_one_large_number_and_words_have_bars(window, tmp_path):
     ask(window, "d20+5 >= 15")
     assert control(window, "Finding").text() == "d20+5 >= 15: 55%, or 11 in 20."
     assert [(one.number, one.gloss) for one in figure(window).verdicts] == [("55%", "or 11 in 20")]
-    assert "Plain 3d6 is not drawn here" in control(window, "Aside").text()
+    compare_with(window, "3d6")
+    ask(window, "d20+5 >= 15")
+    assert "3d6 is not drawn here" in control(window, "Aside").text()
     export(window, "Chances", tmp_path / "answer.svg", Format="SVG drawing")
     assert (tmp_path / "answer.svg").stat().st_size > 1000
     ask(window, "d{hit, hit, hit, miss}")
@@ -117,10 +124,41 @@ def test_yes_or_no_is_one_large_number_and_words_have_bars(window, tmp_path):
     wait_for_finding(window, "the likeliest results are “hit” and “miss”, at 50% each")
 
 
+def test_an_examples_companions_leave_when_it_is_typed_over_and_undo_brings_them_back(window):
+    example = written(window)
+    for number, listed in ((1, ["d8 + 2"]), (2, ["4d6kh3", "d8 + 2"])):
+        type_into(control(window, f"Expression {number}"), "d8 + 2", Key.Key_Tab)
+        wait_for_finding(window, "d8 + 2: the chance")
+        assert ([one.name for one in window.tab.page.series], window.tab.page.aside) == (["d8 + 2"], "")
+        assert [text for _, text, _ in written(window)] == listed
+        shortcut(window, "Ctrl+Z")
+        wait_until(lambda: len(window.tab.page.series) == 2)
+        assert written(window) == example
+
+
+def test_read_as_is_on_the_card_in_front_and_on_those_with_a_dialect(window):
+    def shown():
+        return texts(window).count("Read as")
+
+    assert shown() == 1
+    pick(control(window, "Read expression 1 as"), "Roll20")
+    compare_with(window, "d6")
+    pick(control(window, "Read expression 2 as"), "dicelab")
+    assert shown() == 2
+    ask(window, "d8")
+    assert shown() == 1
+
+
+def test_like_dice_are_one_roll_at_a_click(window):
+    ask(window, "d12 = d12 or 2d12+1 >= 15")
+    assert control(window, "Separate rolls").accessibleDescription() == "Yes, 50.3% of the time"
+    click(window, "The same roll")
+    wait_for_finding(window, ": 50%, or 1 in 2.")
+
+
 def test_two_readings_are_buttons_with_their_answers_and_a_choice_can_be_taken_back(window):
     ask(window, "2d6 >= 5")
     wait_for_finding(window, "This can be read in more than one way")
-    assert window.tab.page.series[0].name == "Plain 3d6"
     assert control(window, "Count the dice that show 5 or more").accessibleDescription() == "Mean 0.6667"
     assert "Yes, 83.3% of the time" in texts(control(window, "Compare the total"))
     click(window, "Compare the total")
@@ -242,10 +280,12 @@ def test_the_current_die_is_followed_rolled_once_and_simulated(window):
 
 
 def test_a_fault_is_pointed_at_and_the_rest_stays(window):
+    ask(window, "d4")
+    compare_with(window, "3d6")
     ask(window, "4d6kh9")
     wait_for_finding(window, "No answer yet")
-    assert "4d6»kh9" in notices(window)
-    assert "Plain 3d6: the chance" in control(window, "Aside").text()
+    assert notices(window) == "Cannot keep 9 of 4 dice."
+    assert "3d6: the chance" in control(window, "Aside").text()
     assert not control(window, "Roll once").isEnabled()
     ask(window, "d20 >= 10", 2)
     click(window, "New expression")
@@ -257,6 +297,8 @@ def test_a_fault_is_pointed_at_and_the_rest_stays(window):
 
 
 def test_a_target_out_of_reach_is_kept_only_for_the_expression_that_it_was_set_for(window):
+    ask(window, "d4")
+    compare_with(window, "3d6")
     type_into(control(window, "Target"), "9")
     ask(window, "2d6cs>=5")
     wait_for_finding(window, "2d6cs>=5: the chance of 2 or more is 11.1%")
@@ -329,7 +371,7 @@ def test_a_name_is_offered_for_sweeping(window):
 
 def test_a_sweep_of_two_says_which_is_higher(window):
     ask(window, "d6 + n")
-    paste_into(control(window, "Expression 2"), "2 * n")
+    compare_with(window, "2 * n")
     open_tab(window, "Sweep")
     for second, lead in (
         ("2 * n", "overtakes it at n 4."),
@@ -459,17 +501,20 @@ def test_game_balance_asks_and_shows_no_earlier_result_meanwhile(window):
     assert control(window, "Attacker").currentText() == "{(2d6), d8}kh1"
 
 
-def test_game_balance_has_a_chart_and_a_table(window):
+def test_game_balance_has_a_chart_whose_numbers_are_exported(window, tmp_path):
     open_tab(window, "Game balance")
-    for number in (1, 2):
-        ask(window, "d20", number)
-    wait_for_finding(window, "from 47.5% to 52.5%")
+    ask(window, "d20")
+    wait_for_finding(
+        window, "With no modifier, the rule for ties moves the attacker's chance from 47.5% to 52.5%."
+    )
     wait_for_jobs(window)
     chart = control(window, "The attacker's chance").view.figure
     assert "no ties: one pool" in chart.table()[0]
     assert "No-tie dice" in [layer.label for layer in chart.layers]
-    open_tab(window, "By modifier")
-    wait_for_finding(window, "from 47.5% to 52.5%")
+    export(window, "The attacker's chance", tmp_path / "ties.csv", Format="CSV table of the numbers")
+    assert "0,21/40,1/2,1/2,19/40,1/20,1/19" in (tmp_path / "ties.csv").read_text()
+    compare_with(window, "d20 + 30")
+    wait_for_finding(window, "the attacker's chance is 0% under every rule for ties.")
 
 
 def test_roll_once_plays_a_game_turn_by_turn(window):

@@ -95,10 +95,13 @@ class NotationError(DiceError):
     """The text cannot be read. `position` counts the characters before the fault, and `notes` offer mends.
 
     The message spells out each of them. `problem` is the message without them, for a window that has buttons.
+    `brief` does not quote the text either, for a box that marks the fault.
     """
 
     def __init__(self, cause: str, text: str, position: int, notes: tuple[Note, ...] = ()) -> None:
         self.position, self.notes, self.problem = position, notes, self._placed(cause, text, position)
+        line = text.count("\n", 0, min(position, len(text.rstrip()))) + 1
+        self.brief = f"Line {line}: {cause}" if "\n" in text.strip() else cause
         super().__init__("\n".join([self.problem, *(_spelling(note) for note in notes if note.offer)]))
 
     @staticmethod

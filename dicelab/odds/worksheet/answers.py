@@ -82,6 +82,10 @@ class Answer:
         return isinstance(self.program.problem, AmbiguityError)
 
 
+def _beside_its_mark(error: DiceError) -> str:
+    return error.brief if isinstance(error, NotationError) else str(error)
+
+
 def read(text: str, dialect: str | None, die: Die, numbers: Mapping[str, int]) -> Answer:
     """Return how the text is read, or why it cannot be. Its odds are not worked out yet."""
     program = parse(text, die, dialect=dialect, defaults=numbers)
@@ -93,8 +97,8 @@ def read(text: str, dialect: str | None, die: Die, numbers: Mapping[str, int]) -
         problem = f"{names} {'have' if missing[1:] else 'has'} no value yet."
         return Answer(program, problem=problem, guesses=guesses(program, die))
     if program.problem:
-        problem, offers = explained(program.problem, die, numbers)
-        return Answer(program, offers=offers, problem=problem)
+        _, offers = explained(program.problem, die, numbers)
+        return Answer(program, offers=offers, problem=_beside_its_mark(program.problem))
     return Answer(program, program.reading, tuple(map(Offer, program.notes)))
 
 
@@ -116,7 +120,7 @@ def _with_outputs(program: AnyDiceProgram) -> Answer:
     try:
         outputs = program.outputs()
     except DiceError as error:
-        return Answer(replace(program, _meaning=error), problem=str(error))
+        return Answer(replace(program, _meaning=error), problem=_beside_its_mark(error))
     empty = [output for output in outputs if output.is_empty]
     emptiness = f"{titles_of(empty)} {'are' if empty[1:] else 'is'} empty, with no results." if empty else ""
     problem = f"{emptiness} {cut_notice(outputs)}".strip()

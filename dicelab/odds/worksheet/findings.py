@@ -41,6 +41,8 @@ def _answer(one: Shares, view: View, target: int | None) -> str:
         if len(tied) > 1:
             return f"the likeliest results are {listed(tied, most=3)}, at {chance} each"
         return f"the likeliest result is {tied[0]}, at {chance}"
+    if one.is_zero_or_one and target is None:
+        return f"the chance of 1 (yes) is {one.chance_text(one.values == 1)}"
     figure = "unknown, and perhaps infinite" if math.isnan(one.mean) else about + approximate(one.mean, 4)
     mean = f"the mean is {figure}"
     if target is None:
@@ -63,7 +65,7 @@ def others_finding(others: Sequence[Shares], view: View = View.EXACTLY, target: 
     ):
         return " ".join(chance_finding(one, view, target) for one in others)
     if target is None:
-        return "  ·  ".join(f"{one.name}: mean {approximate(one.mean, 4)}" for one in others)
+        return "  ·  ".join(f"{one.name}: {one.short_answer}" for one in others)
     chances = [f"{one.chance_text(view.meets(one.values, target))} for {one.name}" for one in others]
     return f"The chance of {view.of_target(target)} is {listed(chances, most=len(chances))}."
 

@@ -178,9 +178,14 @@ class OddsSettings:
         return self._with_rules(rules, index if rules[index].is_compared else self.chosen)
 
     def rewritten(self, index: int, **fields: Any) -> "OddsSettings":
-        """Return the settings with another expression, of which an example's name would not be true."""
-        name = "" if self.listed[index].is_example else self.listed[index].name
-        return self.edited(index, name=name, is_example=False, **fields)
+        """Return the settings with another expression. An example loses its name and its companions."""
+        if not self.listed[index].is_example:
+            return self.edited(index, **fields)
+        # Those above it are only folded away, so that the box that is being typed in stays the same one.
+        above = [replace(one, is_compared=False) if one.is_example else one for one in self.listed[:index]]
+        below = [one for one in self.listed[index + 1 :] if not one.is_example]
+        own = replace(self.listed[index], name="", is_example=False, **fields)
+        return self._with_rules([*above, own, *below], index)
 
     def with_new_rule(self) -> "OddsSettings":
         dialect = None if self.front is None else self.listed[self.front].dialect

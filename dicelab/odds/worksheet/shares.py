@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicelab.core import limits
-from dicelab.core.text import abridged, counted, percent
+from dicelab.core.text import abridged, approximate, counted, percent
 from dicelab.odds.exact import Odds, Sweep
 from dicelab.odds.outputs import AnyDiceOutput
 from dicelab.odds.simulate import Sample
@@ -110,6 +110,11 @@ class Shares:
         )
 
     @property
+    def is_zero_or_one(self) -> bool:
+        """Return whether it is an AnyDice output of only 0 and 1, which is how AnyDice says no and yes."""
+        return isinstance(self.source, AnyDiceOutput) and self.values[0] >= 0 and self.values[-1] <= 1
+
+    @property
     def is_exact(self) -> bool:
         return isinstance(self.source, Odds)
 
@@ -125,6 +130,12 @@ class Shares:
     @property
     def yes(self) -> float:
         return float(self.chances[self.values == 1].sum())
+
+    @property
+    def short_answer(self) -> str:
+        if self.is_zero_or_one:
+            return f"yes {self.chance_text(self.values == 1)}"
+        return f"mean {approximate(self.mean, 4)}"
 
     def chance_text(self, wanted: NDArray[np.bool_]) -> str:
         """Return the chance of the wanted ones among the numbers."""

@@ -1,21 +1,19 @@
 """What the rule for ties does to a game."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from dicelab.core import limits
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
-from dicelab.core.text import displayed
+from dicelab.core.text import displayed, percent
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.odds import distribution_chart
-from dicelab.figures.sets import NO_TIE_DICE, RULE_NAMES, balance_chart
+from dicelab.figures.sets import NO_TIE_DICE, balance_chart
 from dicelab.gui.jobs import LatestJob
 from dicelab.gui.tabs.odds.rule_list import RuleList
-from dicelab.gui.tabs.odds.table_page import CopyTable
 from dicelab.gui.widgets.basics import (
-    STRETCH,
     Notice,
     WideChoice,
     card,
@@ -27,28 +25,25 @@ from dicelab.gui.widgets.basics import (
 )
 from dicelab.gui.widgets.chart_view import ChartView
 from dicelab.gui.widgets.figure_card import FigureCard
-from dicelab.gui.widgets.tab import Pages, TabPage, swap_in_present
-from dicelab.gui.widgets.text_table import TextTable
+from dicelab.gui.widgets.tab import TabPage, swap_in_present
 from dicelab.odds.program import AnyDiceProgram, Program
 from dicelab.odds.worksheet.answers import Request, Shown, read
 from dicelab.odds.worksheet.rewrites import fair_lookalike
 from dicelab.odds.worksheet.settings import SIDES, Rule
-from dicelab.sets.balance import CONTEST_HEADINGS, tie_rules
-from dicelab.store.tables import Table
+from dicelab.sets.balance import tie_rules
 
 _NO_TIES = (
     f"{NO_TIE_DICE} never give both sides the same number. If a modifier makes the totals equal, "
     "the side with the higher bonus wins, so nothing is rerolled."
 )
-_HEADINGS = (CONTEST_HEADINGS[0], *RULE_NAMES, *CONTEST_HEADINGS[1 + len(RULE_NAMES) :])
 
 
 class _Contest(NamedTuple):
     """In words already, as long fractions are slow to write."""
 
     finding: str
+    aside: str
     chart: Chart
-    rows: list[Sequence[str]]
 
 
 def _is_unfit(program: Program) -> bool:
@@ -75,11 +70,12 @@ def _work_out(
         names.append(shown.name_or(rule.title))
     attacker, defender = names
     balance = replace(tie_rules(programs[0], programs[1], reach), attacker=attacker, defender=defender)
-    yield _Contest(
-        f"“{attacker}” attacks “{defender}”. {balance.finding}",
-        balance_chart(balance),
-        [contest.texts for contest in balance.contests],
-    )
+    wins = [share for share in balance.contests[reach].wins if share is not None]
+    least, most = percent(min(wins)), percent(max(wins))
+    finding = f"With no modifier, the rule for ties moves the attacker's chance from {least} to {most}."
+    if least == most:
+        finding = f"With no modifier, the attacker's chance is {most} under every rule for ties."
+    yield _Contest(finding, f"“{attacker}” attacks “{defender}”.", balance_chart(balance))
 
 
 class BalancePage(TabPage):
@@ -103,11 +99,8 @@ class BalancePage(TabPage):
         self._notice = Notice()
         self._chart = FigureCard("The attacker's chance", ChartView(workbench))
         self._chart.view.question = self.question
-        self._contests = TextTable(workbench, "Contests", text_columns=())
-        self._copy = CopyTable(workbench)
-        pages = {"Contest": self._chart, "By modifier": card((self._contests, 1), row(STRETCH, self._copy))}
         choices = card(controls, label(_NO_TIES, "muted", wrap=True))
-        self.arrange((Pages(workbench, "Balance pages", pages), 1), self._notice, choices)
+        self.arrange((self._chart, 1), self._notice, choices)
         swap_in_present(workbench, [choices])
         self._contest_job = LatestJob(self)
         self._contest_job.answered.connect(self._show_balance)
@@ -117,8 +110,6 @@ class BalancePage(TabPage):
         self._notice.say(cause)
         self.say("No answer yet. The note under the chart says why.")
         self._chart.view.show_figure(distribution_chart([]))
-        self._contests.show_rows(_HEADINGS, [])
-        self._copy.offer(None)
 
     def show_now(self) -> None:
         settings, die = self._rules.settings.value, self.workbench.die
@@ -139,10 +130,5 @@ class BalancePage(TabPage):
 
     def _show_balance(self, contest: _Contest) -> None:
         self._notice.say()
-        self.say(contest.finding)
+        self.say(contest.finding, contest.aside)
         self._chart.view.show_figure(contest.chart)
-        level = len(contest.rows) // 2
-        rows: Table = [(index - level, *texts[1:]) for index, texts in enumerate(contest.rows)]
-        self._copy.offer(lambda: [_HEADINGS, *rows])
-        self._contests.show_rows(_HEADINGS, contest.rows, [level], wide=range(1, 5))
-        self._contests.centre_on(level)

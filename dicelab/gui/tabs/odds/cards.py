@@ -75,8 +75,7 @@ class RuleCard(QFrame):
         self._problem, self._offers = Notice(), Offers(partial(rules.reread, index))
         self.outputs = OutputList(rules, index)
         self._naming = column(spacing=TIGHT)
-        self._seek = button("Go to the error", "Put the cursor at the mark", self.box.go_to_error, "quiet")
-        self._notes = panel(column(self._seek, self._offers, self._naming, spacing=TIGHT))
+        self._notes = panel(column(self._offers, self._naming, spacing=TIGHT))
         self._notes.hide()
         self._dialect = described(QComboBox(), f"Read {it} as", "Programs differ on what some notation means")
         self._dialect.addItem("dicelab", None)
@@ -85,7 +84,12 @@ class RuleCard(QFrame):
         self._dialect.addItem("AnyDice", ANYDICE)
         self._dialect.activated.connect(self._take_dialect)
         self._example = label("An example", "muted")
-        foot = row(label("Read as", "muted"), self._dialect, STRETCH, self._example)
+        self._read_as = panel(row(label("Read as", "muted"), self._dialect))
+        # Otherwise a click in a card would move it from under the mouse.
+        policy = self._read_as.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._read_as.setSizePolicy(policy)
+        foot = row(self._read_as, STRETCH, self._example)
         self._parts = column(
             self.box, self._reading, self.outputs, self._problem, self._notes, foot, spacing=TIGHT + 2
         )
@@ -113,9 +117,8 @@ class RuleCard(QFrame):
         self.box.show_text(rule.text, rule.dialect)
         self._example.setVisible(rule.is_example)
         self._body.setVisible(is_open)
-        if self.property("leads") != (
-            leads := index == rules.settings.value.front and len(rules.settings.value.compared) > 1
-        ):
+        is_in_front = index == rules.settings.value.front
+        if self.property("leads") != (leads := is_in_front and len(rules.settings.value.compared) > 1):
             self.setProperty("leads", leads)
             self.style().polish(self)
             self.update()
@@ -124,6 +127,7 @@ class RuleCard(QFrame):
         # An AnyDice program is recognised without being chosen.
         dialect = answer.program.dialect if answer else rule.dialect
         self._dialect.setCurrentIndex(max(self._dialect.findData(dialect), 0))
+        self._read_as.setVisible(is_in_front or dialect is not None)
         if answer is None and self._notes.isAncestorOf(self.focusWidget() or self):
             self.box.setFocus()
         for part in (self._reading, self._problem, self._notes):
@@ -151,13 +155,8 @@ class RuleCard(QFrame):
         error = answer.program.problem
         # A name without a value is there to be swept, and a question of two readings is no fault.
         is_fault = not (answer.is_asked or answer.program.missing)
-        position = error.position if is_fault and isinstance(error, NotationError) else None
-        self.box.mark_error(position)
-        may_be_unseen = position is not None and self.box.verticalScrollBar().maximum() > 0
-        self._seek.setVisible(may_be_unseen)
-        self._notes.setVisible(
-            bool(answer.offers or answer.fair_die or answer.program.missing or may_be_unseen)
-        )
+        self.box.mark_error(error.position if is_fault and isinstance(error, NotationError) else None)
+        self._notes.setVisible(bool(answer.offers or answer.fair_die or answer.program.missing))
         if is_new:
             follow_layout_with_tab_key(self)
 

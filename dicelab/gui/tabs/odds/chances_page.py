@@ -295,7 +295,8 @@ class ChancesPage(TabPage):
 
     @property
     def _view(self) -> View:
-        return View(self._settings.value.view)
+        is_yes_or_no = self.series and self.series[0].is_zero_or_one
+        return View.EXACTLY if is_yes_or_no else View(self._settings.value.view)
 
     def _take_view(self) -> None:
         self._settings.change(view=list(View)[self._views.checkedId()].value)
@@ -346,7 +347,8 @@ class ChancesPage(TabPage):
         if self.workbench.hides_answer:
             self._predicted = programs
         is_predicted = bool(programs) and programs == self._predicted
-        self._show_target(self.series if kind is ResultKind.NUMBERS else [], is_predicted)
+        can_aim = kind is ResultKind.NUMBERS and not every[0].is_zero_or_one
+        self._show_target(self.series if can_aim else [], is_predicted)
         is_unanswered = is_front_unanswered(self._rules.sheet.shown)
         if kind is ResultKind.YES_OR_NO:
             # A bare number would be taken for that of the expression in front, or of the current die.

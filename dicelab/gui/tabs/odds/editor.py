@@ -147,13 +147,6 @@ class ExpressionBox(QPlainTextEdit):
             marks.append(mark)
         self.setExtraSelections(marks)
 
-    def go_to_error(self) -> None:
-        cursor = self._cursor_at_error(self._error or 0)
-        cursor.clearSelection()
-        self.setTextCursor(cursor)
-        self.centerCursor()
-        self.setFocus()
-
     def _take_typing(self) -> None:
         # One too many, so that it is refused and not silently cut short.
         text = self.toPlainText()[: limits.MAX_ANYDICE_LENGTH + 1]

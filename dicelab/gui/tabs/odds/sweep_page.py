@@ -257,7 +257,7 @@ class SweepPage(TabPage):
         self._side.setVisible(not result.tables)
         if has_focus:
             self._chart.view.setFocus()
-        self._offers.setVisible(result.namings is not None)
+        self._offers.setVisible(bool(result.namings))
         clear(self._buttons)
         for naming in result.namings or ():
             number, take = naming.number, partial(self._name_number, naming)
