@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from dicelab.core.text import abridged, counted, listed
+from dicelab.core.text import abridged, counted, listed, whole_text
 from dicelab.figures.charts.chart import Chart, level_steps
 from dicelab.figures.charts.layers import (
     SYMBOLS,
@@ -31,7 +31,7 @@ from dicelab.figures.questions import Cover, invitation
 from dicelab.odds.exact import Odds
 from dicelab.odds.simulate import Sample
 from dicelab.odds.worksheet.findings import chance_question
-from dicelab.odds.worksheet.shares import ResultKind, Shares, View, number_text, one_line, share_text
+from dicelab.odds.worksheet.shares import ResultKind, Shares, View, one_line, share_text
 from dicelab.store.tables import Cell, Table
 
 COLOURS = ("accent", 1, 2, 3, 4, 5)
@@ -61,10 +61,6 @@ def symbol_of(shares: Shares) -> str:
     return SYMBOLS[shares.place % len(SYMBOLS)]
 
 
-def has_short_fractions(odds: Odds) -> bool:
-    return len(odds.distribution.values) * odds.distribution.total.bit_length() <= _MOST_BITS
-
-
 def _rows(one: Shares) -> Iterator[tuple[Cell, ...]]:
     source, chances = one.source, [*one.chances.tolist(), *one.words.values()]
     values: list[Cell] = [*one.values.tolist(), *one.words]
@@ -74,7 +70,7 @@ def _rows(one: Shares) -> Iterator[tuple[Cell, ...]]:
     elif one.kind is ResultKind.NUMBERS:
         at_least = one.chances[::-1].cumsum()[::-1].clip(max=1).tolist()
         at_most = one.chances.cumsum().clip(max=1).tolist()
-    if isinstance(source, Odds) and has_short_fractions(source):
+    if isinstance(source, Odds) and len(values) * source.distribution.bits <= _MOST_BITS:
         fractions = [str(mpq(weight, source.distribution.total)) for weight in source.distribution.weights]
     name = source.expression if one.is_exact else f"{source.expression}, simulated"
     return ((name, *row) for row in zip(values, chances, at_least, at_most, fractions, strict=True))
@@ -263,7 +259,7 @@ class Bins:
             step = math.ceil(round_step((values[-1] - values[0]) / 10))
             values = range(-(-values[0] // step) * step, values[-1] + 1, step)
         places = np.interp(values, self.starts, np.arange(len(self.starts))).tolist() if values else []
-        names = dict(zip(places, map(number_text, values), strict=True))
+        names = dict(zip(places, map(whole_text, values), strict=True))
         for place, word in zip(self.x[len(self.starts) :].tolist(), self.words, strict=True):
             names[place] = abridged(word, _LONGEST_WORD)
         return Axis("Result", -0.5, self.x[-1] + gap / 2, names=names)
@@ -285,7 +281,7 @@ class Bins:
         start = int(self.starts[bar])
         if view is not View.EXACTLY:
             return view.of_target(start)
-        return number_text(start) + (f" to {number_text(start + self.width - 1)}" if self.width > 1 else "")
+        return whole_text(start) + (f" to {whole_text(start + self.width - 1)}" if self.width > 1 else "")
 
 
 class Frame(NamedTuple):

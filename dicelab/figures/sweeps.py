@@ -4,19 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
 
 import numpy as np
 
 from dicelab.core.errors import DiceError
-from dicelab.core.text import approximate, listed
+from dicelab.core.text import approximate, listed, whole_text
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.charts.grid import Grid
 from dicelab.figures.charts.layers import SYMBOLS, Axis, Floats, Layer, LayerForm, Scale, Style, layer
 from dicelab.figures.odds import COLOURS, colour_of, symbol_of
 from dicelab.figures.questions import invitation
 from dicelab.odds.exact import SweepGrid
-from dicelab.odds.worksheet.shares import ResultKind, Shares, Swept, number_text, one_line, share_text
+from dicelab.odds.worksheet.shares import ResultKind, Shares, Swept, one_line, share_text
 from dicelab.store.tables import Cell, Table
 
 _MOST_WITH_POINTS = 40
@@ -92,7 +91,7 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
     def describe(position: float) -> str:
         value = min(values, key=lambda value: abs(value - position))
         parts = (f"{one.text(one.x.index(value))} for {one.label}" for one in curves if value in one.x)
-        return f"{over} = {number_text(value)}: {'; '.join(parts)}"
+        return f"{over} = {whole_text(value)}: {'; '.join(parts)}"
 
     def caption(one: Shares) -> str:
         text = one_line(one.source.expression, 200)
@@ -101,7 +100,7 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
     low, high = min(0, *(float(c.y.min()) for c in curves)), max(0, *(float(c.y.max()) for c in curves))
     margin, spare = max((values[-1] - values[0]) / 40, 0.3), 0.08 * (high - low) or 1
     names = (
-        {float(value): number_text(value) for value in values} if len(values) <= _MOST_WITH_POINTS else None
+        {float(value): whole_text(value) for value in values} if len(values) <= _MOST_WITH_POINTS else None
     )
     chart = Chart(
         f"{listed([swept.first.name for swept in sweeps])}, by {over}",
@@ -126,42 +125,23 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
     return replace(chart, worksheet=lambda: blank)
 
 
-def _lead(first: Curve, second: Curve, over: str) -> str:
-    """Which of two curves is higher, if that changes at most once."""
-    signs = np.where(np.isclose(first.y, second.y, rtol=1e-9, atol=0), 0, np.sign(first.y - second.y))
-    leads = [(x, first if sign > 0 else second) for x, sign in zip(first.x, signs, strict=True) if sign]
-    if not leads:
-        return "The two are equal throughout."
-    changes = [(before, after) for before, after in pairwise(leads) if before[1] is not after[1]]
-    if not changes:
-        return f"“{leads[0][1].label}” is {'higher throughout' if signs.all() else 'never lower'}."
-    if len(changes) > 1:
-        return ""
-    _, (x, late) = changes[0]
-    return (
-        f"“{leads[0][1].label}” leads at first, and “{late.label}” overtakes it at {over} {number_text(x)}."
-    )
-
-
 def sweep_finding(curves: Sequence[Curve], over: str) -> tuple[str, str]:
     def course(curve: Curve) -> str:
         return f"from {curve.text(0)} to {curve.text(-1)}"
 
     first, *rest = curves
-    reach = f"As {over} goes from {number_text(first.x[0])} to {number_text(first.x[-1])}"
+    reach = f"As {over} goes from {whole_text(first.x[0])} to {whole_text(first.x[-1])}"
     sentence = (
         f"{reach}, the {'chance' if first.is_chance else 'mean'} of “{first.label}” goes {course(first)}."
     )
-    if not rest:
-        return sentence, ""
-    others = f"{listed([f'“{one.label}” goes {course(one)}' for one in rest], most=4)}."
-    return sentence, f"{others} {_lead(first, rest[0], over)}".strip() if len(rest) == 1 else others
+    others = [f"“{one.label}” goes {course(one)}" for one in rest]
+    return sentence, f"{listed(others, most=4)}." if others else ""
 
 
 def _cell_text(number: Fraction, is_mean: bool) -> str:
     """Return a cell's number, and after a tab a shorter form of it."""
     if is_mean:
-        short = number_text(round(number)) if abs(number) >= 10 else approximate(number, 2)
+        short = whole_text(round(number)) if abs(number) >= 10 else approximate(number, 2)
         return f"{approximate(number, 4)}\t{short}"
     forms = []
     for step in (Fraction(1, 10), Fraction(1)):
@@ -192,8 +172,8 @@ def shaded_table(grid: SweepGrid, name: str = "", title: str = "") -> Grid:
         f"{name}: how does the {title[0].lower()}{title[1:]} change with {down} and {across}?",
         one_line(grid.expression, 200),
         across,
-        list(map(number_text, grid.across)),
-        list(map(number_text, grid.down)),
+        list(map(whole_text, grid.across)),
+        list(map(whole_text, grid.down)),
         np.zeros_like(numbers),
         lambda _row, _column: [""],
         lambda: rows([[""] * len(grid.across)] * len(grid.down)),
@@ -217,7 +197,7 @@ def grid_finding(grid: SweepGrid, name: str, title: str) -> str:
     def cell(index: np.intp) -> str:
         row, column = divmod(int(index), len(grid.across))
         values = zip(grid.names, (grid.down[row], grid.across[column]), strict=True)
-        return f"{texts[row][column]} ({', '.join(f'{one} {number_text(value)}' for one, value in values)})"
+        return f"{texts[row][column]} ({', '.join(f'{one} {whole_text(value)}' for one, value in values)})"
 
     subject = f"{name}: the {title[0].lower()}{title[1:]}"
     if not np.ptp(numbers):

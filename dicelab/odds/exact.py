@@ -217,10 +217,8 @@ class Odds(Outcomes):
 
     def rows(self) -> Iterator[tuple[str, ...]]:
         """Return every row, with long fractions cut short."""
-        shown = len(self.headings) - 2
-        for index, value in enumerate(self.distribution.values):
-            *percents, fraction = _chances(self.distribution, self._up_to, index)
-            yield self.label(value), *percents[:shown], abridged(fraction, 43)
+        for *cells, fraction in map(self.row, range(len(self.distribution.values))):
+            yield *cells, abridged(fraction, 43)
 
     @property
     def _open_ends(self) -> tuple[bool, bool]:

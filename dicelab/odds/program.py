@@ -19,7 +19,7 @@ from dicelab.odds.dialects import DIALECTS
 from dicelab.odds.effort import Deadline, TooLargeError
 from dicelab.odds.exact import Odds, Sweep, SweepGrid, odds_of
 from dicelab.odds.notation.parser import Meaning, meaning_of_text
-from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered, placed_in_line
+from dicelab.odds.notation.source import MissingNameError, Names, NotationError, Note, offered
 from dicelab.odds.outputs import AnyDiceOutput, named_outputs, picked
 from dicelab.odds.simulate import ExpressionRoller, Figures, OneRoll, roll_once
 from dicelab.odds.tree import FIRST_WORD, Loop, Node, kinds_in, walk
@@ -136,10 +136,6 @@ class Program:
         return replace(self, values=values, missing=(*self.missing, name), _meaning=problem)
 
 
-class _LineError(NotationError):
-    _placed = staticmethod(placed_in_line)
-
-
 @dataclass(frozen=True)
 class AnyDiceProgram(Program):
     """A program that has `outputs` in place of a tree. It stands for the one that is its `pick`.
@@ -167,7 +163,7 @@ class AnyDiceProgram(Program):
         try:
             return named_outputs(anydice.run(self.text), self)
         except anydice.Fault as fault:
-            raise _LineError(fault.cause, self.text, fault.position) from fault
+            raise NotationError(fault.cause, self.text, fault.position) from fault
 
     def odds(self, deadline: Deadline | None = None) -> AnyDiceOutput:
         """Return the output that is picked, or the only one. It is refused if it is empty."""

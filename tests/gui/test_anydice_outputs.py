@@ -128,7 +128,9 @@ def test_an_output_of_0_and_1_gives_the_chance_of_yes(window):
     click(window, "At most")
     ask(window, "output d20 > 15 output d20 > 5 output d20 > 20")
     assert window.tab.page.finding == "output 1: the chance of 1 (yes) is 25%."
-    assert window.tab.page.aside == "output 2: yes 75%  ·  output 3: yes 0%"
+    assert window.tab.page.aside == (
+        "output 2: the chance of 1 (yes) is 75%  ·  output 3: the chance of 1 (yes) is 0%"
+    )
     assert list(control(window, "Chart of the odds").figure.layers[0].y) == [0.75, 0.25]
 
 

@@ -37,7 +37,7 @@ def test_a_text_is_read_alike_without_any_time(text, no_time):
     "text",
     [
         'let p = 9die!; if count(p, 4) > nth(p, 2) then "many" else "few"',
-        "if d2 == 1 then 1 else " * 80 + "d6",
+        "rule flip = d2; " + "if flip == 1 then 1 else " * 80 + "d6",
         "".join(f"let a{index} = d2; " for index in range(90)) + "a0 * a0 + a89",
         "(" * 29 + "d2" + ")d1" * 29,
     ],

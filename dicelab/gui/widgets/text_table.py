@@ -141,10 +141,6 @@ class TextTable(QTableView):
         for column in stretched:
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
-    def centre_on(self, row: int) -> None:
-        self.doItemsLayout()
-        self.scrollTo(self._texts.index(row, 0), QTableView.ScrollHint.PositionAtCenter)
-
     def fit_height(self) -> None:
         self._fits_rows = True
         self._fit_rows()

@@ -109,7 +109,7 @@ class Builder:
         # The rules that are being used, each with the names at the place of its use.
         self._uses: list[tuple[Rule, dict[str, Value]]] = []
         self._lines = self._parts_of_rules = 0
-        self._last_line: Any = None
+        self.last_line: Any = None
         context.names.update({name: Value(Phrase(name.upper(), number)) for name, number in given.items()})
 
     def _value(self, tree: Any, is_exact: bool) -> Value:
@@ -154,9 +154,9 @@ class Builder:
         return node if value.is_truth else Chain((node, 0), ("!=",))
 
     def result(self, tree: Any) -> Value:
-        self._last_line = tree
-        while self._last_line.data in ("let", "rule", "loop"):
-            self._last_line = self._last_line.children[-1]
+        self.last_line = tree
+        while self.last_line.data in ("let", "rule", "loop"):
+            self.last_line = self.last_line.children[-1]
         value = self._as_outcome(self._whole(tree), tree)
         return value._replace(node=self._context.after_rolls(value.node))
 
@@ -366,7 +366,7 @@ class Builder:
 
     def _given_that(self, tree: Any, is_exact: bool) -> Value:
         first, *others = tree.children
-        if tree is not self._last_line:
+        if tree is not self.last_line:
             self._fail(GIVEN_COMES_LAST, _at(others[0]))
         value, truths = self._as_outcome(self._value(first, is_exact), first), tuple(map(self._truth, others))
         condition = Chain(truths, ("and",) * len(truths[1:])) if truths[1:] else truths[0]

@@ -106,8 +106,6 @@ def _total(context: Context, comparison: Comparison) -> Note:
 
 def _count_offer(context: Context, comparison: Comparison, sign: str) -> str:
     assert comparison.number is not None
-    if comparison.is_number_named:
-        return "Count the dice that meet it"
     return f"Count the dice that show {context.wording.faces_that_are(sign, comparison.number)}"
 
 
@@ -116,17 +114,11 @@ def _ask(context: Context, comparison: Comparison, *readings: Note) -> NoReturn:
     context.ask(f"Does {part} count dice, or compare their total?", comparison.sign_span[0], *readings)
 
 
-def _ask_about_name(context: Context, comparison: Comparison) -> NoReturn:
-    source = context.source
-    dice, number = source.typed_in(comparison.left_span), source.typed_in(comparison.number_span)
-    count = f"count({dice}, {'' if comparison.sign == '==' else comparison.sign}{number})"
+def _ask_about_name(context: Context, comparison: Comparison, dice: Span) -> NoReturn:
+    source, sign = context.source, "" if comparison.sign == "==" else comparison.sign
+    count = f"count({source.typed_in(dice).strip()}, {sign}{source.typed_in(comparison.number_span)})"
     counted = source.replaced((comparison.left_span[0], comparison.number_span[1]), count)
-    _ask(
-        context,
-        comparison,
-        offered(_count_offer(context, comparison, comparison.sign), counted),
-        _total(context, comparison),
-    )
+    _ask(context, comparison, offered("Count the dice that meet it", counted), _total(context, comparison))
 
 
 def _ask_count_or_total(context: Context, comparison: Comparison) -> NoReturn:
@@ -162,12 +154,10 @@ def _check_named_faces(context: Context, comparison: Comparison) -> None:
     found = None if comparison.is_left_named and left.isidentifier() else _TAKES_FACES.search(left)
     if not (found and is_named) or sign == "!=":
         return
-    whole, number = (start, comparison.number_span[1]), source.typed_in(comparison.number_span)
     if found[1] == "cs":
-        dice = source.typed_in((start, start + found.start())).strip()
-        count = source.replaced(whole, f"count({dice}, {'' if sign == '==' else sign}{number})")
-        _ask(context, comparison, offered("Count the dice that meet it", count), _total(context, comparison))
+        _ask_about_name(context, comparison, (start, start + found.start()))
     if stop == comparison.sign_span[0]:
+        number = source.typed_in(comparison.number_span)
         cause = f"The faces after {found[1]} must be written as a number, and not as {quoted(number)}."
         context.fail(cause, comparison.number_span[0], _total(context, comparison))
 
@@ -179,7 +169,7 @@ def check_is_between_totals(context: Context, comparison: Comparison) -> None:
         return
     if not comparison.is_written_out:
         if _is_surely_a_count(context, comparison):
-            _ask_about_name(context, comparison)
+            _ask_about_name(context, comparison, comparison.left_span)
     elif not comparison.left.doubt and _is_surely_a_count(context, comparison):
         raise ReadAgain(context.source.marked(COUNTING, comparison.sign_span[0]))
     elif _is_in_doubt(context, comparison):

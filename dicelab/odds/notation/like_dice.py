@@ -114,11 +114,8 @@ def _ask(source: SourceText, whole: Any, is_last_line: bool, kind: str) -> NoRet
     source.ask(question, span_of(terms[0])[0], *readings)
 
 
-def check_like_dice(source: SourceText, tree: Any) -> None:
+def check_like_dice(source: SourceText, tree: Any, last_line: Any) -> None:
     """Ask about the first kind of die that two joined conditions throw. A rule's name is no die."""
-    last_line = tree
-    while last_line.data in _NAMING:
-        last_line = last_line.children[-1]
     for whole in tree.iter_subtrees_topdown():
         if whole.data not in ("both", "either", "choice"):
             continue

@@ -93,11 +93,11 @@ def _in_own_notation(source: SourceText, die: Die | None, names: Names) -> Meani
         _look_up_names(tree, source, die, names)
         context = Context(source, die, names.swept, allowance)
         try:
-            value = Builder(context, names).result(tree)
+            value = (builder := Builder(context, names)).result(tree)
         except ReadAgain as again:
             source = again.source
         else:
-            check_like_dice(source, tree)
+            check_like_dice(source, tree, builder.last_line)
             words, others = tuple(context.words), tuple(context.others)
             return Meaning(value.node, value.is_truth, words, bool(value.words), context.uses_die, others)
 

@@ -83,14 +83,6 @@ def _spelling(note: Note) -> str:
     return f"{note.offer}: {note.expression}" + (f" (dialect {note.dialect})" if note.dialect else "")
 
 
-def placed_in_line(cause: str, text: str, position: int) -> str:
-    """Return the cause of an error, followed by its line."""
-    number = text.count("\n", 0, position) + 1
-    start = max(text.rfind("\n", 0, position) + 1, position - 20)
-    marked = f"{text[start:position]}»{text[position:]}".partition("\n")[0]
-    return f"{cause} In line {number}: {quoted(marked, 50)}."
-
-
 class NotationError(DiceError):
     """The text cannot be read. `position` counts the characters before the fault, and `notes` offer mends.
 
@@ -99,26 +91,23 @@ class NotationError(DiceError):
     """
 
     def __init__(self, cause: str, text: str, position: int, notes: tuple[Note, ...] = ()) -> None:
-        self.position, self.notes, self.problem = position, notes, self._placed(cause, text, position)
-        line = text.count("\n", 0, min(position, len(text.rstrip()))) + 1
-        self.brief = f"Line {line}: {cause}" if "\n" in text.strip() else cause
+        line = text.count("\n", 0, min(position, len(text.rstrip()))) + 1 if "\n" in text.rstrip() else None
+        self.position, self.notes = position, notes
+        self.brief = f"Line {line}: {cause}" if line else cause
+        self.problem = self._placed(cause, text, line)
         super().__init__("\n".join([self.problem, *(_spelling(note) for note in notes if note.offer)]))
 
-    @staticmethod
-    def _placed(cause: str, text: str, position: int) -> str:
-        if "\n" in text.strip() and position < len(text.rstrip()):
-            return placed_in_line(cause, text, position)
-        start = max(position - _CONTEXT, 0)
-        marked = f"{'…' if start else ''}{text[start:position]}»{text[position:]}"
-        where = "the end" if position >= len(text.rstrip()) else f"character {position + 1}"
-        return f"{cause} At {where}: {quoted(marked, 2 * _CONTEXT + 2)}."
+    def _placed(self, cause: str, text: str, line: int | None) -> str:
+        before, after = text[: self.position].rpartition("\n")[2], text[self.position :]
+        marked = f"{'…' * (len(before) > _CONTEXT)}{before[-_CONTEXT:]}»{after}".partition("\n")[0]
+        where = f"In line {line}" if line else f"At character {self.position + 1}"
+        return f"{cause} {where if after.strip() else 'At the end'}: {quoted(marked, 2 * _CONTEXT + 2)}."
 
 
 class AmbiguityError(NotationError):
     """The text has several likely readings, which are its `notes`. The question names the part in doubt."""
 
-    @staticmethod
-    def _placed(cause: str, text: str, position: int) -> str:
+    def _placed(self, cause: str, text: str, line: int | None) -> str:
         return cause
 
 

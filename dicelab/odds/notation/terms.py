@@ -86,8 +86,6 @@ def _rerolled_first(context: Context, kind: DieKind, rerolls: Sequence[Modifier]
 
 
 def modified_kind(context: Context, kind: DieKind, modifiers: Sequence[Modifier]) -> DieKind:
-    if not modifiers:
-        return kind
     printed = kind.faces.values
     if len(printed) > limits.MAX_SIDES_REROLLED:
         cause = f"Dice that are rolled again or adjusted can have {limits.MAX_SIDES_REROLLED:,} sides."

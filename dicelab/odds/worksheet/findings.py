@@ -9,7 +9,6 @@ from dicelab.odds.worksheet.answers import Shown
 from dicelab.odds.worksheet.shares import ResultKind, Shares, View, share_text
 
 WORKING = "Working it out…"
-_KINDS = {ResultKind.NUMBERS: "a number", ResultKind.YES_OR_NO: "yes or no", ResultKind.WORDS: "a word"}
 
 
 def why_nothing(shown: Sequence[Shown]) -> str:
@@ -58,14 +57,14 @@ def chance_finding(one: Shares, view: View = View.EXACTLY, target: int | None = 
     return f"{sentence}."
 
 
-def others_finding(others: Sequence[Shares], view: View = View.EXACTLY, target: int | None = None) -> str:
+def others_finding(others: Sequence[Shares], view: View, target: int | None) -> str:
     """Return the line under the finding. Several exact answers have one number each, so that it is short."""
     if len(others) < 2 or not all(
         one.kind is ResultKind.NUMBERS and one.is_exact and math.isfinite(one.mean) for one in others
     ):
         return " ".join(chance_finding(one, view, target) for one in others)
     if target is None:
-        return "  ·  ".join(f"{one.name}: {one.short_answer}" for one in others)
+        return "  ·  ".join(f"{one.name}: {_answer(one, view, target)}" for one in others)
     chances = [f"{one.chance_text(view.meets(one.values, target))} for {one.name}" for one in others]
     return f"The chance of {view.of_target(target)} is {listed(chances, most=len(chances))}."
 
@@ -81,4 +80,4 @@ def chance_question(series: Sequence[Shares], view: View = View.EXACTLY, target:
 
 
 def left_out(others: Sequence[Shares]) -> list[str]:
-    return [f"{one.name} is not drawn here, as its answer is {_KINDS[one.kind]}." for one in others]
+    return [f"{one.name} is not drawn here, as its answer is {one.kind.value}." for one in others]

@@ -1,14 +1,14 @@
 """Exact odds and simulated rolls in one form, as floats that are ready to be drawn and spoken of."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicelab.core import limits
-from dicelab.core.text import abridged, approximate, counted, percent
+from dicelab.core.text import abridged, counted, percent, whole_text
 from dicelab.odds.exact import Odds, Sweep
 from dicelab.odds.outputs import AnyDiceOutput
 from dicelab.odds.simulate import Sample
@@ -19,17 +19,13 @@ _FADED_IN_ALL, _FADED_OF_PEAK = 1e-3, 1e-2
 
 
 class ResultKind(Enum):
-    NUMBERS = auto()
-    YES_OR_NO = auto()
-    WORDS = auto()
+    NUMBERS = "a number"
+    YES_OR_NO = "yes or no"
+    WORDS = "a word"
 
 
 def one_line(expression: str, longest: int = LONGEST_NAME) -> str:
     return abridged(" ".join(expression.split()), longest)
-
-
-def number_text(value: int) -> str:
-    return f"{value:,}".replace("-", "−")
 
 
 def share_text(share: float, rest: float | None = None) -> str:
@@ -81,7 +77,7 @@ class Shares:
     out_of: int
 
     @classmethod
-    def of(cls, source: Odds | Sample, name: str = "", place: int = 0) -> "Shares":
+    def of(cls, source: Odds | Sample, place: int = 0) -> "Shares":
         if isinstance(source, AnyDiceOutput):
             source.checked()
         if isinstance(source, Odds):
@@ -91,7 +87,7 @@ class Shares:
         is_word = (values > limits.MAX_RESULT) & source.has_words
         words = dict(zip(map(source.label, values[is_word].tolist()), chances[is_word].tolist(), strict=True))
         mean = np.nan if source.mean is None else float(source.mean)
-        name = name or source.short_name(LONGEST_NAME)
+        name = source.short_name(LONGEST_NAME)
         values, chances = values[~is_word], chances[~is_word]
         likely = _likely(values, chances)
         return cls(
@@ -131,12 +127,6 @@ class Shares:
     def yes(self) -> float:
         return float(self.chances[self.values == 1].sum())
 
-    @property
-    def short_answer(self) -> str:
-        if self.is_zero_or_one:
-            return f"yes {self.chance_text(self.values == 1)}"
-        return f"mean {approximate(self.mean, 4)}"
-
     def chance_text(self, wanted: NDArray[np.bool_]) -> str:
         """Return the chance of the wanted ones among the numbers."""
         # A chance may be too small for a float, and is not nothing for all that.
@@ -152,7 +142,7 @@ class View(Enum):
     AT_MOST = "At most"
 
     def of_target(self, target: int) -> str:
-        return f"{number_text(target)} or {'less' if self is View.AT_MOST else 'more'}"
+        return f"{whole_text(target)} or {'less' if self is View.AT_MOST else 'more'}"
 
     def meets(self, values: NDArray[np.int64], target: int) -> NDArray[np.bool_]:
         return values <= target if self is View.AT_MOST else values >= target

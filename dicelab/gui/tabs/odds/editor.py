@@ -124,28 +124,24 @@ class ExpressionBox(QPlainTextEdit):
         self.mark_error(self._error)
         self._fit()
 
-    def _cursor_at_error(self, position: int) -> QTextCursor:
-        """Return a cursor that selects the word at this character, or the last if the text ends too soon."""
+    def mark_error(self, position: int | None) -> None:
+        """Mark the word at this character, or the last if the text ends too soon."""
+        self._error = position
+        if position is None:
+            self.setExtraSelections([])
+            return
         start = max(min(position, len(self._text.rstrip()) - 1), 0)
         word = re.match(r"\w+|\s*\S?", self._text[start:])
-        cursor = QTextCursor(self.document())
+        cursor, style, mark = QTextCursor(self.document()), QTextCharFormat(), QTextEdit.ExtraSelection()
         ends = start + (word.end() if word else 0), start
         for end, mode in zip(ends, QTextCursor.MoveMode, strict=True):
             # Qt counts some characters, such as emoji, as two.
             cursor.setPosition(len(self._text[:end].encode("utf-16-le", "replace")) // 2, mode)
-        return cursor
-
-    def mark_error(self, position: int | None) -> None:
-        self._error, marks = position, []
-        if position is not None:
-            palette, style = self._workbench.palette, QTextCharFormat()
-            style.setBackground(QColor(palette.contrast))
-            style.setForeground(QColor(palette.surface))
-            style.setFontUnderline(True)
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor, mark.format = self._cursor_at_error(position), style
-            marks.append(mark)
-        self.setExtraSelections(marks)
+        style.setBackground(QColor(self._workbench.palette.contrast))
+        style.setForeground(QColor(self._workbench.palette.surface))
+        style.setFontUnderline(True)
+        mark.cursor, mark.format = cursor, style
+        self.setExtraSelections([mark])
 
     def _take_typing(self) -> None:
         # One too many, so that it is refused and not silently cut short.

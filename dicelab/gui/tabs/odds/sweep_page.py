@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from dicelab.core.errors import DiceError
-from dicelab.core.text import displayed
+from dicelab.core.text import displayed, whole_text
 from dicelab.figures.charts.chart import Chart
 from dicelab.figures.charts.grid import Grid
 from dicelab.figures.odds import distribution_chart
@@ -43,7 +43,7 @@ from dicelab.odds.program import AnyDiceProgram, Program, sweep, sweep_both
 from dicelab.odds.worksheet.findings import WORKING, left_out
 from dicelab.odds.worksheet.rewrites import Naming, namings
 from dicelab.odds.worksheet.settings import LARGEST_NUMBER
-from dicelab.odds.worksheet.shares import Swept, number_text, one_line
+from dicelab.odds.worksheet.shares import Swept, one_line
 
 _NO_NAME = "To sweep an expression, write a name in it in place of a number, as in d20 + 5 >= ac."
 _HEADING_WIDTH = 11
@@ -90,7 +90,7 @@ def _lines(entries: tuple[Entry, ...], over: str, values: range) -> Iterator[_Re
     aside = " ".join([aside, *left_out([one.first for one in sweeps if one not in drawn])]).strip()
     drawn.sort(key=lambda one: one.first.place)
     curves = curves_of(drawn)
-    rows = [(number_text(value), *(one.text(index) for one in curves)) for index, value in enumerate(values)]
+    rows = [(whole_text(value), *(one.text(index) for one in curves)) for index, value in enumerate(values)]
     headings = (over, *(curve.label for curve in curves))
     yield _Result(sweep_chart(drawn), headings, rows, finding, aside, " ".join(problems), asked=asked)
 

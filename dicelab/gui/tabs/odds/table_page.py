@@ -18,8 +18,8 @@ from dicelab.gui.widgets.text_table import LazyRows, TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.odds.exact import Odds
 from dicelab.odds.simulate import Sample
-from dicelab.odds.worksheet.findings import WORKING, is_front_unanswered, others_finding, why_nothing
-from dicelab.odds.worksheet.shares import Shares, share_text
+from dicelab.odds.worksheet.findings import WORKING, why_nothing
+from dicelab.odds.worksheet.shares import share_text
 from dicelab.store.tables import Table, table_text
 
 _WORDS, _CONFIRMATION_MS = "Copy table", 1500
@@ -78,10 +78,6 @@ def _rows_around(source: Odds | Sample, middle: int) -> tuple[Odds | Sample, Row
     return source, {index: _row(source, index) for index in indices}
 
 
-def _summary(one: Shares) -> str:
-    return f"{one.name}: {abridged(one.summary, _LONGEST_SUMMARY)}."
-
-
 class TablePage(TabPage):
     """A fraction can take long to write, so a job writes the rows as they come into view."""
 
@@ -106,13 +102,10 @@ class TablePage(TabPage):
             if self._rules.sheet.is_read or not self.finding:
                 self.say(WORKING)
             return
-        series = [one.named(shares) for one in self._rules.sheet.shown if (shares := one.answer.shares)]
-        lead = series[0] if series else None
-        sentences = list(map(_summary, series))
-        if not lead or is_front_unanswered(self._rules.sheet.shown):
-            sentences.insert(0, why_nothing(self._rules.sheet.shown))
-        rest = others_finding(series[1 - len(sentences) :]) if sentences[2:] else "".join(sentences[1:])
-        self.say(self._rules.sheet.caveat + sentences[0], rest)
+        shown = self._rules.sheet.shown
+        lead = shown[0].named(shares) if shown and (shares := shown[0].answer.shares) else None
+        finding = f"{lead.name}: {abridged(lead.summary, _LONGEST_SUMMARY)}." if lead else why_nothing(shown)
+        self.say(self._rules.sheet.caveat + finding)
         self.ask(f"{lead.name}: what is the chance of each result?" if lead else None)
         self._heading.setText(lead.label if lead else "")
         self._copy.offer(partial(odds_table, [lead]) if lead else None)
