@@ -115,8 +115,9 @@ def test_a_player_tests_a_d20_and_plays_fair_with_it(launch, picture):
     wait_for_finding(window, "Favours the 20: in 300 rolls, 20 comes up 233% too often.")
     click(window, "Use this die")
     open_tab(window, "Odds")
-    type_into(control(window, "Expression 2"), "2d20kh1", Key.Key_Tab)
-    type_into(control(window, "Expression 1"), "2die kh1", Key.Key_Tab)
+    type_into(control(window, "Expression 1"), "2d20kh1", Key.Key_Tab)
+    click(window, "New expression")
+    type_into(control(window, "Expression 2"), "2die kh1", Key.Key_Tab)
     wait_for_finding(window, "2die kh1: the chance of")
     own, fair = (one.source for one in window.tab.page.series)
     likely = Logbook().read("Blue d20").record.judged().likely_shares[-1]
@@ -268,6 +269,8 @@ def test_a_designer_compares_two_attacks_against_armour(launch, picture, tmp_pat
     window = launch("d20", "Odds")
     attacks = {1: ("Careful", "d20 + 5 >= ac then d8 + 5"), 2: ("Reckless", "d20 + 0 >= ac then d8 + 15")}
     for number, (name, attack) in attacks.items():
+        if number > 1:
+            click(window, "New expression")
         type_into(control(window, f"Expression {number}"), f"if {attack} else 0", Key.Key_Tab)
         type_into(control(window, f"Name of expression {number}"), name)
     wait_for_jobs(window)
