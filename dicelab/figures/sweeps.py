@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -125,6 +126,21 @@ def sweep_chart(sweeps: Sequence[Swept]) -> Chart:
     return replace(chart, worksheet=lambda: blank)
 
 
+def _lead(first: Curve, second: Curve, over: str) -> str:
+    """Which of two curves is higher, if that changes at most once."""
+    signs = np.where(np.isclose(first.y, second.y, rtol=1e-9, atol=0), 0, np.sign(first.y - second.y))
+    leads = [(x, first if sign > 0 else second) for x, sign in zip(first.x, signs, strict=True) if sign]
+    if not leads:
+        return "The two are equal throughout."
+    changes = [(before, after) for before, after in pairwise(leads) if before[1] is not after[1]]
+    if not changes:
+        return f"“{leads[0][1].label}” is {'higher throughout' if signs.all() else 'never lower'}."
+    if len(changes) > 1:
+        return ""
+    _, (x, late) = changes[0]
+    return f"“{leads[0][1].label}” leads at first, and “{late.label}” overtakes it at {over} {whole_text(x)}."
+
+
 def sweep_finding(curves: Sequence[Curve], over: str) -> tuple[str, str]:
     def course(curve: Curve) -> str:
         return f"from {curve.text(0)} to {curve.text(-1)}"
@@ -134,8 +150,10 @@ def sweep_finding(curves: Sequence[Curve], over: str) -> tuple[str, str]:
     sentence = (
         f"{reach}, the {'chance' if first.is_chance else 'mean'} of “{first.label}” goes {course(first)}."
     )
-    others = [f"“{one.label}” goes {course(one)}" for one in rest]
-    return sentence, f"{listed(others, most=4)}." if others else ""
+    if not rest:
+        return sentence, ""
+    others = f"{listed([f'“{one.label}” goes {course(one)}' for one in rest], most=4)}."
+    return sentence, f"{others} {_lead(first, rest[0], over)}".strip() if len(rest) == 1 else others
 
 
 def _cell_text(number: Fraction, is_mean: bool) -> str:

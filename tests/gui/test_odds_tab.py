@@ -369,12 +369,17 @@ def test_a_name_is_offered_for_sweeping(window):
     wait_for_finding(window, "5%, or 1 in 20")
 
 
-def test_a_sweep_of_two_gives_the_course_of_each(window):
+def test_a_sweep_of_two_says_which_is_higher(window):
     ask(window, "d6 + n")
     compare_with(window, "2 * n")
     open_tab(window, "Sweep")
-    wait_for_finding(window, "the mean of “2 * n” goes from 2 to 20.")
-    assert window.tab.aside.text() == "“d6 + n” goes from 4.5 to 13.5."
+    for second, lead in (
+        ("2 * n", "overtakes it at n 4."),
+        ("n", "is higher throughout."),
+        ("n + d6", "are equal throughout."),
+    ):
+        paste_into(control(window, "Expression 2"), second)
+        wait_until(lambda lead=lead: window.tab.aside.text().endswith(lead), window.tab.aside.text)
 
     def look(dialog):
         assert not control(dialog, "Caption").isChecked()

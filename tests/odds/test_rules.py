@@ -173,6 +173,7 @@ def test_it_has_the_odds_of_what_it_stands_for(text, written_out):
         ("count()", "between the brackets"),
         ("repeat(4d6kh3, 6)", "How many comes first"),
         ("repeat(6)", "how many"),
+        ("repeat 6 4d6", "repeat(6, 4d6kh3)"),
         ("repeat(3, d6!)r1", "inside repeat()"),
         ("deal(7, d6)", "Cannot deal 7"),
         ("deal(d8, d6)", "Cannot deal 7"),

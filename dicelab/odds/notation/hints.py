@@ -78,9 +78,13 @@ _SETTING = re.compile(r"\bset +[^\W\d]\w* *=")
 _DEFINING = re.compile(
     r"(?:\A|(?<=[;\n])) *(?:(?:let|def|function|rule) +)?([^\W\d]\w*\([a-z_, ]+\)) *(:|=(?!=))[^;\n]*"
 )
+_WITHOUT_BRACKETS = re.compile(r"\b(repeat|deal) +[0-9]+")
 _SEVERAL = re.compile(r"\b([0-9]+) *([^\W\d]\w*)")
 _WHILE = re.compile(r"(?:\A|(?<=[;\n])) *(?:while|loop|for|repeat +until) +[\w(]+")
 _SLASHED_COMMENT = re.compile(r"// *(?=[^\W\d])")
+_TARGET = re.compile(r"(?<=[0-9!]) *t *([0-9]+)(?: *f *([0-9]+))?\b")
+_FUDGE = re.compile(r"df\.([12])\b")
+_FUDGE_FACES = {"1": "d{-1,0,0,0,0,1}", "2": "dF"}
 _MORE_OF_THE_ROLL = re.compile(
     r"[0-9]|\b(?:re-?roll|explod|bonus|penalt|crit|keep|drop|high|low|ignor|twice)"
 )
@@ -141,6 +145,8 @@ def _advice(source: SourceText, at: int) -> tuple[str, list[Note]] | None:
         heading = f"rule {source.typed_in(found.span(1))} ="
         offer = offered("Make it a rule", source.replaced((start, found.end(2)), heading))
         return f"What takes arguments is a rule, as in {heading} …", [offer]
+    if found := around(_WITHOUT_BRACKETS):
+        return f"Write it as in {'deal(5, d52)' if found[1] == 'deal' else 'repeat(6, 4d6kh3)'}.", []
     if (found := around(_SEVERAL)) and re.search(rf"\brule +{found[2]} *=", source.bare):
         repeat = f"repeat({found[1]}, {source.typed_in(found.span(2))})"
         offer = offered("Write it so", source.replaced(found.span(), repeat))
@@ -160,6 +166,14 @@ def _advice(source: SourceText, at: int) -> tuple[str, list[Note]] | None:
     if found := around(_SLASHED_COMMENT):
         offer = offered("Make it a comment", source.replaced((found.start(), found.start() + 2), "#"))
         return "A comment starts with #, and not with //. To divide, write /.", [offer]
+    if found := around(_TARGET):
+        count = f"cs>={found[1]}" + (f"f<={found[2]}" if found[2] else "")
+        return f"For a target number, write {count}.", [
+            offered("Write it so", source.replaced(found.span(), count))
+        ]
+    if found := around(_FUDGE):
+        offer = offered("Write it so", source.replaced(found.span(), _FUDGE_FACES[found[1]]))
+        return f"Fate dice take no variant. For dF.{found[1]}, write {_FUDGE_FACES[found[1]]}.", [offer]
     return None
 
 
@@ -198,6 +212,8 @@ def complain(source: SourceText, error: Any) -> NoReturn:
     if "_SET" in accepted and (hint := _first_match(_IN_LOOP, rest)):
         source.fail(hint, at)
     fail_with_advice(source, at)
+    if rest.startswith("*") and source.bare[:at].endswith("*"):
+        rest = "^"
     hint = _first_match(_ANYWHERE, rest) or (
         _first_match(_AFTER_TERM, rest) if "PLUS" in accepted and "NAME" not in accepted else None
     )

@@ -63,6 +63,10 @@ UNSUPPORTED = {
     "ra": "Avrae's ra (reroll and add) is not supported. Name the roll, and add a die with if.",
     "p": "Dropping dice by their faces, with p, is Avrae's notation. Read it as Avrae.",
     "!!p": "Dice that both compound and penetrate are not supported. For their total, !p gives the same.",
+    **dict.fromkeys(
+        ("roh", "rol", "rrh", "rrl", "eh", "el"),
+        "Rerolling or exploding the highest or lowest die is not supported. Name the roll, and use nth().",
+    ),
 }
 NAMING_FACES = [*(word for word, job in JOBS.items() if job in REROLLS | EXPLOSIONS | COUNTS), "cf"]
 ALL_WORDS = [*JOBS, *UNSUPPORTED, "cf"]

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from dicelab.core import limits
 from dicelab.core.die import Die
-from dicelab.core.errors import DiceError
 from dicelab.core.text import counted, displayed
 from dicelab.fairness.answer import Answer
 from dicelab.fairness.luck import LuckTable
@@ -67,7 +66,6 @@ class _Several(NamedTuple):
 class _Kind(NamedTuple):
     holds_several: bool
     suits_die_in_hand: bool
-    needs_prefix: bool = True
 
 
 class _LuckPanel(QWidget):
@@ -88,25 +86,11 @@ class _LuckPanel(QWidget):
         self._view.show_luck(self._card, luck)
 
 
-def _needs_prefix(reader: RollReader, source: str) -> bool:
-    """Return whether a table's dice need the file's name before their own, to stay apart from others."""
-    book, stem = Logbook(), Path(source).stem
-    try:
-        names = [one.name for one in reader.read_all(Choices())]
-    except DiceError:
-        return True
-    namesakes = filter(None, map(book.find, names))
-    is_taken = any(source not in (entry.source for entry in log.entries) for log in namesakes)
-    is_only_numbered = any(name.removeprefix("Column ").isdigit() for name in names)
-    return is_taken or is_only_numbered or any(book.find(f"{stem} {name}") for name in names)
-
-
-def _kind_of(reader: RollReader, in_hand: Log | None, source: str) -> _Kind:
-    if reader.holds_several():
-        return _Kind(True, False, reader.log is not None or _needs_prefix(reader, source))
+def _kind_of(reader: RollReader, in_hand: Log | None) -> _Kind:
+    holds_several = reader.holds_several()
     # Only a chat's rolls have keys, and a file's rolls are not those of a tabletop's die.
-    if in_hand is None or any(entry.roll_keys for entry in in_hand.counted):
-        return _Kind(False, False)
+    if holds_several or in_hand is None or any(entry.roll_keys for entry in in_hand.counted):
+        return _Kind(holds_several, False)
     return _Kind(False, not reader.rules_out(in_hand.record.die))
 
 
@@ -154,8 +138,7 @@ class ImportDialog(ReadingDialog):
         self._target = shrinkable(described(QComboBox(), "Add to", "The die in hand, or new ones"))
         self._target.addItems([*([displayed(logbook.log.name)] if logbook.log else []), "A new die"])
         self._target.activated.connect(self._take_target)
-        self._stem = path.stem[: limits.MAX_NAME_LENGTH] if path else ""
-        self._name = name_box(self._stem)
+        self._name = name_box(path.stem[: limits.MAX_NAME_LENGTH] if path else "")
         self._name.textEdited.connect(self._take_name)
         for position, control in enumerate((self._target, self._name)):
             self._fields.insertRow(position, control.accessibleName(), control)
@@ -206,7 +189,7 @@ class ImportDialog(ReadingDialog):
 
     def work(self, choices: Choices) -> Callable[[], object]:
         if not self._is_known:
-            return partial(_kind_of, self._reader, self._log, self._source)
+            return partial(_kind_of, self._reader, self._log)
         if log := self._known_log:
             return lambda: delivery_to(log, self._reader.read(choices), self._source)
         prefix, tolerance = self._name.text(), self._logbook.tolerance
@@ -220,9 +203,6 @@ class ImportDialog(ReadingDialog):
         if kind.holds_several and self._reader.columns and self._column.findData(ALL_COLUMNS) < 0:
             # Ahead of the names, of which a class has more than the list shows.
             self._column.addItem("All, pooled", ALL_COLUMNS)
-        if not kind.needs_prefix:
-            self._name.clear()
-            self._name.setPlaceholderText("As in the file")
         if log := self._reader.log:
             # A longer copy may have another file's name, and must still find the same dice.
             self._name.setText(next((name for name in _PROGRAMS if name in log.program), "Chat"))
@@ -319,7 +299,7 @@ class ImportDialog(ReadingDialog):
                 else book.add_new(log, record, keys, source, again=self._again)
             ]
         elif imported:
-            die = imported.record.die.named(self._name.text() or self._stem)
+            die = imported.record.die.named(self._name.text())
             self.added = [book.create(die, imported.record, source)]
         elif self._several:
             dice = [one.imported for one in self._several.deliveries]
