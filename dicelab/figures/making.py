@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from dicelab.core.die import Die
-from dicelab.core.text import approximate, counted
+from dicelab.core.text import counted
 from dicelab.figures.die.mesh_picture import BED_SQUARE_MM, MeshModel, MeshPart, MeshPicture
 from dicelab.figures.die.model import outline_path, polygon
 from dicelab.figures.drawing import CENTRE, SMALL, fill_with, font, pen, write, write_name
@@ -32,8 +32,7 @@ _RULER_MM = 50
 def on_the_bed(die: Die, made: PrintableDie) -> MeshPicture:
     """Return the picture of the very triangles that are written, with any pocket seen through the body."""
     colours, points, faces = colours_of(die), np.asarray(made.mesh.vertices), np.asarray(made.mesh.faces)
-    sizes = " × ".join(approximate(float(size)) for size in np.ptp(points, axis=0))
-    caption = f"{sizes} mm, on squares of {BED_SQUARE_MM} mm."
+    caption = f"{made.measures}, on squares of {BED_SQUARE_MM} mm."
     parts = [MeshPart(points, faces, colours.body)]
     if die.load:
         from scipy.sparse.csgraph import connected_components

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from dicelab.core import limits
-from dicelab.core.die import Die, disguised
+from dicelab.core.die import Die
 from dicelab.core.text import displayed
 from dicelab.gui.undo import undo_buttons
 from dicelab.gui.widgets.basics import (
@@ -21,7 +21,6 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.die_view import thumbnail
 from dicelab.gui.widgets.ready_dice import DieChooser
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.bias import shave_of
 from dicelab.shapes.facts import summary
 
 _THUMBNAIL_SIZE = 36
@@ -107,18 +106,13 @@ class DieBar(QWidget):
         self._workbench.die_edited.connect(self.notice.say)
         self._workbench.die_changed.connect(self._show_summary)
 
-    @property
-    def _die(self) -> Die:
-        die = self._workbench.die
-        return disguised(shave_of(die).whole) if self._workbench.hides_answer else die
-
     def _show_summary(self) -> None:
-        die, (_, words) = self._die, self._stand_in
+        die, (_, words) = self._workbench.seen_die, self._stand_in
         words = words or ("Its chances are hidden" if self._workbench.hides_answer else summary(die))
         self._summary.setText(f"Under test. The other tabs have {die.name}" if self._tested else words)
 
     def _show_die(self) -> None:
-        die = self._tested or self._die
+        die = self._tested or self._workbench.seen_die
         name = die.name if self._tested or self._workbench.hides_answer else self._stand_in[0]
         self._picture.setPixmap(
             QPixmap.fromImage(thumbnail(die.made_fair(), _THUMBNAIL_SIZE, self.devicePixelRatio()))

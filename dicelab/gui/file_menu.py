@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from dicelab.core.die import disguised
 from dicelab.core.errors import DiceError
 from dicelab.core.text import displayed
 from dicelab.gui.widgets.dialogs import ask_what_to_open, ask_where_to_save, tell
@@ -69,8 +68,7 @@ class DieFiles(QObject):
 
     def save_as(self) -> None:
         self._finish_typing()
-        die = self._workbench.die
-        title = die_title(disguised(die) if self._workbench.hides_answer else die)
+        title = die_title(self._workbench.seen_die)
         if path := ask_where_to_save(self._window, self._workbench, "Save the die", title, {"json": "Dice"}):
             self._write(path)
 

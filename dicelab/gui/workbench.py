@@ -20,7 +20,7 @@ from dicelab.gui.autosave import Autosave, Recents
 from dicelab.gui.jobs import Job
 from dicelab.gui.odds_of_bodies import predicting_at_rest, with_odds_at_hand
 from dicelab.gui.undo import UndoStep
-from dicelab.shapes.bias import ready_dice
+from dicelab.shapes.bias import ready_dice, shave_of
 from dicelab.shapes.dice import MARKED_DICE, die_title, rolls_as_it_lands, standard_die, typed_die
 from dicelab.shapes.facts import summary
 from dicelab.store.settings import RECENT_DICE, Session, TabSettings
@@ -169,6 +169,11 @@ class Workbench(QObject):
     def hides_answer(self) -> bool:
         """Return whether the true chances and the answers are hidden, for a class to predict."""
         return self.answer.value.is_hidden
+
+    @property
+    def seen_die(self) -> Die:
+        """Return the current die, or while the answer is hidden the plain die that it passes for."""
+        return disguised(shave_of(self.die).whole) if self.hides_answer else self.die
 
     def hide_answer(self, is_hidden: bool = True) -> None:
         self.answer.change(is_hidden=is_hidden)

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -272,5 +273,5 @@ def numbered_die(body: RigidBody, numbers: Sequence[str]) -> Die:
     size = round(float(np.ptp(downs @ body.body.solid.vertices.T, axis=1).min()) * body.mesh.file_units, 2)
     # Files do not state their unit, and the odds do not depend on it.
     is_in_millimetres = _LEAST_MILLIMETRES <= size <= limits.MAX_SIZE_MM
-    name = "".join(filter(str.isprintable, body.name))[-limits.MAX_NAME_LENGTH :]
-    return replace(die, name=name).made(size=size if is_in_millimetres else None)
+    name = "".join(filter(str.isprintable, PurePath(body.name).stem))[-limits.MAX_NAME_LENGTH :]
+    return replace(die, name=name.strip() or die.name).made(size=size if is_in_millimetres else None)

@@ -67,7 +67,8 @@ class Place(NamedTuple):
 class OpenedMesh(NamedTuple):
     """The user's own mesh in its body's axes, wound outward. One unit is so many `file_units`.
 
-    The last `small_places` of its body's places are chamfers, cut tips and the like.
+    The last `small_places` of its body's places are chamfers, cut tips and the like. `numbers` has what the
+    user has typed for each place so far.
     """
 
     vertices: Points
@@ -75,6 +76,7 @@ class OpenedMesh(NamedTuple):
     file_units: float
     holes_closed: int
     small_places: int
+    numbers: tuple[str, ...] = ()
 
     @property
     def repairs(self) -> str:
@@ -191,8 +193,11 @@ class RigidBody:
 
     @property
     def marks(self) -> tuple[str, ...]:
-        """Return what each value is called. A mesh has letters, which cannot pass for its numbers."""
-        return tuple(self.die.mark_of(value) if self.die else _letters(value - 1) for value in self.values)
+        """Return what each value is called. A mesh has letters, until it is given its own numbers."""
+        if self.die:
+            return tuple(map(self.die.mark_of, self.values))
+        typed = dict(enumerate(self.mesh.numbers if self.mesh else (), start=1))
+        return tuple(typed.get(value) or _letters(value - 1) for value in self.values)
 
     def by_value(self, by_place: ArrayLike) -> Points:
         if np.shape(by_place) != (len(self.places),):

@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 import trimesh
 
+from dicelab import Kit, save_kit
+
 
 def counts(run, file):
     found = json.loads(run(f"test {file} --die dF --json").out)
@@ -50,6 +52,14 @@ def test_its_own_rolls_are_tested_logged_and_unbiased(run):
     assert counts(run, "rolls.csv") == rolled["counts"]
     assert "60 rolls of a dF" in run("log add Blue-dF rolls.csv").out
     assert set(run("unbias run rolls.csv --die dF --to 2").out.split()) == {"1", "2"}
+
+
+def test_it_goes_into_a_kit_with_its_signs(run):
+    save_kit(Kit(["dF", "d6"], "Fate"), "fate.json")
+    assert not run("kit fate.json -o set").err
+    run("mesh dF -o alone.stl --engrave")
+    (fudge,) = Path("set").glob("*-d[fF].stl")
+    assert trimesh.load_mesh(fudge).volume == pytest.approx(trimesh.load_mesh("alone.stl").volume)
 
 
 def test_it_is_engraved_and_stands_for_die(run):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from dicelab import get_kit, read_logo
 from tests.shapes.fonts import write_collection, write_variable_font
@@ -70,3 +71,15 @@ def test_each_font_of_a_collection_is_chosen_by_its_number(run):
 
 def test_a_set_takes_a_font(run):
     assert "Cannot read the font" in run("set mesh sicherman -o . --font none.ttf", status=2).err
+
+
+def test_a_picture_with_another_ending_is_never_cut_as_its_name(run):
+    picture = Image.new("RGB", (80, 80), "white")
+    picture.paste("black", (20, 20, 60, 60))
+    for name, kind in (("a.jpg", "JPEG"), ("a.jfif", "JPEG"), ("a.bmp", "BMP")):
+        picture.save(name, kind)
+    usual, other = (
+        run(f"mesh d6 -o d6.stl --engrave --mark top={name} --json").out for name in ("a.jpg", "a.jfif")
+    )
+    assert other == usual
+    assert "not an SVG, PNG or JPEG" in run("mesh d6 -o d6.stl --mark top=a.bmp", status=2).err

@@ -1,6 +1,6 @@
 import pytest
 
-from dicelab import design, get_die, throw_measured
+from dicelab import design, die_mesh, get_die, mesh_die, throw_measured
 from dicelab.odds.worksheet.settings import NamedNumber, Rule
 from dicelab.physics.design import shaping
 from dicelab.shapes.loading import own_spans
@@ -18,6 +18,7 @@ from tests.gui.user import (
     wait_for_jobs,
     wait_until,
 )
+from tests.importing.test_mesh_dice import body_of
 
 
 @pytest.fixture
@@ -146,10 +147,10 @@ def test_caliper_readings_give_a_prediction_and_are_kept(launch):
     keys(window, "x\n")
     assert "number of millimetres" in notices(window)
     type_into(control(window, "Across 1–6"), "14.5, 16, 16.1")
-    click(window, "Example")
+    type_into(control(window, "Across 1–6"), "16")
     click(window, "Undo")
     wait_for_finding(window, "These readings favour 1 and 6")
-    assert "0.02 mm" in " ".join(texts(window))
+    assert "do not see bubbles" in " ".join(texts(window))
     click(window, "Apply")
     assert window.workbench.die == throw_measured("d6", [14.5, 16, 16.1], 2000, seed=1).die
     assert "Against the prediction" in " ".join(texts(window))
@@ -157,6 +158,32 @@ def test_caliper_readings_give_a_prediction_and_are_kept(launch):
     window = launch()
     open_tab(window, "Calipers")
     assert control(window, "Across 3–4").text() == "16.1"
+
+
+def test_calipers_open_on_an_example_that_gives_way_to_the_first_reading(launch):
+    window = launch("d6", "Throw")
+    open_tab(window, "Calipers")
+    wait_for_finding(window, "An example: a made-up d6. These readings favour")
+    assert "Predicted" in control(window, "The odds").view.figure.series
+    assert not control(window, "Apply").isEnabled()
+    type_into(control(window, "Across 1–6"), "16")
+    assert control(window, "Finding").text() == "2 readings to go."
+    assert "Predicted" not in control(window, "The odds").view.figure.series
+    assert control(window, "Across 2–5").placeholderText() == "mm"
+
+
+def test_a_die_that_calipers_cannot_measure_gives_way_to_a_usual_one(launch):
+    window = launch(mesh_die(body_of(die_mesh(get_die("d8"))), range(1, 9)), "Throw")
+    window.workbench.throw.change(throws=500)
+    open_tab(window, "Calipers")
+    wait_for_finding(window, "An example: a made-up d8.")
+    wait_for_jobs(window)
+    assert "Predicted" in control(window, "The odds").view.figure.series
+    assert "a mesh of your own" in control(window, "Aside").text()
+    type_into(control(window, "Across 1–8"), "15 15.1 15.2 15")
+    wait_for_jobs(window)
+    click(window, "Apply")
+    assert own_spans(window.workbench.die) == [15, 15.1, 15.2, 15]
 
 
 def test_an_expression_with_two_readings_is_asked_about_before_a_die_is_designed(launch):

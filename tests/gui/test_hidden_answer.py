@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dicelab import Load, get_die
+from dicelab import Load, get_die, shaved
 from dicelab.core.sampling import Sampler
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.export import to_image
@@ -126,6 +126,7 @@ def compared_in_present(window):
     [
         (D6.with_weights("1,5,1,1,3,1").named("Loaded for 2"), as_it_opens),
         (D6.with_load(Load(2, 6)), as_it_opens),
+        (shaved(D6, 6, 2), as_it_opens),
         (D6.with_weights("9,1,1,2,1,1").named("Heavy one"), compared_in_present),
     ],
 )
@@ -220,6 +221,21 @@ def test_a_loaded_die_shows_no_ball_and_its_proof_waits_for_reveal(launch):
     click(window, "Reveal")
     assert view.shown.scene.move
     assert control(window, "Play").isEnabled()
+
+
+def test_a_shaved_die_looks_whole_until_it_is_revealed(launch):
+    window = launch(shaved(D6, 6, 3), "Shapes")
+    shortcut(window, "Ctrl+R")
+    assert window.tab.view.shown.die.shape == D6.shape
+    open_tab(window, "Throw")
+    view = control(window, "One throw").view
+    wait_until(lambda: view.figure)
+    assert view.shown.framing.film.body.die.shape == D6.shape
+    assert view.shown.framing.value == view.figure.framing.value
+    open_tab(window, "Calipers")
+    assert control(window, "Across 1–6").text() == ""
+    click(window, "Reveal")
+    assert control(window, "Across 1–6").text() == "13"
 
 
 def test_space_still_rolls_after_a_click_on_reveal(launch):

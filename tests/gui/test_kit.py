@@ -48,6 +48,7 @@ def test_a_maker_exports_a_set_with_a_logo(launch, picture, tmp_path, home):
         click(dialog, "Close")
 
     with answering(make):
+        open_tab(window, "Print")
         click(window, "Whole set")
     plate = trimesh.load(tmp_path / "plate.3mf")
     assert (len(plate.geometry), plate.extents[2]) == (14, pytest.approx(22, abs=1e-4))
@@ -79,6 +80,7 @@ def test_the_window_asks_before_it_replaces_a_mesh(launch, home, tmp_path, monke
         click(dialog, "Close")
 
     with answering(export):
+        open_tab(window, "Print")
         click(window, "Whole set")
     assert trimesh.load(mesh).is_volume
 
@@ -103,6 +105,7 @@ def test_a_kit_is_changed_undone_and_kept(launch, home):
 
     for answer in (change, look):
         with answering(answer):
+            open_tab(window, "Print")
             click(window, "Whole set")
     assert [die.sides for die in get_kit(home / "last-kit.json").dice] == [6, 8, 10, 10, 12, 20, 30]
 
@@ -129,6 +132,7 @@ def test_a_kit_has_its_own_undo_and_redo(launch):
 
     steps = window.workbench.history.count()
     with answering(change):
+        open_tab(window, "Print")
         click(window, "Whole set")
     assert window.workbench.history.count() == steps
 
@@ -143,6 +147,7 @@ def test_a_kit_that_cannot_be_read_is_set_aside(launch, home):
         click(dialog, "Close")
 
     with answering(look):
+        open_tab(window, "Print")
         click(window, "Whole set")
     assert [path.read_text() for path in home.glob("last-kit-*.json")] == ["{"]
 
@@ -203,6 +208,7 @@ def test_a_thin_logo_is_not_blamed_on_the_font(launch, tmp_path, home):
         click(dialog, "Close")
 
     with answering(make):
+        open_tab(window, "Print")
         click(window, "Whole set")
 
 

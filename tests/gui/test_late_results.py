@@ -53,7 +53,7 @@ def design_for_the_weights(window, _folder):
 def measure_a_d6(window, _folder):
     choose_die(window, "d6")
     open_tab(window, "Calipers")
-    click(window, "Example")
+    type_into(control(window, "Across 1–6"), "15.9 16 16.1")
 
 
 def open_a_mesh(window, folder):
@@ -99,7 +99,7 @@ JOBS = {
     "mesh": ("Throw", "Throws", open_a_mesh, throws_the_saved_die),
     "tuning": ("Throw", "Throws", tune, shows("Finding", "fair by symmetry")),
     "design": ("Throw", "Design", design_for_the_weights, shows("Finding", "exactly as Green")),
-    "calipers": ("Throw", "Throws", measure_a_d6, shows("Finding", "10 readings to go")),
+    "calipers": ("Throw", "Throws", measure_a_d6, shows("Finding", "a made-up d20")),
     "numbering": (
         "Shapes",
         "Numbers",
@@ -110,9 +110,9 @@ JOBS = {
         "Shapes",
         "Shape",
         lambda w, _: open_tab(w, "Print"),
-        shows("Mesh check", "25.2 mm at its"),
+        shows("Finding", "× 20 mm"),
     ),
-    "mesh file": ("Shapes", "Print", save_a_mesh, shows("Mesh check", "25.2 mm at its")),
+    "mesh file": ("Shapes", "Print", save_a_mesh, shows("Finding", "× 20 mm")),
     "odds": (
         "Odds",
         "Chances",

@@ -1,11 +1,13 @@
 """The Shape, Numbers and Print pages of the Shapes tab."""
 
+import re
+
 import pytest
 import trimesh
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from dicelab import Label, get_die, renumbered
+from dicelab import Label, Load, get_die, renumbered
 from tests.gui.test_marks import click_cell
 from tests.gui.test_shapes_tab import front_face
 from tests.gui.user import (
@@ -38,9 +40,9 @@ PATIENCE = 60_000
 
 
 def checked(qtbot, window):
-    report = control(window, "Mesh check")
-    qtbot.waitUntil(lambda: report.text() != "Checking…", timeout=PATIENCE)
-    return report.text()
+    finding = control(window, "Finding")
+    qtbot.waitUntil(lambda: finding.text() != "Checking…", timeout=PATIENCE)
+    return f"{finding.text()} {control(window, 'Aside').text()}"
 
 
 def test_the_length_slider_is_live_and_one_drag_is_one_undo(launch):
@@ -70,8 +72,10 @@ def test_sides_edges_and_going_back(launch):
     pick(control(window, "Edges"), "Chamfered")
     assert window.workbench.die.shape == "crystal:sides=7,tip=2,chamfer=0.3"
     assert "Read the number along the edge on top." in texts(window)
+    usual = control(window, "Usual proportions")
     click(window, "Usual proportions")
     assert window.workbench.die == get_die("crystal:sides=7")
+    assert not usual.isVisible()
 
 
 def test_an_odd_count_of_faces_is_explained(launch):
@@ -147,14 +151,32 @@ def test_saving_an_engraved_mesh(launch, qtbot, tmp_path):
     assert mesh.volume < 0.99 * 25**3
 
 
+@pytest.mark.parametrize(
+    ("die", "headline"),
+    [
+        (get_die("d6"), r"Ready to print\. The mesh is 16 × 16 × 16 mm\.$"),
+        (get_die("d6").with_load(Load(6, 6)), r"Ready to print\..* Pause at [\d.]+ mm.* steel ball of 6 mm"),
+        (get_die("d6").with_weights("1,1,1,1,1,2"), "A print would not have its weights"),
+        (get_die("d20").made(size=8), "Its marks are too fine"),
+    ],
+)
+def test_the_headline_of_print_says_whether_the_die_can_be_printed(launch, qtbot, die, headline):
+    window = launch(die, "Print")
+    checked(qtbot, window)
+    assert re.match(headline, control(window, "Finding").text())
+    assert "How to read it" not in texts(window)
+    open_tab(window, "Gallery")
+    assert "fair by symmetry" in control(window, "Finding").text()
+    assert "How to read it" in texts(window)
+
+
 def test_a_cut_too_deep_is_refused_before_saving(launch, qtbot):
     window = launch("d20", "Print")
     type_into(control(window, "Depth"), "6")
-    checked(qtbot, window)
-    assert "6 mm is too deep" in notices(window)
+    assert re.match(r"This die cannot be printed as it is\. .*6 mm is too deep", checked(qtbot, window))
     assert not control(window, "Save mesh").isEnabled()
     shortcut(control(window, "Depth"), "Ctrl+Z")
-    assert "watertight" in checked(qtbot, window)
+    assert "Ready to print" in checked(qtbot, window)
     assert control(window, "Save mesh").isEnabled()
 
 
@@ -178,14 +200,13 @@ def test_the_users_font_shows_in_the_preview_and_may_go_missing(launch, qtbot, t
     with naming_file(write_font(tmp_path / "boxes.otf")):
         pick(control(window, "Font"), "A font file…")
     assert control(window, "Font").currentText() == "boxes.otf"
-    assert "watertight" in checked(qtbot, window)
+    assert "Ready to print" in checked(qtbot, window)
     assert view.grab().toImage() != usual
 
     (tmp_path / "boxes.otf").unlink()
     type_into(control(window, "Size"), "20")
-    checked(qtbot, window)
-    assert "Cannot read the font" in notices(window)
-    assert "cannot be printed" in view.words
+    assert "Cannot read the font" in checked(qtbot, window)
+    assert "no mesh" in view.words
     open_tab(window, "Gallery")
     assert control(window, "Die in 3D").grab().toImage() == in_usual_font
 

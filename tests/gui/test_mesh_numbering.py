@@ -48,7 +48,7 @@ def test_a_mesh_is_numbered_from_the_keyboard_and_becomes_the_current_die(launch
         towards = view.picture.rotation[2]
         keys(window, f"{min(own.places, key=lambda place: towards @ place.normal).value}\n")
     keys(window, "\n")
-    wait_until(lambda: window.workbench.die.name == "mine.stl")
+    wait_until(lambda: window.workbench.die.name == "mine")
     made = die_body(window.workbench.die)
     assert np.allclose([p.normal for p in made.places], [p.normal for p in own.places], atol=1e-5)
     assert not view.isVisible()
@@ -79,7 +79,7 @@ def test_a_d4_is_numbered_by_its_vertices_and_a_slip_is_asked_about(launch, tmp_
     with answering(decline):
         click(window, "Use as the current die")
     keys(window, "3\n\n")
-    wait_until(lambda: window.workbench.die.name == "d4.stl")
+    wait_until(lambda: window.workbench.die.name == "d4")
     assert np.allclose(die_body(window.workbench.die).places[3].normal, body.places[near].normal, atol=1e-5)
 
 
@@ -89,12 +89,13 @@ def test_numbers_come_back_with_a_mesh_that_was_put_aside(launch, tmp_path):
     click(window, "Back to the current die")
     click(window, "Back to the mesh")
     assert "2 of 4 numbered" in texts(window)
+    assert [row[0] for row in control(window, "The odds").view.figure.table()[1:5]] == ["3", "1", "C", "D"]
     window.workbench.choose_shape("d8")
     with naming_file(tmp_path / "d4.stl"):
         click(window, "Open mesh")
     wait_until(lambda: "2 of 4 numbered" in texts(window))
     keys(window, "4\n2\n\n")
-    wait_until(lambda: window.workbench.die.name == "d4.stl")
+    wait_until(lambda: window.workbench.die.name == "d4")
     assert [place.value for place in die_body(window.workbench.die).places] == [1, 2, 3, 4]
 
 

@@ -25,7 +25,7 @@ from tests.gui.user import (
     control,
     drag,
     naming_file,
-    notices,
+    open_tab,
     pick,
     press,
     shortcut,
@@ -90,11 +90,8 @@ def test_an_earlier_mesh_is_never_shown_as_the_present_one(launch):
     assert built(window).picture.rotation == pytest.approx(turned)
     type_into(control(window, "Depth"), "9")
     wait_for_jobs(window)
-    assert ("too deep" in notices(window), "cannot be printed" in view.words, view.figure) == (
-        True,
-        True,
-        None,
-    )
+    assert "too deep" in control(window, "Aside").text()
+    assert ("no mesh" in view.words, view.figure) == (True, None)
     click(window, "Undo")
     click(window, "Enlarge On the printer's bed")
     choose_die(window, "d8")
@@ -155,6 +152,7 @@ def test_a_die_of_a_kit_is_turned_alone_and_written_as_shown(launch, keep_kit, t
         click(dialog, "Close")
 
     with answering(turn):
+        open_tab(window, "Print")
         click(window, "Whole set")
 
 
@@ -189,6 +187,7 @@ def test_a_die_of_a_kit_is_edited_and_comes_back(launch, keep_kit, home):
         click(dialog, "Close")
 
     with answering(edit):
+        open_tab(window, "Print")
         click(window, "Whole set")
     d4, d6 = get_kit(home / "last-kit.json").dice
     assert (d4.sides, "chamfer" in d6.shape, numbering_of(d6)) == (4, True, "pips")

@@ -58,7 +58,7 @@ def test_the_figures_get_the_whole_width_until_the_controls_are_asked_for(launch
 def test_shapes_puts_the_gallery_and_the_print_page_away_and_still_changes_the_die(launch):
     window = launch("d6", "Shapes")
     open_tab(window, "Print")
-    spare = {"Shapes pages", "Colour", "Reset view"}
+    spare = {"Shapes pages", "Colour"}
     assert spare <= names(window)
     shortcut(window, "F11")
     assert not spare & names(window)

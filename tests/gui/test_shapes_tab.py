@@ -50,7 +50,9 @@ def test_keys_wheel_and_reset(launch):
     scroll(view, 2)
     press(view, Key.Key_Minus, Key.Key_Left)
     assert view.picture.zoom == pytest.approx(1.15)
+    reset = control(window, "Reset view")
     click(window, "Reset view")
+    assert not reset.isVisible()
     assert view.picture.zoom == 1
     assert np.allclose(view.picture.orientation, start)
 
@@ -62,14 +64,6 @@ def test_the_wheel_zooms_in_on_the_pointer(launch):
     scroll(view, 9, point)
     assert view.picture.zoom > 5
     assert (front_face(view)[1] - point).manhattanLength() < 6
-
-
-def test_spin(launch, qtbot):
-    window = launch()
-    view = control(window, "Die in 3D")
-    start = view.picture.orientation
-    click(window, "Spin")
-    qtbot.waitUntil(lambda: not np.allclose(view.picture.orientation, start))
 
 
 def test_pointing_at_a_face_tells_its_value_opposite_and_probability(launch):

@@ -82,6 +82,7 @@ def test_a_kit_offers_the_same(launch, home):
         click(dialog, "Design it")
 
     with answering(make):
+        open_tab(window, "Print")
         click(window, "Whole set")
     assert control(window, "Wanted odds").currentText() == "The current die's weights"
     assert window.workbench.die == get_kit(home / "last-kit.json").dice[1] == TYPED
@@ -104,7 +105,7 @@ def test_a_loaded_die_is_told_its_pause_and_folds_only_fair(launch, qtbot):
         click(window, "Paper net")
     pick(control(window, "Printer"), "Resin")
     checked_mesh(qtbot, window)
-    assert "cannot be printed" in control(window, "Mesh in 3D").words
+    assert "cannot be printed" in control(window, "Finding").text()
     assert "resin print" in notices(window)
 
 

@@ -125,8 +125,8 @@ def test_without_its_posts_a_master_is_not_called_ready(name, monkeypatch):
     assert max(areas) > 0.02
     assert master.engraving.islands == len(areas)
     report = mesh_report(get_die(name), printing)
-    assert report.findings.startswith("Needs supports")
-    assert "islands" in report.warning
+    assert report.verdict.startswith("Needs supports")
+    assert "islands" in report.advice
 
 
 def test_posts_leave_the_marks_open(monkeypatch):

@@ -57,10 +57,11 @@ def _parse_mark(text: str, invert: bool, threshold: float | None) -> tuple[Value
     value, sign, mark = text.partition("=")
     if not sign:
         raise DiceError(f"--mark takes VALUE=TEXT_OR_FILE, such as top=logo.svg, and not {quoted(text)}.")
-    if not mark.lower().endswith(_PICTURE_ENDINGS):
-        return _parse_value(value), mark
     # The shell leaves a ~ after the = as it is.
     path = os.path.expanduser(mark)  # noqa: PTH111
+    # A file of any other kind must be refused too, or its name would be cut into the die.
+    if not (mark.lower().endswith(_PICTURE_ENDINGS) or ("." in mark and os.path.isfile(path))):  # noqa: PTH113
+        return _parse_value(value), mark
     return _parse_value(value), read_logo(path, invert=invert, threshold=threshold)
 
 

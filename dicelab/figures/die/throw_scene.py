@@ -14,8 +14,9 @@ from dicelab.figures.die.opened_mesh import CHOSEN, mesh_faces
 from dicelab.figures.die.picture import DiePicture
 from dicelab.figures.drawing import fill_with, pen
 from dicelab.figures.palette import Palette
-from dicelab.physics.rigid import COCKED
+from dicelab.physics.rigid import COCKED, die_body
 from dicelab.physics.throwing import Film
+from dicelab.shapes.bias import shave_of
 from dicelab.shapes.colours import colours_of
 from dicelab.shapes.geometry import Points, turn
 from dicelab.shapes.marks.layout import Placement
@@ -27,14 +28,23 @@ _SMOOTHING, _HIGHEST_IN_VIEW, _TILE = 25, 7.0, 2.0
 
 @dataclass(frozen=True, eq=False)
 class Framing:
-    """The framing of a film, which holds for all of its frames."""
+    """The framing of a film, which holds for all of its frames. `marks` may replace its body's own."""
 
     film: Film
+    marks: tuple[str, ...] = ()
 
     @cached_property
     def model(self) -> DieModel | None:
         die = self.film.body.die
         return DiePicture(die.made_fair()).model if die else None
+
+    @cached_property
+    def unshaved(self) -> "Framing":
+        """Return the same throw, with the whole die drawn in place of a shaved one."""
+        shave = self.film.body.die and shave_of(self.film.body.die)
+        return (
+            Framing(self.film._replace(body=die_body(shave.whole))) if shave and shave.millimetres else self
+        )
 
     @property
     def value(self) -> int | None:
@@ -77,7 +87,7 @@ class Framing:
         if self.value is None:
             return "Cocked: it came to rest on no numbered face."
         body = self.film.body
-        mark = body.marks[body.values.index(self.value)]
+        mark = (self.marks or body.marks)[body.values.index(self.value)]
         if body.mesh:
             mark, hidden = f"face {mark}", mesh_faces(body).is_read_underneath
         else:
@@ -98,7 +108,7 @@ class ThrowScene:
         return "One simulated throw" if self.is_secret else f"{body.name}: one simulated throw"
 
     def without_answer(self) -> "ThrowScene":
-        return replace(self, is_secret=True)
+        return replace(self, framing=self.framing.unshaved, is_secret=True)
 
     @property
     def is_over(self) -> bool:

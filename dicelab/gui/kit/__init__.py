@@ -9,8 +9,6 @@ from dicelab.gui.workbench import Workbench
 if TYPE_CHECKING:
     from dicelab.shapes.kits import Kit
 
-KIT_TOOLTIP = "Make a d4 to a d20, or any other dice, in one style and one export"
-
 
 def open_kit(parent: QWidget, workbench: Workbench, kit: "Kit | None" = None) -> None:
     """Open the dialog on the last kit, or on a set's, which is remembered apart from it."""

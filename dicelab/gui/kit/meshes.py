@@ -17,7 +17,7 @@ from dicelab.gui.widgets.die_view import FACE_KEYS
 from dicelab.gui.widgets.mesh_view import MeshView
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.kits import Kit, logo_bearers
-from dicelab.shapes.printing.assembly import mesh_key, mesh_report
+from dicelab.shapes.printing.assembly import mesh_key, printable
 from dicelab.shapes.printing.mesh import PrintableDie, Printing
 from dicelab.store.meshes import kit_warnings
 
@@ -55,9 +55,9 @@ def checking(
                 return
             yield KitCheck(KitPicture(kit, tuple(cells)))
             try:
-                for report in in_process(partial(mesh_report, die, printing)):
-                    if report:
-                        known[key] = report.made
+                for mesh in in_process(partial(printable, die, printing)):
+                    if mesh:
+                        known[key] = mesh
                     yield None
             except DiceError as error:
                 known[key] = str(error)

@@ -1,26 +1,29 @@
 """A die is shown as a small picture, or in 3D, where the mouse or the keyboard turns it."""
 
 import math
-import time
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from dicelab.core.die import Die
 from dicelab.figures.die.model import Camera
 from dicelab.figures.die.picture import PLAIN, DicePair, DiePicture
 from dicelab.figures.drawing import Figure, pen
 from dicelab.figures.palette import LIGHT
+from dicelab.gui.widgets.basics import button, keep_room
 from dicelab.gui.widgets.figure_card import FigureView
 from dicelab.gui.workbench import Workbench
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.geometry import turn
 from dicelab.shapes.lessons import Scene
+
+if TYPE_CHECKING:
+    from dicelab.gui.widgets.mesh_view import MeshView
 
 _Key = Qt.Key
 KEY_TURN = math.radians(10)
@@ -28,8 +31,6 @@ ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), 
 ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
 FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 12.0
-_SPIN_RADIANS_A_SECOND = 0.35
-_SPIN_FRAME_MS = 20
 
 _MOST_LEGIBLE_FACES = 30
 # Faces are filled without smoothing, which shows at this size.
@@ -38,6 +39,15 @@ _OVERSAMPLING = 2
 
 def zoomed(zoom: float, steps: float) -> float:
     return float(min(max(zoom * _ZOOM_STEP**steps, _LEAST_ZOOM), _MOST_ZOOM))
+
+
+def reset_button(view: "DieView | MeshView") -> QPushButton:
+    """Return a button that shows only while the view is turned or zoomed."""
+    reset = keep_room(button("Reset view", "Back to the first angle and zoom (Home)", view.reset, "quiet"))
+    reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    reset.hide()
+    view.moved.connect(reset.setVisible)
+    return reset
 
 
 @lru_cache(maxsize=256)
@@ -61,6 +71,7 @@ class DieView(FigureView):
     face_changed = Signal()
     face_opened = Signal()
     face_clicked = Signal(int)
+    moved = Signal(bool)
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -78,9 +89,6 @@ class DieView(FigureView):
         self._pointer: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._dragging = False
-        self._spun_at = 0.0
-        self._spinner = QTimer(self, interval=_SPIN_FRAME_MS)
-        self._spinner.timeout.connect(self._spin)
 
     @property
     def zoom(self) -> float:
@@ -100,6 +108,10 @@ class DieView(FigureView):
             self.picture.selected,
         ):
             self.face_changed.emit()
+        # A sketch may be blank, and then has no usual view.
+        if not self.picture.sketch_of:
+            usual = replace(self.picture, rotation=None).orientation
+            self.moved.emit(self.picture.zoom != 1 or not np.allclose(self.picture.orientation, usual))
 
     def show_die(self, die: Die, scene: Scene = PLAIN) -> None:
         """The view stays as it is while only the proportions, the numbers or the weights change."""
@@ -119,7 +131,7 @@ class DieView(FigureView):
 
     def show_sketch(self, sketch: Die) -> None:
         """The current die's shape is being dragged, and the view stays as it is."""
-        picture, die = self.picture, self.workbench.die
+        picture, die = self.picture, self.workbench.seen_die
         selected = picture.selected if len(sketch.labels) == len(die.labels) else None
         self.change(
             die=sketch,
@@ -141,13 +153,6 @@ class DieView(FigureView):
     def reset(self) -> None:
         self.change(rotation=None, zoom=1.0, focus=(0, 0), selected=None)
 
-    def set_spinning(self, spinning: bool) -> None:
-        self._spun_at = time.monotonic()
-        if spinning:
-            self._spinner.start()
-        else:
-            self._spinner.stop()
-
     def figure_to_export(self) -> Figure:
         picture = replace(self.picture, hovered=None)
         return DicePair(picture, self.companion) if self.companion else picture
@@ -165,12 +170,6 @@ class DieView(FigureView):
             aim = np.clip((np.array([towards.x(), towards.y()]) - camera.centre) / camera.scale, -1, 1)
             focus = (focus * (before - 1) + aim * (zoom - before)) / (zoom - 1)
         self.change(zoom=zoom, focus=tuple(focus))
-
-    def _spin(self) -> None:
-        before, self._spun_at = self._spun_at, time.monotonic()
-        if self.isVisible() and not self._dragging:
-            angle = _SPIN_RADIANS_A_SECOND * min(self._spun_at - before, 0.1)
-            self._turn(0.25 * angle, angle)
 
     def _face_at(self, point: QPointF) -> int | None:
         return None if self.companion else self.picture.label_at(QRectF(self.rect()), point)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
@@ -26,6 +27,7 @@ class MeshView(FigureView):
     """
 
     clicked = Signal(int)
+    moved = Signal(bool)
 
     def __init__(self, workbench: Workbench, name: str) -> None:
         super().__init__(workbench)
@@ -71,6 +73,7 @@ class MeshView(FigureView):
         if self.picture:
             self.picture = replace(self.picture, detail=self.detail, **changes)
             self._show(self.picture)
+            self.moved.emit(self.picture.zoom != 1 or not np.allclose(self.picture.rotation, FROM_ABOVE))
 
     def _show(self, picture: MeshPicture) -> None:
         self.show_figure(picture)

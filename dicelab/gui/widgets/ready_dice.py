@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
-from dicelab.core.die import Die, disguised
+from dicelab.core.die import Die
 from dicelab.core.text import abridged
 from dicelab.gui.widgets.basics import TIGHT, TypedChoice, button, control_text, described
 from dicelab.gui.workbench import Workbench
@@ -71,7 +71,7 @@ def shape_menu(parent: QWidget, workbench: Workbench, *ready: str) -> DieMenu:
     menu.setAccessibleName("Choose a die")
 
     def follow() -> None:
-        menu.show_die(disguised(workbench.die) if workbench.hides_answer else workbench.die)
+        menu.show_die(workbench.seen_die)
 
     for changed in (workbench.die_changed, workbench.hiding_changed):
         changed.connect(follow)

@@ -21,10 +21,7 @@ from dicelab.shapes.loading import face_pairs, own_spans, with_spans
 
 _READING_ERROR_MM = 0.02
 USUAL_THROWS = 100_000
-UNSEEN = (
-    "Calipers do not see bubbles, worn edges or faces that are not parallel, and only cuboids have been "
-    "checked against real throws."
-)
+UNSEEN = "Calipers do not see bubbles or worn edges, so only real rolls can confirm these odds."
 # A real die is out of true by a few hundredths, so a reading beyond this factor is more likely a slip.
 _FAR_FACTOR = 1.15
 # A lost or misplaced decimal point, and calipers that were set to inches.

@@ -11,7 +11,7 @@ from dicelab.core.die import Die, Label, Making, Source
 from dicelab.core.errors import DiceError, LimitError, quoted
 from dicelab.core.text import abridged, counted, listed
 from dicelab.odds.exact import Odds
-from dicelab.physics.surfaces import Surface, surface_in_words
+from dicelab.physics.surfaces import Surface
 from dicelab.shapes.dice import die_title, shape_of
 from dicelab.shapes.numbering import mark_for
 from dicelab.shapes.printing.mesh import PRINTABLE_STROKE_MM, dimensions, millimetres_per_unit
@@ -150,15 +150,6 @@ class Design:
         return {name: _total_variation(self.wanted, shares) for name, shares in self.elsewhere.items()}
 
     @property
-    def keeps_its_mean(self) -> bool:
-        """Return whether opposite faces, which are equally likely on any surface, all have one sum."""
-        labels, opposites = self.die.labels, shape_of(self.die).body.opposites
-        sums = {
-            label.value + labels[across or 0].value for label, across in zip(labels, opposites, strict=True)
-        }
-        return len(sums) == 1 and self.die.has_numbers
-
-    @property
     def finding(self) -> str:
         faces, surface = len(self.die.labels), self.surface.in_words
         if self.is_exact:
@@ -182,15 +173,8 @@ class Design:
     def caveat(self) -> str:
         if self.is_exact:
             return "Its faces are all alike by symmetry, so it is right on every table."
-        off = [
-            f"{counted(max(round(100 * distance), 1), 'roll')} in 100 on {surface_in_words(name)}"
-            for name, distance in self.distances_elsewhere.items()
-        ]
-        # The chart shows each value's own error, which is smaller than this total.
-        others = f" Over all its values together, it is off by about {listed(off)}." if off else ""
-        mean = " Its average is right on any surface." if self.keeps_its_mean else ""
+        rolls = max(round(100 * max(self.distances_elsewhere.values(), default=0)), 1)
+        off = f" (on others it is off by up to {counted(rolls, 'roll')} in 100)" if self.elsewhere else ""
         return (
-            f"It is shaped for one surface, {self.surface.in_words}, and needs sharp edges and an even "
-            f"mass.{others}{mean} This is from {counted(self.throws, 'fresh simulated throw')}: no such die "
-            "has been measured."
+            f"It is shaped for one surface, {self.surface.in_words}{off}, and no such die has been measured."
         )

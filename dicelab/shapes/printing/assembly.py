@@ -9,7 +9,7 @@ from manifold3d import CrossSection, JoinType, Manifold, OpType
 
 from dicelab.core.die import Die
 from dicelab.core.errors import DiceError
-from dicelab.core.text import approximate, counted
+from dicelab.core.text import counted
 from dicelab.shapes.body import ReadingRule, reading_of
 from dicelab.shapes.dice import shape_of
 from dicelab.shapes.geometry import Points, Polyhedron, cut_out, side_lengths, unit
@@ -23,11 +23,10 @@ from dicelab.shapes.printing.mesh import (
     Engraving,
     PrintableDie,
     Printing,
-    dimensions,
     millimetres_per_unit,
     unprinted_weights,
 )
-from dicelab.shapes.printing.pocket import pocket_mesh, printed_seat, slicer_advice
+from dicelab.shapes.printing.pocket import infill_advice, pause_advice, pocket_mesh, printed_seat
 
 _BUMPER_HEIGHT = 0.3
 # A bumper is this wide, or this share of the way to the middle of a small face.
@@ -304,23 +303,25 @@ def printable(die: Die, printing: Printing | None = None) -> PrintableDie:
 
 
 class MeshReport(NamedTuple):
-    findings: str
-    warning: str
+    """The `verdict` says whether the mesh can be printed, and the `advice` how, or what would mend it."""
+
+    verdict: str
+    advice: str
     made: PrintableDie
 
 
 def mesh_report(die: Die, printing: Printing) -> MeshReport:
-    """Return the die's mesh, with what there is to say of it."""
     made = printable(die, printing)
-    volume = f"{approximate(made.mesh.volume / 1000)} cm³"
-    verdict = "Without its weights" if unprinted_weights(die) else "Checked"
-    if made.engraving and made.engraving.islands:
-        verdict = "Needs supports"
-    findings = [f"{verdict}: one watertight body of {volume}. The die is {dimensions(die)}."]
-    findings += [slicer_advice(die), made.engraving.findings if made.engraving else ""]
-    return MeshReport(
-        "\n\n".join(filter(None, findings)), made.engraving.warning if made.engraving else "", made
-    )
+    engraving, state = made.engraving, "Ready to print"
+    if unprinted_weights(die):
+        state = "A print would not have its weights"
+    elif engraving and engraving.islands:
+        state = "Needs supports"
+    elif engraving and engraving.stroke_warning:
+        state = "Its marks are too fine for this printer"
+    marks = engraving.warning or engraving.findings if engraving else ""
+    verdict = f"{state}. The mesh is {made.measures}. {pause_advice(die)}"
+    return MeshReport(verdict.strip(), f"{infill_advice(die)} {marks}".strip(), made)
 
 
 def mesh_key(die: Die, printing: Printing) -> object:

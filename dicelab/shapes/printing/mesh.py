@@ -122,6 +122,11 @@ class PrintableDie:
     engraving: Engraving | None
     inlay: "trimesh.Trimesh | None" = None
 
+    @property
+    def measures(self) -> str:
+        """Return the width, depth and height in words, as a slicer shows them."""
+        return " × ".join(approximate(float(size)) for size in self.mesh.extents) + " mm"
+
 
 def millimetres_per_unit(found: Shape, size: float, corners: Points | None = None) -> float:
     """Return the scale at which the least height at which the shape rests is `size`, or a disc's diameter.

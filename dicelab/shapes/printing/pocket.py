@@ -59,20 +59,30 @@ def assumed_infill(die: Die) -> float | None:
     return None if fairness_of(die) is Fairness.SYMMETRY else 100.0
 
 
-def slicer_advice(die: Die) -> str:
-    """Return the infill and the pause that the die needs, in words, or nothing if it needs neither."""
+def infill_advice(die: Die) -> str:
+    """Return the infill that the die needs, in words, or nothing if any will do."""
     if (infill := assumed_infill(die)) is None:
         return ""
     if die.load is None:
         return "Its odds assume a solid die: print it with 100% infill."
     walls = f", inside solid walls of {WALL_MM:g} mm" if infill < 100 else ""
-    advice = f"Its odds assume PLA with {infill:g}% infill{walls}. Turn supports off inside it."
-    if (height := pause_at(die)) is None:
-        return f"{advice} The bubble needs no pause."
+    return f"Its odds assume PLA with {infill:g}% infill{walls}. Turn supports off inside it."
+
+
+def pause_advice(die: Die) -> str:
+    """Return the pause that a loaded die needs, in words."""
+    if die.load is None:
+        return ""
+    if die.load.is_bubble:
+        return "The bubble needs no pause."
     return (
-        f"{advice} Pause at {height:g} mm, before the first layer above that, and drop in "
+        f"Pause at {pause_at(die):g} mm, before the first layer above that, and drop in "
         f"{die.load.in_words}, with a little glue."
     )
+
+
+def slicer_advice(die: Die) -> str:
+    return f"{infill_advice(die)} {pause_advice(die)}".strip()
 
 
 def lies_wrongly(die: Die, printing: Printing) -> str:

@@ -32,8 +32,7 @@ from dicelab.core.die import Die
 from dicelab.core.errors import DiceError, quoted
 from dicelab.figures.drawing import BODY, RIGHT, SMALL, font, pen, text_width, write
 from dicelab.gui.jobs import Job, once
-from dicelab.gui.kit import KIT_TOOLTIP, open_kit
-from dicelab.gui.widgets.basics import Notice, button, column, described, plain_tooltip, row
+from dicelab.gui.widgets.basics import Notice, column, described, plain_tooltip
 from dicelab.gui.widgets.die_view import thumbnail
 from dicelab.gui.widgets.text_table import Index
 from dicelab.gui.workbench import Workbench
@@ -369,11 +368,9 @@ class Gallery(QWidget):
         self._list.itemClicked.connect(self._fold)
         self._list.pressed_enter.connect(self._activate)
         self._list.typed.connect(self._start_search)
-        kit = button("Whole set…", KIT_TOOLTIP, lambda: open_kit(self, workbench), "quiet")
-        self.setLayout(column(row((self._search, 1), kit, spacing=0), self._notice, (self._list, 1)))
-        if workbench.is_for_kit:
-            kit.hide()
-        workbench.die_changed.connect(self._mark_current)
+        self.setLayout(column(self._search, self._notice, (self._list, 1)))
+        for changed in (workbench.die_changed, workbench.hiding_changed):
+            changed.connect(self._mark_current)
         workbench.look_changed.connect(self._list.doItemsLayout)
         self._fill()
 
@@ -416,7 +413,7 @@ class Gallery(QWidget):
     def _mark_current(self) -> None:
         """The current die's family opens, unless the die is among the everyday ones."""
         tiles = self._painter.tiles
-        current = self._painter.current = _tile_key(_entry_of(self._workbench.die))
+        current = self._painter.current = _tile_key(_entry_of(self._workbench.seen_die))
         rows = [
             n for n, t in enumerate(tiles) if t.form is not _TileForm.FAMILY and _tile_key(t.entry) == current
         ]

@@ -293,8 +293,6 @@ def _check_marks(die: Die) -> str:
 
 
 class NumbersPage(TabPage):
-    question = None
-
     def __init__(self, workbench: Workbench, view: DieView) -> None:
         super().__init__(workbench, workbench.die_edited)
         self.setProperty("help", "making")

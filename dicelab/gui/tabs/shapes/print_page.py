@@ -14,7 +14,7 @@ from dicelab.figures.export import save_figure
 from dicelab.figures.making import NetSheet, on_the_bed
 from dicelab.figures.page import SQUARE_PAGE
 from dicelab.gui.jobs import Job, LatestJob, finishing_with
-from dicelab.gui.kit import KIT_TOOLTIP, open_kit
+from dicelab.gui.kit import open_kit
 from dicelab.gui.tabs.shapes.view_controls import ColourMenu
 from dicelab.gui.widgets.basics import (
     STRETCH,
@@ -33,6 +33,7 @@ from dicelab.gui.widgets.basics import (
     scrolled,
 )
 from dicelab.gui.widgets.dialogs import ask_where_to_save
+from dicelab.gui.widgets.die_view import reset_button
 from dicelab.gui.widgets.export_dialog import FORMATS, Preview
 from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.making import FontChoice, PrinterChoice, depth_box, size_box
@@ -50,6 +51,7 @@ from dicelab.store.meshes import MESH_FORMATS, save_mesh
 
 _PREVIEW_SIZE = QSize(410, 560)
 _CONTROLS_WIDTH = 260
+_KIT_TOOLTIP = "Make a d4 to a d20, or any other dice, in one style and one export"
 
 
 class _NetDialog(QDialog):
@@ -119,7 +121,7 @@ class _NetDialog(QDialog):
 
 
 class PrintPage(TabPage):
-    """The page brings a `card`, which the tab shows in place of the die's own."""
+    """The page brings a `card` and a finding, which the tab shows in place of the die's own."""
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench, workbench.die_edited)
@@ -133,9 +135,7 @@ class PrintPage(TabPage):
         self._printer = PrinterChoice()
         self._printer.changed.connect(self.refresh)
 
-        self._report = label(wrap=True)
-        self._report.setAccessibleName("Mesh check")
-        self._warning, self._notice, self._saved = Notice(), Notice(), label(style="muted", wrap=True)
+        self._notice, self._saved = Notice(), label(style="muted", wrap=True)
         self._check, self._saving = LatestJob(self), Job(self)
         self._check.answered.connect(self._show_report)
         self._check.refused.connect(self._show_refusal)
@@ -158,22 +158,16 @@ class PrintPage(TabPage):
             fields,
             self._printer,
             row((self._save, 1), (self._net, 1)),
-            button("Whole set…", KIT_TOOLTIP, partial(open_kit, self, workbench)),
+            button("Whole set…", _KIT_TOOLTIP, partial(open_kit, self, workbench)),
             self._notice,
-            self._report,
-            self._warning,
             self._saved,
             STRETCH,
         )
         self.arrange(scrolled(parts, "Printing"))
 
-        self._view, self._measures = MeshView(workbench, "Mesh in 3D"), label(wrap=True)
-        self._measures.setAccessibleName("Mesh size")
-        options = row(
-            menu_button("Colour", "The colours of the body and any inlay", ColourMenu(self, workbench)),
-            (self._measures, 1),
-            button("Reset view", "Back to the first angle and zoom (Home)", self._view.reset, "quiet"),
-        )
+        self._view = MeshView(workbench, "Mesh in 3D")
+        colour = menu_button("Colour", "The colours of the body and any inlay", ColourMenu(self, workbench))
+        options = row(colour, STRETCH, reset_button(self._view))
         self.card = FigureCard("On the printer's bed", self._view, page=SQUARE_PAGE, below=(options,))
 
     def refresh(self) -> None:
@@ -224,26 +218,21 @@ class PrintPage(TabPage):
             if seen := self._view.picture:
                 picture = replace(picture, rotation=seen.rotation, zoom=seen.zoom)
             self._view.show_picture(picture)
-            self._measures.setText(picture.caption)
-
-    def _say(self, findings: str, warning: str = "", made: PrintableDie | None = None) -> None:
-        self._made = made
-        self._report.setText(findings)
-        self._warning.say(warning)
-        self._measures.clear()
 
     def _show_waiting(self) -> None:
-        self._say("Checking…")
+        self._made = None
+        self.say("Checking…")
         self._view.say("Building the mesh…", keeps_picture=True)
         self._save.setEnabled(self._offers.isHidden())
 
     def _show_report(self, report: MeshReport) -> None:
-        self._say(report.findings, report.warning, report.made)
+        self._made = report.made
+        self.say(report.verdict, report.advice)
         self._show_mesh()
 
     def _show_refusal(self, cause: str) -> None:
-        self._say("", cause)
-        self._view.say("This die cannot be printed as it is.")
+        self.say("This die cannot be printed as it is.", cause)
+        self._view.say("There is no mesh to show.")
         self._save.setEnabled(False)
 
     def _show_saved(self, path: Path) -> None:

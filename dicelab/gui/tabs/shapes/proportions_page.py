@@ -16,7 +16,6 @@ from dicelab.figures.die.picture import DiePicture
 from dicelab.gui.jobs import Job, once
 from dicelab.gui.odds_of_bodies import with_odds_at_hand
 from dicelab.gui.tabs.shapes.isohedra_map import IsohedronControls
-from dicelab.gui.widgets.answers import AnswerLabel
 from dicelab.gui.widgets.basics import (
     STRETCH,
     Notice,
@@ -34,7 +33,7 @@ from dicelab.gui.widgets.basics import (
 from dicelab.gui.widgets.die_view import DieView
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.dice import as_isohedron, fairness_of, own_group, reshaped, rough_die, shape_of
+from dicelab.shapes.dice import as_isohedron, own_group, reshaped, rough_die, shape_of
 from dicelab.shapes.facts import fact_rows
 from dicelab.shapes.kinds import EDGE_PARAMETERS, ShapeKind
 from dicelab.shapes.parameters import Parameter, Setting, Settings
@@ -242,7 +241,7 @@ class ProportionsPage(TabPage):
         self._kind: ShapeKind | None = None
         self._controls: dict[str, _ParameterSlider | QComboBox] = {}
         self._rows = column()
-        self._fairness, self._notice = AnswerLabel(workbench, "Fair or not?", "heading"), Notice()
+        self._notice = Notice()
         self._reshaper = _Reshaper(self, view)
         self._reshaper.refused.connect(self._refuse)
         self._isohedron = IsohedronControls(workbench)
@@ -270,7 +269,6 @@ class ProportionsPage(TabPage):
             "Usual proportions", "Undo the sliders, and make the edges sharp", self._reset, "quiet"
         )
         parts = column(
-            self._fairness,
             self._morph,
             self._isohedron,
             self._rows,
@@ -343,13 +341,8 @@ class ProportionsPage(TabPage):
             for parameter in parameters:
                 if not (parameter.is_list or found.form):
                     self._add_control(parameter)
-            if not parameters:
-                self._rows.addWidget(label("This shape has no proportions to set.", "muted", wrap=True))
             self._isohedron.setVisible(found.form is not None)
-            for part in (self._fairness, self._usual):
-                part.setVisible(found.form is None)
-            for widget in (self._edges, self._usual):
-                widget.setEnabled(not found.kind.is_opened)
+            self._edges.setEnabled(not found.kind.is_opened)
             follow_layout_with_tab_key(self)
         for name, control in self._controls.items():
             if isinstance(control, QComboBox):
@@ -358,7 +351,7 @@ class ProportionsPage(TabPage):
                 control.show_value(found.settings[name])
         self._morph.setVisible(own_group(shape_of(die)) is not None and not self.workbench.hides_answer)
         self._isohedron.show_shape(found)
-        self._fairness.setText(fairness_of(die).value.capitalize())
+        self._usual.setVisible(found.sharp.id != found.usual.id)
         self._edges.setCurrentText(
             next((t for t, name in _EDGES.items() if found.settings.get(name)), "Sharp")
         )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMatrix3x3, QQuaternion
@@ -36,7 +36,7 @@ from dicelab.gui.widgets.basics import (
     scrolled,
     shrinkable,
 )
-from dicelab.gui.widgets.die_view import DieView
+from dicelab.gui.widgets.die_view import DieView, reset_button
 from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.ready_dice import shape_menu
 from dicelab.gui.widgets.tab import Pages, Tab, swap_in_present
@@ -46,6 +46,9 @@ from dicelab.shapes.facts import describe_die, describe_face, describe_form, fac
 from dicelab.shapes.geometry import Points, turn
 from dicelab.shapes.lessons import family_background, family_title, shape_background
 from dicelab.store.settings import ShapesMode, ShapesSettings
+
+if TYPE_CHECKING:
+    from dicelab.gui.tabs.shapes.print_page import PrintPage
 
 _MODES = {
     "Look": "Turn the die, and see how it is made",
@@ -147,7 +150,7 @@ class ShapesTab(Tab):
         if not workbench.is_for_kit:
             pages["Print"] = self._print_page
         self._pages = Pages(workbench, "Shapes pages", pages)
-        self._bed: QWidget | None = None
+        self._print: PrintPage | None = None
         self._lessons = LessonControls()
         self._lessons.changed.connect(self._show_scene)
         self._edit = button("Edit face", "Change this face's value or mark", self._edit_face, "quiet")
@@ -156,18 +159,16 @@ class ShapesTab(Tab):
         self._face.setAccessibleName("Face")
         self._weights = checkbox("Weights", "Colour each face by how likely it is", self._show_options)
         self._see_through = checkbox("See-through", "Show the far side too, and any load", self._show_options)
-        self._spin = checkbox("Spin", "Turn the die slowly", view.set_spinning)
         self._is_loaded = self._is_opened_for_load = False
         options = row(
             menu_button("Colour", "The colours of the body and the marks", ColourMenu(self, workbench)),
-            self._spin,
             keep_room(self._see_through),
             keep_room(self._weights),
             STRETCH,
-            button("Reset view", "Back to the first angle and zoom (Home)", view.reset, "quiet"),
+            reset_button(view),
         )
         self._proof, self._companion = ProofControls(view), CompanionBox(workbench)
-        self._proof.said.connect(self.finding.say)
+        self._proof.said.connect(self._say)
         self._companion.changed.connect(self._show_die)
         self._by_mode = (
             panel(column(row((self._face, 1), self._edit), self._lessons, spacing=TIGHT)),
@@ -184,12 +185,10 @@ class ShapesTab(Tab):
         self._facts_place = Covered(workbench, self._facts)
         self._cards = row((self._card, 5), (self._facts_place, 2), spacing=WIDE)
         self.arrange(card(self._pages), (self._cards, 1))
-        self._pages.turned.connect(self._follow_page_in_front)
-        for changed in (workbench.look_changed, workbench.hiding_changed):
+        for changed in (self._pages.turned, workbench.look_changed, workbench.hiding_changed):
             changed.connect(self._choose_card)
         workbench.die_changed.connect(self._show_die)
         workbench.sketched.connect(self._show_sketch)
-        workbench.look_changed.connect(self._fit_facts)
         workbench.hiding_changed.connect(self._follow_hiding)
         self._show_options()
         self._change_mode()
@@ -209,7 +208,6 @@ class ShapesTab(Tab):
             shown,
             stage,
             beside=self._companion.name if mode == _COMPARE else "",
-            spins=self._spin.isChecked(),
             is_see_through=self._see_through.isChecked(),
             shows_weights=self._weights.isChecked(),
         )
@@ -229,7 +227,6 @@ class ShapesTab(Tab):
         if wanted == self._known:
             return
         self._known, mode = wanted, get_args(ShapesMode).index(wanted.mode)
-        self._spin.setChecked(wanted.spins)
         self._see_through.setChecked(wanted.is_see_through)
         self._weights.setChecked(wanted.shows_weights)
         self._companion.take(wanted.beside)
@@ -259,71 +256,69 @@ class ShapesTab(Tab):
 
     def _follow_hiding(self) -> None:
         self._show_options()
+        self._show_die()
         if self.workbench.die.load:
             # A loaded die lies with its favoured value on top.
             self.view.reset()
-        self._show_die()
         self._show_face()
-
-    def _fit_facts(self) -> None:
-        least = 330 if self._modes.checkedId() == _COMPARE else 250
-        self._facts_place.setMinimumWidth(round(least * self.workbench.control_scale))
-        self._facts_place.setMaximumWidth(round(380 * self.workbench.control_scale))
-        self._facts_place.setVisible(not self.workbench.is_presenting or self._modes.checkedId() == _COMPARE)
 
     def _change_mode(self) -> None:
         for mode, controls in enumerate(self._by_mode):
             controls.setVisible(mode == self._modes.checkedId())
-        self._fit_facts()
         self._choose_card()
         self.view.companion = None
-        self.view.show_picture(self.view.plain_picture(self.workbench.die))
+        self.view.show_picture(self.view.plain_picture(self.workbench.seen_die))
         self._show_die()
 
     def _shape_page(self) -> QWidget:
         page = ProportionsPage(self.workbench, self.view)
-        page.pointed.connect(self._show_whether_die)
+        page.pointed.connect(lambda is_die: self._show_finding() if is_die else self.finding.say(_NO_DIE))
         return page
 
     def _print_page(self) -> QWidget:
         # The page loads the writers of meshes, which the gallery must not wait for.
         from dicelab.gui.tabs.shapes.print_page import PrintPage
 
-        page = PrintPage(self.workbench)
-        self._bed = page.card
+        page = self._print = PrintPage(self.workbench)
+        page.said.connect(self._show_finding)
         self._cards.insertWidget(0, page.card, 5)
         page.card.hide()
         return page
 
-    def _follow_page_in_front(self) -> None:
-        if self._pages.title == "Print":
-            # The finding must be about the one die that is on the bed.
-            self._lessons.show_the_die()
-            if self._modes.checkedId() != _LOOK:
-                self._modes.button(_LOOK).setChecked(True)
-                self._change_mode()
-        self._choose_card()
-
     def _choose_card(self) -> None:
-        """Show the mesh in place of the die while the Print page can be used."""
-        is_put_away = self.workbench.hides_answer or self.workbench.hides_controls
-        is_printing = self._pages.title == "Print" and self._modes.checkedId() == _LOOK and not is_put_away
-        if self._bed and self._bed.isHidden() == is_printing:
+        """Show the mesh in place of the die and its facts while the Print page can be used."""
+        bench, is_pair = self.workbench, self._modes.checkedId() == _COMPARE
+        is_printing = self._pages.title == "Print" and not (bench.hides_answer or bench.hides_controls)
+        if self._print and self._print.card.isHidden() == is_printing:
             self.stage.restore()
             self._card.setVisible(not is_printing)
-            self._bed.setVisible(is_printing)
+            self._print.card.setVisible(is_printing)
+            self.aside.setVisible(is_printing)
+            self._show_finding()
+        self._facts_place.setMinimumWidth(round((330 if is_pair else 250) * bench.control_scale))
+        self._facts_place.setMaximumWidth(round(380 * bench.control_scale))
+        self._facts_place.setVisible(not is_printing and (is_pair or not bench.is_presenting))
+
+    def _say(self, finding_of_die: str) -> None:
+        self._finding_of_die = finding_of_die
+        self._show_finding()
+
+    def _show_finding(self) -> None:
+        page = None if self.aside.isHidden() else self._print
+        self.finding.say(page.finding if page else self._finding_of_die)
+        self.aside.setText(page.aside if page else "")
 
     def _show_die(self) -> None:
-        die, mode = self.workbench.die, self._modes.checkedId()
+        die, mode = self.workbench.seen_die, self._modes.checkedId()
         self.finding.ask(_QUESTIONS[mode])
         self._facts.setEnabled(True)
-        self._follow_load(die)
+        self._follow_load(self.workbench.die)
         if mode == _COMPARE:
             self._companion.offer(die)
             other = self.view.companion = with_odds_at_hand(self._companion.die)
             self.view.show_die(die)
             self._facts.show_pair(die, other)
-            self.finding.say(describe_pair(die, other))
+            self._say(describe_pair(die, other))
             return
         self._facts.show_die(die)
         if mode == _PROOF:
@@ -341,7 +336,7 @@ class ShapesTab(Tab):
         if self._is_loaded and not was_loaded:
             self._is_opened_for_load = not self._see_through.isChecked()
             self._see_through.setChecked(True)
-            self.view.show_picture(self.view.plain_picture(die))
+            self.view.show_picture(self.view.plain_picture(self.workbench.seen_die))
         elif was_loaded and not self._is_loaded and self._is_opened_for_load:
             self._see_through.setChecked(False)
 
@@ -353,24 +348,16 @@ class ShapesTab(Tab):
         self.view.show_sketch(die)
         self._facts.setEnabled(False)
         form = shape_of(die).form
-        self.finding.say(describe_form(form) if form else _ROUGH_DIE.format(die.sides))
-
-    def _show_whether_die(self, is_die: bool) -> None:
-        """While the map's point makes no die, the finding says so in place of what it said."""
-        if is_die and self.finding.answer == _NO_DIE:
-            self.finding.say(self._finding_of_die)
-        elif not is_die and self.finding.answer != _NO_DIE:
-            self._finding_of_die = self.finding.answer
-            self.finding.say(_NO_DIE)
+        self._say(describe_form(form) if form else _ROUGH_DIE.format(die.sides))
 
     def _show_scene(self) -> None:
-        die, scene = self.workbench.die, self._lessons.scene
+        die, scene = self.workbench.seen_die, self._lessons.scene
         before, after = shape_of(self.view.picture.die).form, shape_of(die).form
         self.view.show_die(die, scene)
         if before and after and before.group.name != after.group.name:
             # Another symmetry has other axes, and the old view may look straight down a long die.
             self.view.reset()
-        self.finding.say(scene.caption or describe_die(die))
+        self._say(scene.caption or describe_die(die))
 
     def _show_face(self) -> None:
         picture = self.view.picture

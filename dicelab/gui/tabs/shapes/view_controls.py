@@ -212,6 +212,7 @@ class LessonControls(QWidget):
         self._choice.clear()
         self._choice.addItems([lesson.title for lesson in self._lessons])
         self._choice.setCurrentText(title)
+        self.setVisible(len(self._lessons) > 1)
         self._show_slider()
 
     @property

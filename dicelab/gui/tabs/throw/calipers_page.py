@@ -1,7 +1,7 @@
 """The page predicts the odds of a real die from the distances across its faces."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +16,7 @@ from dicelab.figures.page import SQUARE_PAGE
 from dicelab.figures.throws import HOW_IT_LANDS, measured_chart
 from dicelab.gui.jobs import Job
 from dicelab.gui.tabs.throw.setup import SurfaceChooser
-from dicelab.gui.widgets.answers import AnswerLabel
+from dicelab.gui.tabs.throw.throws_page import throwing_once_loaded
 from dicelab.gui.widgets.basics import (
     GAP,
     STRETCH,
@@ -44,21 +44,21 @@ from dicelab.physics.design.calipers import (
     pair_names,
 )
 from dicelab.physics.rigid import die_body
-from dicelab.physics.throwing import ThrowSeries, load_engine, throwing
-from dicelab.shapes.dice import shape_of
+from dicelab.physics.throwing import ThrowSeries
+from dicelab.shapes.dice import shape_of, standard_die
 from dicelab.shapes.loading import face_pairs, own_spans
-from dicelab.store.settings import ThrowSettings
 
 _BOXES_ACROSS = 2
 
 _PROGRESS_STEPS = 1000
 _USUAL_DICE = ("d6", "d8", "d10", "d12", "d20")
-_EXAMPLE_ERROR = 0.007
+# The error is shared among the faces, since the same one does more to a die that has many.
+_EXAMPLE_ERROR, _EXAMPLE_THROWS = 0.2, 10_000
 _WHAT_NEXT = (
     "This is now the current die. To check it, log its rolls as a new die in Test, and on Faces tick "
     "“Against the prediction”."
 )
-_HOW_TO_ENTER = "Press Enter after each reading. From them, the page predicts the odds of that very die."
+_HOW_TO_ENTER = "Measure your own across each pair of opposite faces, and press Enter after each reading."
 
 
 def _readings_in(text: str) -> list[str]:
@@ -94,13 +94,14 @@ class _Readings(QWidget):
         """Return the readings as they were typed. A comma in one reading is a decimal point."""
         return tuple(box.text().lower().replace("mm", "").replace(",", ".").strip() for box in self._boxes)
 
-    def show_readings(self, names: Sequence[str], texts: Sequence[str]) -> None:
+    def show_readings(self, names: Sequence[str], texts: Sequence[str], example: Sequence[str]) -> None:
         if names != self._names:
             self._names, self._boxes = names, []
             clear(self._grid)
             for index, name in enumerate(names):
                 self._add_box(index, name)
-        for box, shown, text in zip(self._boxes, self.texts, texts, strict=True):
+        for index, (box, shown, text) in enumerate(zip(self._boxes, self.texts, texts, strict=True)):
+            box.setPlaceholderText(example[index] if example else "mm")
             if shown != text and not box.isModified():
                 box.setText(text)
 
@@ -108,7 +109,7 @@ class _Readings(QWidget):
         self._boxes[index].setFocus()
 
     def _add_box(self, index: int, name: str) -> None:
-        box = described(QLineEdit(placeholderText="mm"), f"Across {name}", "In mm, from middle to middle")
+        box = described(QLineEdit(), f"Across {name}", "In mm, from middle to middle")
         box.editingFinished.connect(partial(self._finish, index))
         box.returnPressed.connect(box.focusNextChild)
         box.installEventFilter(self)
@@ -134,19 +135,16 @@ class _Readings(QWidget):
         return False
 
 
-def _predicting(die: Die, settings: ThrowSettings) -> Iterator[ThrowSeries]:
-    load_engine()
-    yield from throwing(die_body(die), settings.throws, settings.surface, settings.seed)
-
-
 def _example(die: Die) -> tuple[str, ...]:
     """Return the readings of a die that left its mould a little out of true."""
     spans = np.array(own_spans(die))
     errors = np.random.default_rng(1).permutation(np.linspace(-1, 1, len(spans)))
-    return tuple(f"{span:.2f}" for span in spans * (1 + _EXAMPLE_ERROR * errors))
+    return tuple(f"{span:.2f}" for span in spans * (1 + _EXAMPLE_ERROR / len(die.labels) * errors))
 
 
 class CalipersPage(TabPage):
+    """The page shows an example until a reading is typed."""
+
     question: str | None = HOW_IT_LANDS
 
     def __init__(self, workbench: Workbench) -> None:
@@ -155,20 +153,18 @@ class CalipersPage(TabPage):
         self._subject: object = None
         self._series: ThrowSeries | None = None
         self._measured: Die | None = None
+        self._die, self._refusal = workbench.die, ""
         self._confirmed: tuple[str, ...] = ()
         self._readings, self._answers = _Readings(), row()
         self._readings.typed.connect(lambda: self._keep(self._readings.texts))
         self._readings.entered.connect(self._point_at)
-        self._sample = button(
-            "Example", "Fill in made-up readings", lambda: self._keep(_example(workbench.die)), "quiet"
-        )
         dice = {name: partial(workbench.choose_shape, name) for name in _USUAL_DICE}
         self._next = label(_WHAT_NEXT, "muted", wrap=True)
         self._apply = button("Apply", "Give the current die this shape and these odds", self._use, "primary")
         self._progress = described(QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Progress", "")
         self.set_controls(
             card(
-                row((label("Your die", "heading"), 1), self._sample),
+                label("Your die", "heading"),
                 ready_buttons(dice, len(dice)),
                 self._readings,
                 self._notice,
@@ -178,27 +174,22 @@ class CalipersPage(TabPage):
             STRETCH,
             are_presented=True,
         )
-        self._view, self._caveat = DieView(workbench), AnswerLabel(workbench, UNSEEN)
+        self._view = DieView(workbench)
         self._chart = FigureCard("The odds", ChartView(workbench))
         die = FigureCard("The die", self._view, page=SQUARE_PAGE)
-        self.arrange((row((die, 2), (self._chart, 3)), 1), card(self._caveat))
+        self.arrange((row((die, 2), (self._chart, 3)), 1), card(label(UNSEEN, wrap=True)))
         self._job = Job(self)
         self._job.progressed.connect(self._take)
         self._job.ended.connect(self.refresh)
 
     @property
-    def _die_name(self) -> str:
-        return "die" if self.workbench.hides_answer else self.workbench.die.name
-
-    @property
     def _owner(self) -> str:
-        die = self.workbench.die
-        return f"{die.shape} {[label.value for label in die.labels]}"
+        return f"{self._die.shape} {[label.value for label in self._die.labels]}"
 
     @property
     def _texts(self) -> tuple[str, ...]:
         """Return the readings that were typed for this die. One that was measured before brings its own."""
-        settings, die = self._settings.value, self.workbench.die
+        settings, die = self._settings.value, self._die
         pairs = len(face_pairs(die))
         if settings.spans_of == self._owner and len(settings.spans) == pairs:
             return settings.spans
@@ -206,7 +197,7 @@ class CalipersPage(TabPage):
         return tuple(f"{span:g}" for span in own_spans(die)) if is_measured else ("",) * pairs
 
     def _keep(self, texts: tuple[str, ...]) -> None:
-        """Keep the readings as a step for Undo, so that the example cannot wipe them out."""
+        """Keep the readings, as a step for Undo."""
 
         def show(state: tuple[tuple[str, ...], str]) -> None:
             self._settings.change(spans=state[0], spans_of=state[1])
@@ -217,19 +208,27 @@ class CalipersPage(TabPage):
     def _point_at(self, pair: int) -> None:
         self._view.present(face_pairs(self._view.picture.die)[pair][0])
 
-    def show_now(self) -> None:
-        die = self.workbench.die
+    def _choose_die(self) -> None:
+        """Take the current die, or a usual one if calipers cannot measure that."""
+        self._die, self._refusal = self.workbench.seen_die, ""
         try:
-            names, texts, refusal = pair_names(die), self._texts, ""
+            face_pairs(self._die)
         except DiceError as error:
-            names, texts, refusal = [], (), str(error)
-        self._readings.show_readings(names, texts)
-        self._sample.setVisible(not refusal)
+            name = f"d{self._die.sides}"
+            self._die, self._refusal = standard_die(name if name in _USUAL_DICE else "d6"), str(error)
+
+    def show_now(self) -> None:
+        self._choose_die()
+        die, texts = self._die, self._texts
+        example = () if any(texts) else _example(die)
+        self._readings.show_readings(pair_names(die), texts, example)
         clear(self._answers)
         measured = doubt = None
         with self._notice.catching():
             try:
-                if texts and all(texts):
+                if example:
+                    measured = measured_die(die.made_fair(), example).named(f"Example d{len(die.labels)}")
+                elif all(texts):
                     measured = measured_die(die, texts, anyway=texts == self._confirmed)
             except FarReadingError as error:
                 doubt = error
@@ -237,12 +236,10 @@ class CalipersPage(TabPage):
             self._view.show_die(measured or die)
         self._predict(measured)
         self.ask(HOW_IT_LANDS if measured else None, "Make your prediction from the readings.")
-        if refusal:
-            self.say("Choose the kind of die that you have measured.", refusal)
-        elif doubt:
+        if doubt:
             self._ask_about(doubt, texts)
         elif measured is None:
-            self._ask_for(texts)
+            self._ask_for(texts.count(""))
         if self.controls:
             follow_layout_with_tab_key(self.controls)
         self._show()
@@ -273,27 +270,24 @@ class CalipersPage(TabPage):
         self._answers.addWidget(button(mend, "It was a slip", partial(take, tuple(mended))))
         self._answers.addWidget(button(keep, "The die really has this shape", partial(take, texts)))
 
-    def _ask_for(self, texts: tuple[str, ...]) -> None:
-        missing = texts.count("")
-        self.say(
-            f"Measure a real {self._die_name} across each pair of opposite faces: "
-            f"{counted(missing, 'reading')} to go."
-            if missing
-            else "These readings make no die. Check them for a slip.",
-            _HOW_TO_ENTER,
-        )
+    def _ask_for(self, missing: int) -> None:
+        finding = f"{counted(missing, 'reading')} to go." if missing else "These readings make no die."
+        self.say(finding, _HOW_TO_ENTER)
+
+    @property
+    def _throws(self) -> int:
+        throws = self._settings.value.throws
+        return throws if any(self._texts) else min(throws, _EXAMPLE_THROWS)
 
     def _predict(self, measured: Die | None) -> None:
         settings = self._settings.value
-        solid = measured and (measured.shape, measured.labels)
-        if self._subject != (subject := (solid, settings.surface, settings.throws, settings.seed)):
-            self._subject, self._series = subject, None
+        solid = measured and (measured.shape, measured.labels, measured.load)
+        how = self._throws, settings.surface, settings.seed
+        if self._subject != (solid, how):
+            self._subject, self._series = (solid, how), None
             self._job.cancel()
             if measured:
-                self._job.start(_predicting(measured, settings))
-                self.say(
-                    "Throwing a die with these readings…", "The bars settle as the simulated throws add up."
-                )
+                self._job.start(throwing_once_loaded(die_body(measured), *how))
         self._measured = measured
 
     def _take(self, series: ThrowSeries) -> None:
@@ -309,23 +303,28 @@ class CalipersPage(TabPage):
         return replace(self._series.predicted_die, name=self._measured.name, making=self._measured.making)
 
     def _no_throws(self) -> ThrowSeries:
-        body, settings = die_body(self.workbench.die.made_fair()), self._settings.value
+        body, settings = die_body(self._die.made_fair()), self._settings.value
         return ThrowSeries(body, settings.surface, settings.seed, (0,) * len(body.places))
 
     def _show(self) -> None:
-        series, result = self._series, self._result
-        self._apply.setEnabled(result not in (None, self.workbench.die))
+        series, result, is_example = self._series, self._result, not any(self._texts)
+        is_new = result not in (None, self.workbench.die)
+        self._apply.setEnabled(is_new and not (is_example or self.workbench.hides_answer))
         self._next.setVisible(result == self.workbench.die)
         self._progress.setVisible(self._job.is_running)
-        self._progress.setValue(_PROGRESS_STEPS * series.n // self._settings.value.throws if series else 0)
-        self._caveat.setText(UNSEEN)
+        self._progress.setValue(_PROGRESS_STEPS * series.n // self._throws if series else 0)
         self._chart.view.show_figure(measured_chart(series or self._no_throws()))
-        if series and result:
-            odds = MeasuredOdds(series)
-            example = "These readings are an example. " if self._texts == _example(self.workbench.die) else ""
-            self.say(odds.finding, example + odds.in_play)
-            self._caveat.setText(odds.caveat)
+        odds = MeasuredOdds(series) if series and result else None
+        finding = odds.finding if odds else "Throwing a die with these readings…"
+        if is_example:
+            self.say(
+                f"An example: a made-up d{len(self._die.labels)}. {finding}", self._refusal or _HOW_TO_ENTER
+            )
+        elif self._measured:
+            self.say(finding, odds.in_play if odds else "The bars settle as the simulated throws add up.")
 
     def _use(self) -> None:
-        if result := self._result:
+        if (result := self._result) and self._refusal:
+            self.workbench.choose_die(result)
+        elif result:
             self.workbench.edit_die(self.workbench.die, result, "measurement")

@@ -48,10 +48,6 @@ _HOW_IT_IS_SHAPED = "It is thrown in rounds, and after each the faces that came 
 
 _PURPOSE = "Choose a shape on the left, and this page finds the proportions that make it fair."
 _HOW_IT_IS_TUNED = "The die is thrown in many proportions, to find those at which no value is favoured."
-_CAVEAT = (
-    "It is fair on one surface only, with an even mass and this way of throwing. The margin allows for "
-    "luck in the simulated throws, not for errors in the physics."
-)
 
 
 @dataclass(frozen=True)
@@ -375,7 +371,7 @@ class EqualOdds(QObject):
             )
         if first is None:
             return Showing("Tuning for equal odds…", _HOW_IT_IS_TUNED, die, progress=0)
-        unmeasured = "" if study_of(die) else " No such die has been measured."
+        unmeasured = "" if study_of(die) else ", and no such die has been measured"
         millimetres = 0 if tunable(die).is_list else millimetres_per_length(result or die)
         return Showing(
             finding_in_millimetres(die, first),
@@ -383,7 +379,7 @@ class EqualOdds(QObject):
             result or (with_length(die, first.points[-1].length) if first.points else die),
             "Before and after" if first.before else "How often it lands on an end",
             tuning_chart(self._tunings, millimetres),
-            f"{self._refusal} {_CAVEAT}{unmeasured}".strip(),
+            f"{self._refusal} It is fair on one surface only{unmeasured}.".strip(),
             self._table(millimetres),
             tuple(surface_colour(one.surface.title) for one in self._tunings),
             self._tunings[-1].progress if is_running else None,

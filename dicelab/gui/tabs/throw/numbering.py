@@ -18,6 +18,7 @@ from dicelab.gui.widgets.figure_card import FigureCard
 from dicelab.gui.widgets.mesh_view import MeshView
 from dicelab.gui.workbench import Workbench
 from dicelab.physics.numbered_meshes import likely_slip, numbered_die, typed_number
+from dicelab.physics.rigid import RigidBody
 
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_PageDown: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_PageUp: -1}
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -42,6 +43,7 @@ class NumberingCard(FigureCard[_View]):
     """The card's `numbered` brings the die, once the user has given its numbers."""
 
     numbered = Signal(object)
+    typed = Signal()
     _faces: MeshFaces
 
     def __init__(self, workbench: Workbench) -> None:
@@ -70,6 +72,10 @@ class NumberingCard(FigureCard[_View]):
         self._making = LatestJob(self)
         self._making.answered.connect(self.numbered)
         self._making.refused.connect(self._notice.say)
+
+    def with_numbers(self, body: RigidBody) -> RigidBody:
+        """Return a mesh with what has been typed so far in place of its letters."""
+        return replace(body, mesh=body.mesh._replace(numbers=tuple(self._numbers))) if body.mesh else body
 
     def show_mesh(self, faces: MeshFaces | None) -> None:
         """Show a mesh with the numbers that it has been given so far, or hide the card."""
@@ -107,6 +113,7 @@ class NumberingCard(FigureCard[_View]):
         """Keep what is typed for the face in hand, and return whether that was a number or nothing."""
         with self._notice.catching():
             self._numbers[self._place] = typed_number(self._box.text())
+            self.typed.emit()
             return True
         self._box.selectAll()
         return False

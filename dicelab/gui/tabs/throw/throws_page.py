@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,6 @@ from dicelab.gui.jobs import Job, LatestJob
 from dicelab.gui.odds_of_bodies import until_compiled
 from dicelab.gui.tabs.throw.numbering import NumberingCard
 from dicelab.gui.tabs.throw.setup import Setup, SurfaceChooser
-from dicelab.gui.widgets.answers import AnswerLabel
 from dicelab.gui.widgets.basics import (
     STRETCH,
     TIGHT,
@@ -53,14 +53,12 @@ _PROGRESS_STEPS = 1000
 _FAIR_BY_SYMMETRY = (
     "This shape is fair by symmetry, so no table can favour a face. Load or shave it in Roller."
 )
-_LETTERS_ONLY = "The letters are dicelab's own: click a face of the mesh and type its number."
+_LETTERS_ONLY = "A face goes by a letter until you type its number."
 
 _THROWS_PER_LENGTH = 4000
-_ABOUT_THE_COMPARISON = "The longer a die is, the less often it lands on an end. A point is 1 throw in 100."
-_COMPARISON_CAVEAT = (
-    "The simulated table and throw were fitted to these very measurements, and a simple formula does about "
-    "as well. Nothing has been measured for designed or loaded dice, sphere-cuts, coins or the d5, nor on "
-    "felt or a hard surface."
+_ABOUT_THE_COMPARISON = "The longer a die is, the less often it lands on an end."
+_FITTED = (
+    "A point is 1 throw in 100. It was fitted to these very throws, so expect larger errors on other dice."
 )
 
 
@@ -69,9 +67,11 @@ def _loading_engine() -> Iterator[None]:
     load_engine()
 
 
-def _filming(body: RigidBody, surface: Surface, seed: int, number: int) -> Iterator[ThrowScene | None]:
+def _filming(
+    body: RigidBody, surface: Surface, seed: int, number: int, marks: tuple[str, ...]
+) -> Iterator[ThrowScene | None]:
     yield from _loading_engine()
-    framing = Framing(film_of(body, surface, seed, number))
+    framing = Framing(film_of(body, surface, seed, number), marks)
     yield ThrowScene(
         framing,
         framing.first_frame,
@@ -79,7 +79,7 @@ def _filming(body: RigidBody, surface: Surface, seed: int, number: int) -> Itera
     )
 
 
-def _throwing_once_loaded(
+def throwing_once_loaded(
     body: RigidBody, n: int, surface: Surface, seed: int
 ) -> Iterator[ThrowSeries | None]:
     yield from _loading_engine()
@@ -123,6 +123,7 @@ class ThrowsPage(TabPage):
         SpaceKey(self, workbench, self._watch, partial(counted, noun="throw"), self._make)
         self._numbering = NumberingCard(workbench)
         self._numbering.numbered.connect(setup.use_die)
+        self._numbering.typed.connect(lambda: self._show(self.series))
         setup.opened.connect(self._numbering.show_mesh)
         self.arrange((row((self._numbering, 5), (self._scene, 4), (self._chart, 5)), 1), presented)
         self._numbering.hide()
@@ -174,7 +175,7 @@ class ThrowsPage(TabPage):
 
     def _start(self, throws: int) -> None:
         self._is_stale, self._wanted = False, throws
-        self._job.start(_throwing_once_loaded(self._setup.body, throws, self._setup.surface, self._seed))
+        self._job.start(throwing_once_loaded(self._setup.body, throws, self._setup.surface, self._seed))
         self._show_activity()
         if not is_engine_loaded():
             self.say(
@@ -224,7 +225,7 @@ class ThrowsPage(TabPage):
         self._progress.setValue(_PROGRESS_STEPS * series.n // self._wanted if is_running else 0)
 
     def _show(self, series: ThrowSeries) -> None:
-        self.series = series
+        self.series, series = series, replace(series, body=self._numbering.with_numbers(series.body))
         self._chart.view.show_figure(odds_of_throws(series))
         finding = series.finding if series.n else "The simulated throws are on their way…"
         self.say(finding, self._basis)
@@ -232,9 +233,9 @@ class ThrowsPage(TabPage):
 
     def _watch(self) -> None:
         self._scene.show()
-        self._filming.request(
-            object(), _filming(self._setup.body, self._setup.surface, self._seed, self._watched)
-        )
+        body, surface = self._setup.body, self._setup.surface
+        marks = self._numbering.with_numbers(body).marks
+        self._filming.request(object(), _filming(body, surface, self._seed, self._watched, marks))
         self._watched += 1
 
     def _play(self, scene: ThrowScene) -> None:
@@ -279,11 +280,7 @@ class RealThrowsPage(TabPage):
             FigureCard(study.name, ChartView(workbench), below=(label(study.credit, "muted", wrap=True),))
             for study in studies()
         ]
-        caveat = AnswerLabel(
-            workbench, "The simulated table and throw were fitted to these very measurements."
-        )
-        caveat.setText(_COMPARISON_CAVEAT)
-        self.arrange((row(*((one, 1) for one in self._cards)), 1), card(caveat))
+        self.arrange((row(*((one, 1) for one in self._cards)), 1))
         self._job = Job(self)
         self._job.progressed.connect(self._show)
 
@@ -308,4 +305,4 @@ class RealThrowsPage(TabPage):
             errors = listed(
                 [f"{100 * one.errors[0]:.1f} points on {one.study.name.lower()}" for one in comparisons]
             )
-            self.say(f"The simulation is typically off by {errors}.", _ABOUT_THE_COMPARISON)
+            self.say(f"The simulation is typically off by {errors}.", _FITTED)
