@@ -96,4 +96,4 @@ def test_calipers(run):
     printed = run("throw d6 --spans 16,12,16 --anyway -n 500 --seed 1 --save d6.json --json").json
     assert [face["count"] > 100 for face in printed["faces"]] == [False, True, False, False, True, False]
     assert get_die("d6.json").making.size == 12
-    assert "only cuboids have been checked" in run("throw d8 --spans 16,16,16,16.1 -n 50").out
+    assert "only real rolls can confirm" in run("throw d8 --spans 16,16,16,16.1 -n 50").out

@@ -106,7 +106,7 @@ def test_a_loaded_die_is_told_its_pause_and_folds_only_fair(launch, qtbot):
     pick(control(window, "Printer"), "Resin")
     checked_mesh(qtbot, window)
     assert "cannot be printed" in control(window, "Finding").text()
-    assert "resin print" in notices(window)
+    assert "resin print" in control(window, "Aside").text()
 
 
 def test_a_loaded_die_is_not_made_too_small_for_its_ball(launch):

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QProgressBar, QWidget
 
-from dicelab.core.die import Die
+from dicelab.core.die import Die, size_name
 from dicelab.core.errors import DiceError
 from dicelab.core.text import counted
 from dicelab.figures.page import SQUARE_PAGE
@@ -227,7 +227,9 @@ class CalipersPage(TabPage):
         with self._notice.catching():
             try:
                 if example:
-                    measured = measured_die(die.made_fair(), example).named(f"Example d{len(die.labels)}")
+                    measured = measured_die(die.made_fair(), example).named(
+                        f"Example {size_name(die.values)}"
+                    )
                 elif all(texts):
                     measured = measured_die(die, texts, anyway=texts == self._confirmed)
             except FarReadingError as error:
@@ -316,9 +318,10 @@ class CalipersPage(TabPage):
         self._chart.view.show_figure(measured_chart(series or self._no_throws()))
         odds = MeasuredOdds(series) if series and result else None
         finding = odds.finding if odds else "Throwing a die with these readings…"
-        if is_example:
+        if is_example and self._measured:
             self.say(
-                f"An example: a made-up d{len(self._die.labels)}. {finding}", self._refusal or _HOW_TO_ENTER
+                f"An example: a made-up {size_name(self._die.values)}. {finding}",
+                self._refusal or _HOW_TO_ENTER,
             )
         elif self._measured:
             self.say(finding, odds.in_play if odds else "The bars settle as the simulated throws add up.")
