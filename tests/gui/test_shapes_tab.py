@@ -66,6 +66,14 @@ def test_the_wheel_zooms_in_on_the_pointer(launch):
     assert (front_face(view)[1] - point).manhattanLength() < 6
 
 
+def test_spin(launch, qtbot):
+    window = launch()
+    view = control(window, "Die in 3D")
+    start = view.picture.orientation
+    click(window, "Spin")
+    qtbot.waitUntil(lambda: not np.allclose(view.picture.orientation, start))
+
+
 def test_pointing_at_a_face_tells_its_value_opposite_and_probability(launch):
     window = launch(get_die("d6").with_weights("1,1,1,1,1,2"))
     view, readout = control(window, "Die in 3D"), control(window, "Face")

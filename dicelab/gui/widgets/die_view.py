@@ -1,12 +1,13 @@
 """A die is shown as a small picture, or in 3D, where the mouse or the keyboard turns it."""
 
 import math
+import time
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -31,6 +32,8 @@ ARROWS = {_Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1), _Key.Key_Up: (-1, 0), 
 ZOOM_KEYS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
 FACE_KEYS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.15, 0.4, 12.0
+_SPIN_RADIANS_A_SECOND = 0.35
+_SPIN_FRAME_MS = 20
 
 _MOST_LEGIBLE_FACES = 30
 # Faces are filled without smoothing, which shows at this size.
@@ -89,6 +92,9 @@ class DieView(FigureView):
         self._pointer: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._dragging = False
+        self._spun_at = 0.0
+        self._spinner = QTimer(self, interval=_SPIN_FRAME_MS)
+        self._spinner.timeout.connect(self._spin)
 
     @property
     def zoom(self) -> float:
@@ -153,6 +159,13 @@ class DieView(FigureView):
     def reset(self) -> None:
         self.change(rotation=None, zoom=1.0, focus=(0, 0), selected=None)
 
+    def set_spinning(self, spinning: bool) -> None:
+        self._spun_at = time.monotonic()
+        if spinning:
+            self._spinner.start()
+        else:
+            self._spinner.stop()
+
     def figure_to_export(self) -> Figure:
         picture = replace(self.picture, hovered=None)
         return DicePair(picture, self.companion) if self.companion else picture
@@ -170,6 +183,12 @@ class DieView(FigureView):
             aim = np.clip((np.array([towards.x(), towards.y()]) - camera.centre) / camera.scale, -1, 1)
             focus = (focus * (before - 1) + aim * (zoom - before)) / (zoom - 1)
         self.change(zoom=zoom, focus=tuple(focus))
+
+    def _spin(self) -> None:
+        before, self._spun_at = self._spun_at, time.monotonic()
+        if self.isVisible() and not self._dragging:
+            angle = _SPIN_RADIANS_A_SECOND * min(self._spun_at - before, 0.1)
+            self._turn(0.25 * angle, angle)
 
     def _face_at(self, point: QPointF) -> int | None:
         return None if self.companion else self.picture.label_at(QRectF(self.rect()), point)

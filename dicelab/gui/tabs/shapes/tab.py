@@ -159,9 +159,11 @@ class ShapesTab(Tab):
         self._face.setAccessibleName("Face")
         self._weights = checkbox("Weights", "Colour each face by how likely it is", self._show_options)
         self._see_through = checkbox("See-through", "Show the far side too, and any load", self._show_options)
+        self._spin = checkbox("Spin", "Turn the die slowly", view.set_spinning)
         self._is_loaded = self._is_opened_for_load = False
         options = row(
             menu_button("Colour", "The colours of the body and the marks", ColourMenu(self, workbench)),
+            self._spin,
             keep_room(self._see_through),
             keep_room(self._weights),
             STRETCH,
@@ -208,6 +210,7 @@ class ShapesTab(Tab):
             shown,
             stage,
             beside=self._companion.name if mode == _COMPARE else "",
+            spins=self._spin.isChecked(),
             is_see_through=self._see_through.isChecked(),
             shows_weights=self._weights.isChecked(),
         )
@@ -227,6 +230,7 @@ class ShapesTab(Tab):
         if wanted == self._known:
             return
         self._known, mode = wanted, get_args(ShapesMode).index(wanted.mode)
+        self._spin.setChecked(wanted.spins)
         self._see_through.setChecked(wanted.is_see_through)
         self._weights.setChecked(wanted.shows_weights)
         self._companion.take(wanted.beside)
