@@ -124,6 +124,12 @@ def test_a_contest_and_a_sweep_say_why_they_take_no_program(window):
     assert not [one for one in window.tab.page.findChildren(QWidget, "card") if one.isVisible()]
 
 
+def test_a_yes_is_not_held_against_the_target_of_another_output(window):
+    ask(window, "output 3d6 output 2d6 output d20 > 15")
+    assert window.tab.page.aside.startswith("output 2: the chance of 11 or more is 8.33%")
+    assert window.tab.page.aside.endswith("output 3: the chance of 1 (yes) is 25%.")
+
+
 def test_an_output_of_0_and_1_gives_the_chance_of_yes(window):
     click(window, "At most")
     ask(window, "output d20 > 15 output d20 > 5 output d20 > 20")

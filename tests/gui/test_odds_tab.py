@@ -504,9 +504,7 @@ def test_game_balance_asks_and_shows_no_earlier_result_meanwhile(window):
 def test_game_balance_has_a_chart_whose_numbers_are_exported(window, tmp_path):
     open_tab(window, "Game balance")
     ask(window, "d20")
-    wait_for_finding(
-        window, "With no modifier, the rule for ties moves the attacker's chance from 47.5% to 52.5%."
-    )
+    wait_for_finding(window, "wins 52.5% of contests with the ties, and 47.5% if they go to the defender.")
     wait_for_jobs(window)
     chart = control(window, "The attacker's chance").view.figure
     assert "no ties: one pool" in chart.table()[0]

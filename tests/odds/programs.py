@@ -143,7 +143,9 @@ def number(draw, names, depth):
     logic = {"and": lambda a, b: bool(a and b), "or": lambda a, b: bool(a or b)}
     signs = {"sign": ARITHMETIC, "compare": COMPARISONS, "logic": logic}[way]
     sign = one_of(draw, signs)
-    return combined(f"(({{}}) {sign} ({{}}))", signs[sign], first, second)
+    # A side that is always yes is refused, unless it is written as a comparison.
+    side = "({}) != 0" if way == "logic" else "({})"
+    return combined(f"({side} {sign} {side})", signs[sign], first, second)
 
 
 @st.composite

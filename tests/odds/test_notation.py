@@ -323,6 +323,9 @@ def readings_of_like_dice(text):
         ('d{a, b} == "a" or d{a,b} == "b"', "1", "3/4"),
         ("let roll = d2\nroll == 1 and (d4 == 1 or d4 == 2)", "1/4", "7/32"),
         ("rule hit(n) = d4 == 4 or d4 >= n; hit(3) + hit(3)", "1", "5/4"),
+        ("(d20+9 >= 25) + (d20+9 >= 20) == 2", "1/4", "1/8"),
+        ("(d4 >= 2) * (d4 <= 3)", "1/2", "9/16"),
+        ("((d4 == 4) * d6 + (d4 >= 2) * d6) == 0", "1/4", "3/16"),
         ("let n = 0; until n do set n = d4 == 1 or d4 == 2 end; turns", "2", "16/7"),
     ],
 )
@@ -331,6 +334,54 @@ def test_like_dice_in_two_conditions_are_a_question(text, same, separate):
         "The same roll": Fraction(same),
         "Separate rolls": Fraction(separate),
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("2d6 = 7 or 11", "2/9"),
+        ("let r = 2d6; r = 2 or 3 or 12", "1/9"),
+        ("3d6kh1 = 4 or 5", "49/108"),
+        ("if d20 = 19 or 20 then 2d8+3 else d8+3", "159/20"),
+        ("dF == 1 or -1", "2/3"),
+        ("d{0..9} == 1 or 0", "1/5"),
+    ],
+)
+def test_a_list_of_results_is_offered_as_one_roll(text, mean):
+    with pytest.raises(NotationError, match="is no condition") as refusal:
+        exact_odds(text)
+    assert [exact_odds(note.expression).mean for note in refusal.value.notes] == [Fraction(mean)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d6 != 1 or 2",
+        "d6 == 5 and 6",
+        "1 or 2 == d6",
+        "d6 or d8 >= 5",
+        "let a = d6; let b = d8; a and b == 6",
+    ],
+)
+def test_a_side_that_is_always_yes_is_refused(text):
+    with pytest.raises(NotationError, match="is no condition") as refusal:
+        exact_odds(text)
+    assert not refusal.value.notes
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("count(4d6, 5 or 6)", "4/3"),
+        ("count(3d6, 1 and 6, 3)", "3/2"),
+        ("count(3d{hit, crit, miss}, hit or crit)", "2"),
+        ("let p = 2d6; count(p, 1) or count(p, 6)", "5/9"),
+        ("let lucky = 1; d6 == 6 or lucky", "1"),
+        ("let left = 2; until not (left and turns < 9) do set left = left - 1 end; turns", "2"),
+    ],
+)
+def test_faces_can_be_listed_with_or_and_a_number_that_may_be_0_is_a_condition(text, mean):
+    assert exact_odds(text).mean == Fraction(mean)
 
 
 def test_where_no_one_roll_fits_both_conditions_the_question_shows_how_to_name_one():
@@ -348,6 +399,7 @@ def test_where_no_one_roll_fits_both_conditions_the_question_shows_how_to_name_o
         ("let a = d20; a == 20 or a + 5 >= 15", "11/20"),
         ("rule hit = d20 > 10; hit and hit", "1/4"),
         ("(d6 > 3) + (d6 > 3)", "1"),
+        ("(d20+7 >= 15) * d8 + (d20+2 >= 15) * d8", "189/40"),
         ("if d6 > 3 then d6 else 0", "7/4"),
         ("if d2 == 1 then d6 > 3 else d6 > 5", "1/3"),
     ],

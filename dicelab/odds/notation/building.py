@@ -12,6 +12,7 @@ from dicelab.odds.dice import CURRENT_DIE, DieKind
 from dicelab.odds.distribution import Distribution
 from dicelab.odds.formulas import constant
 from dicelab.odds.notation.comparisons import Comparison, check_is_between_totals, read_as_counts
+from dicelab.odds.notation.conditions import check_are_conditions, is_written_number
 from dicelab.odds.notation.context import Context, Rule, Value
 from dicelab.odds.notation.faces import (
     Faces,
@@ -90,10 +91,6 @@ def _edge(tree: Any, end: int) -> Any:
     while tree.data in ("sum", "product") or (end and tree.data == "signed"):
         tree = tree.children[end]
     return tree
-
-
-def _is_written_number(tree: Any) -> bool:
-    return bool((tree.children[1] if tree.data == "signed" else tree).data == "number")
 
 
 class Builder:
@@ -216,7 +213,7 @@ class Builder:
     def _as_comparison(self, before: Any, sign: Any, after: Any) -> Comparison:
         left, right = _edge(before, -1), _edge(after, 0)
         is_named, node = right.data == "name", self._built[id(right)].node
-        number = constant(node) if (is_named or _is_written_number(right)) and not is_word(node) else None
+        number = constant(node) if (is_named or is_written_number(right)) and not is_word(node) else None
         swept = self._context.swept.get(right.children[0], ()) if is_named else ()
         return Comparison(
             self._built[id(left)],
@@ -254,9 +251,12 @@ class Builder:
         return Value(Chain((values[0].node, values[1].node), (sign,)), is_truth=True)
 
     def _joined(self, tree: Any, sign: str) -> Value:
-        return Value(
-            Chain(tuple(map(self._truth, tree.children)), (sign,) * len(tree.children[1:])), is_truth=True
+        truths, values = (
+            tuple(map(self._truth, tree.children)),
+            [self._built[id(one)] for one in tree.children],
         )
+        check_are_conditions(self._context, tree, values, tree is self.last_line, bool(self._counts_of_turns))
+        return Value(Chain(truths, (sign,) * len(truths[1:])), is_truth=True)
 
     def _both(self, tree: Any, _: bool) -> Value:
         return self._joined(tree, "and")
@@ -603,7 +603,9 @@ class Builder:
             self._fail(f"{function}() is written as in {question.example}.", at)
         value = self._whole(first)
         if question.takes_faces:
-            numbers = [end for other in others for end in self._range(other)]
+            # Faces may be listed as they are spoken, as in count(4d6, 5 or 6).
+            lists = (other.children if other.data in ("either", "both") else [other] for other in others)
+            numbers = [end for faces in lists for face in faces for end in self._range(face)]
         else:
             numbers = [self._numeric(other, False) for other in others]
         return asked(self._context, function, value, numbers, _at(first))

@@ -19,6 +19,7 @@ _ANYWHERE = {
     r"\[": "Square brackets hold a label, after the dice that it describes. To group, use round ones.",
     r"\]": "This bracket was never opened.",
     r", *[0-9]*d[0-9]": "A pool of mixed dice goes in braces, as in {d8, d6, d10}kh2.",
+    r", +[0-9]+\b": "To ask for any of several results, put “or” between them.",
     r"\^": "Powers are not supported.",
     r"%": "Remainders are not supported.",
     '["“”„\'‘’](?!")': "This quotation mark is never closed.",

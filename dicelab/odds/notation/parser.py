@@ -13,11 +13,11 @@ from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS, is_yes_or_no
 from dicelab.odds.effort import Allowance
 from dicelab.odds.notation.building import MISTYPED_DICE, Builder
+from dicelab.odds.notation.conditions import check_like_dice
 from dicelab.odds.notation.context import STEPS_TO_DECIDE, Context, symbols_in
 from dicelab.odds.notation.faces import word_in
 from dicelab.odds.notation.grammar import parsed
 from dicelab.odds.notation.hints import check_repeats, complain
-from dicelab.odds.notation.like_dice import check_like_dice
 from dicelab.odds.notation.source import APART, Names, ReadAgain, SourceText
 from dicelab.odds.tree import Node
 

@@ -59,6 +59,10 @@ def chance_finding(one: Shares, view: View = View.EXACTLY, target: int | None = 
 
 def others_finding(others: Sequence[Shares], view: View, target: int | None) -> str:
     """Return the line under the finding. Several exact answers have one number each, so that it is short."""
+    if target is not None and any(one.is_zero_or_one for one in others):
+        # Another output's target means nothing to a yes or a no.
+        rest = others_finding([one for one in others if not one.is_zero_or_one], view, target)
+        return " ".join([rest, *(chance_finding(one) for one in others if one.is_zero_or_one)]).strip()
     if len(others) < 2 or not all(
         one.kind is ResultKind.NUMBERS and one.is_exact and math.isfinite(one.mean) for one in others
     ):

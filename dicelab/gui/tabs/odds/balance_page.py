@@ -36,6 +36,7 @@ _NO_TIES = (
     f"{NO_TIE_DICE} never give both sides the same number. If a modifier makes the totals equal, "
     "the side with the higher bonus wins, so nothing is rerolled."
 )
+_TWO_SIDES = "Give each side an expression of its own, such as d20 + 5 and d20 + 3."
 
 
 class _Contest(NamedTuple):
@@ -64,17 +65,16 @@ def _work_out(
             advice = "" if rule.is_compared else " Tick it in the list to mend it."
             raise DiceError(f"The {side}: {answer.problem}{advice}")
         if not program.problem and program.meaning.is_yes_or_no:
-            raise DiceError(f"The {side}: Its answer is yes or no, and a contest needs numbers.")
+            raise DiceError(f"The {side}: Its answer is yes or no, and a contest needs numbers. {_TWO_SIDES}")
         programs.append(program)
         shown = Shown(rule, replace(answer, fair_die="" if is_hidden else fair_lookalike(program, die)), 0)
         names.append(shown.name_or(rule.title))
     attacker, defender = names
     balance = replace(tie_rules(programs[0], programs[1], reach), attacker=attacker, defender=defender)
-    wins = [share for share in balance.contests[reach].wins if share is not None]
-    least, most = percent(min(wins)), percent(max(wins))
-    finding = f"With no modifier, the rule for ties moves the attacker's chance from {least} to {most}."
+    most, *_, least = (percent(share) for share in balance.contests[reach].wins if share is not None)
+    finding = f"The attacker wins {most} of contests with the ties, and {least} if they go to the defender."
     if least == most:
-        finding = f"With no modifier, the attacker's chance is {most} under every rule for ties."
+        finding = f"The attacker wins {most} of contests, under every rule for ties."
     yield _Contest(finding, f"“{attacker}” attacks “{defender}”.", balance_chart(balance))
 
 

@@ -1,4 +1,7 @@
-"""Asks whether like dice in two conditions are one roll, as a player means by `2d6 == 7 or 2d6 == 11`."""
+"""Where conditions are joined, a player's words can mean something other than the notation does.
+
+By `2d6 == 7 or 2d6 == 11` a player means one roll, and by `2d6 == 7 or 11` a second result of it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,29 +11,47 @@ from typing import Any, NoReturn
 from lark import Tree
 
 from dicelab.core.errors import quoted
-from dicelab.odds.notation.source import SourceText, offered, span_of
+from dicelab.odds.bounds import extent_of
+from dicelab.odds.formulas import constant
+from dicelab.odds.notation.context import Context, Value
+from dicelab.odds.notation.source import Note, SourceText, offered, span_of
+from dicelab.odds.tree import dependencies_of, with_late_rolls
 
-_JOINING = ("both", "either", "opposite", "brackets", "choice")
+_ARITHMETIC = ("sum", "product")
+_JOINING = ("both", "either", "choice", *_ARITHMETIC)
 _TERMS = ("dice", "pool", "pooled", "modified_brackets", "repeated", "dealt")
 _NAMING = ("let", "rule", "loop")
 _KEEPS_OR_COUNTS = re.compile(r"(?:(?:[kd][hl]?|cs[<>=]*)[0-9]*)*")
 _MOST_DICE_NAMED = 6
+_EXAMPLES = {
+    "either": ("or", "let a = d6; a == 1 or a == 6"),
+    "both": ("and", "let a = d6; let b = d8; a >= 5 and b >= 5"),
+}
 
 # The rolls to be named, and for each term the places among them of those that it stands for.
 Naming = tuple[list[str], list[range]]
 
 
+def _comparisons(conditions: Sequence[Any]) -> list[Any]:
+    return [one for one in conditions if one.data == "comparison"]
+
+
 def _sides(tree: Any) -> list[list[Any]]:
-    """Return the conditions in each of the parts that `and`, `or` or `if` joins."""
-    sides = list(map(_conditions, tree.children))
+    """Return the conditions in each of the parts that `and`, `or`, `if` or arithmetic joins."""
+    sides = [_conditions(part) for part in tree.children if isinstance(part, Tree)]
+    # Other dice beside the comparisons, as for damage, are plainly new.
+    if tree.data in _ARITHMETIC:
+        return list(map(_comparisons, sides))
     if tree.data == "choice":
-        # The branches are one side, as only one is taken. Their other dice, as for damage, are plainly new.
-        sides[1:] = [[one for one in sides[1] + sides[2] if one.data == "comparison"]]
+        # The branches are one side, as only one is taken.
+        sides[1:] = [_comparisons(sides[1] + sides[2])]
     return sides
 
 
 def _conditions(tree: Any) -> list[Any]:
-    return [one for side in _sides(tree) for one in side] if tree.data in _JOINING else [tree]
+    if tree.data in (*_JOINING, "opposite", "brackets"):
+        return [one for side in _sides(tree) for one in side]
+    return [tree]
 
 
 def _terms(tree: Any) -> Iterator[Any]:
@@ -78,13 +99,17 @@ def _shared(source: SourceText, conditions: Sequence[Sequence[Any]]) -> Naming |
     return [source.typed_in(span_of(conditions[0][0].children[1]))] * total, places
 
 
+def _new_names(source: SourceText, are_numbered: bool) -> Iterator[str]:
+    words = (f"roll{number or ''}" for number in count(int(are_numbered)))
+    return (word for word in words if not re.search(rf"\b{word}\b", source.bare))
+
+
 def _rewritten(
     source: SourceText, whole: Any, is_last_line: bool, terms: Sequence[Any], naming: Naming
 ) -> str:
     """Return the text with a `let` for each roll straight before the `whole`, as its dice may use names."""
     rolls, places = naming
-    words = (f"roll{number or ''}" for number in count(len(rolls) > 1))
-    names = list(islice((word for word in words if not re.search(rf"\b{word}\b", source.bare)), len(rolls)))
+    names = list(islice(_new_names(source, len(rolls) > 1), len(rolls)))
     start, stop = source.typed_span(span_of(whole))
     text = source.typed[:stop]
     for term, own in reversed(list(zip(terms, places, strict=True))):
@@ -102,7 +127,9 @@ def _ask(source: SourceText, whole: Any, is_last_line: bool, kind: str) -> NoRet
     found = ([term for term in _terms(one) if kind in _kinds(source, term)] for one in _conditions(whole))
     conditions = [terms for terms in found if terms]
     terms = [term for own in conditions for term in own]
-    question = f"Is {quoted(kind)} the same roll in each condition, or a new one?"
+    question = (
+        f"Is {quoted(source.typed_in(span_of(terms[0])))} the same roll in each condition, or a new one?"
+    )
     namings = {"The same roll": _shared(source, conditions), "Separate rolls": _one_by_one(source, terms)}
     if not namings["The same roll"]:
         question += " To use a roll twice, name it, as in let a = d6; a == 6 or a + d6 >= 9."
@@ -114,11 +141,59 @@ def _ask(source: SourceText, whole: Any, is_last_line: bool, kind: str) -> NoRet
     source.ask(question, span_of(terms[0])[0], *readings)
 
 
+def _has_one_target(source: SourceText, whole: Any, kind: str) -> bool:
+    """Return whether a sum only counts the tries that pass one test, as several attacks on one armour do."""
+    tries = (one for one in _conditions(whole) if kind in _kinds(source, one))
+    return len({(one.children[-2], _spelling(source, one.children[-1])) for one in tries}) == 1
+
+
 def check_like_dice(source: SourceText, tree: Any, last_line: Any) -> None:
     """Ask about the first kind of die that two joined conditions throw. A rule's name is no die."""
     for whole in tree.iter_subtrees_topdown():
-        if whole.data not in ("both", "either", "choice"):
+        if whole.data not in _JOINING:
             continue
         kinds = [kind for side in _sides(whole) for kind in sorted(_kinds(source, *side))]
         for kind in (kind for kind in kinds if kinds.count(kind) > 1):
-            _ask(source, whole, whole is last_line, kind)
+            if not (whole.data in _ARITHMETIC and _has_one_target(source, whole, kind)):
+                _ask(source, whole, whole is last_line, kind)
+
+
+def is_written_number(tree: Any) -> bool:
+    return bool((tree.children[1] if tree.data == "signed" else tree).data == "number")
+
+
+def _is_never_zero(context: Context, value: Value, is_in_game: bool) -> bool:
+    # What a loop will set a name to is not known yet.
+    if value.is_truth or constant(value.node) is not None or (is_in_game and dependencies_of(value.node)):
+        return False
+    bounds = extent_of(with_late_rolls(context.after_rolls(value.node))).bounds
+    return bounds.low > 0
+
+
+def _written_out(source: SourceText, tree: Any, is_last_line: bool) -> list[Note]:
+    """Return the offer to write `2d6 == 7 or 11` as one roll with a comparison for each result."""
+    first, *others = tree.children
+    is_equality = first.data == "comparison" and first.children[1:-1] in (["="], ["=="])
+    if not (tree.data == "either" and is_equality and all(map(is_written_number, others))):
+        return []
+    rolled, *results = (source.typed_in(span_of(one)) for one in (*first.children[::2], *others))
+    name = rolled if first.children[0].data == "name" else next(_new_names(source, False))
+    text = " or ".join(f"{name} == {result}" for result in results)
+    if name != rolled:
+        text = f"let {name} = {rolled}; {text}" if is_last_line else f"(let {name} = {rolled}; {text})"
+    return [offered("Ask for any of these", source.replaced(span_of(tree), text))]
+
+
+def check_are_conditions(
+    context: Context, tree: Any, values: Sequence[Value], is_last_line: bool, is_in_game: bool
+) -> None:
+    """Refuse a side of `and` or `or` that is a mere number, which would count as yes whatever is rolled."""
+    for part, value in zip(tree.children, values, strict=True):
+        if is_written_number(part) or _is_never_zero(context, value, is_in_game):
+            word, example = _EXAMPLES[tree.data]
+            context.fail(
+                f"{quoted(context.source.typed_in(span_of(part)))} is no condition. "
+                f"Each side of “{word}” needs its own comparison, as in {example}.",
+                span_of(part)[0],
+                *_written_out(context.source, tree, is_last_line),
+            )
