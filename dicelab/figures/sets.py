@@ -196,6 +196,7 @@ def sum_grid(name: str, pair: Hand, names: Sequence[str]) -> OutcomeGrid:
         lambda i, j: str(sums[i, j]),
         np.select([cells for _, cells in marked.values()], list(marked), Shading.PLAIN),
         {one: f"{words}: {cells.sum():,} of {sums.size:,}" for one, (words, cells) in marked.items()},
+        task=f"{name}: write each sum in its cell",
     )
 
 

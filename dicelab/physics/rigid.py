@@ -76,6 +76,7 @@ class OpenedMesh(NamedTuple):
     file_units: float
     holes_closed: int
     small_places: int
+    is_hollow: bool
     numbers: tuple[str, ...] = ()
 
     @property
@@ -383,6 +384,15 @@ def _small(bare: RigidBody, resting: list[list[int]]) -> list[list[int]]:
     return [resting[at] for at in np.flatnonzero(is_small)] if (~is_small).sum() >= 3 else []
 
 
+def _has_hollow(vertices: Points, triangles: NDArray[np.intp]) -> bool:
+    """Return whether a part of the mesh is wound inward, as the pocket for a ball is."""
+    import trimesh
+
+    edges = trimesh.geometry.faces_to_edges(triangles)
+    parts = trimesh.graph.connected_component_labels(edges, len(vertices))
+    return bool(np.bincount(parts[triangles[:, 0]], np.linalg.det(vertices[triangles])).min() < -_THINNEST)
+
+
 def mesh_body(name: str, vertices: Points, triangles: NDArray[np.intp], holes_closed: int = 0) -> RigidBody:
     """Return a closed, consistently wound mesh as a body, with a place for each face on which it can rest."""
     from scipy.spatial import QhullError
@@ -408,5 +418,6 @@ def mesh_body(name: str, vertices: Points, triangles: NDArray[np.intp], holes_cl
         found = counted(len(resting), "flat face")
         raise DiceError(f"It has {found} to rest on, and a die needs 2 to {limits.MAX_FACES}.")
     outward = triangles[:, :: int(np.sign(volume))]
-    mesh = OpenedMesh(vertices - mass.centre, outward, file_units, holes_closed, len(small))
+    is_hollow = _has_hollow(vertices, outward)
+    mesh = OpenedMesh(vertices - mass.centre, outward, file_units, holes_closed, len(small), is_hollow)
     return _with_places(replace(bare, body=Body(solid, 0, curved), mesh=mesh), resting)

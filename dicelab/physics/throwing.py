@@ -186,7 +186,8 @@ class ThrowSeries:
         if small:
             odds += f"; {percent(sum(small) / (self.n or 1))} end on {counted(len(small), 'small face')}"
         cocked = f"; {percent(self.cocked / self.n)} are cocked" if self.cocked else ""
-        return f"In {counted(self.n, 'simulated throw')} on {self.surface.in_words}, {odds}{cocked}."
+        start = "With its hollow left empty, in" if self.body.mesh and self.body.mesh.is_hollow else "In"
+        return f"{start} {counted(self.n, 'simulated throw')} on {self.surface.in_words}, {odds}{cocked}."
 
 
 def rules_of(surface: Surface) -> Rules:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -25,7 +26,7 @@ _FLAW_PERCENT = 8
 _MOST_VALUES_TOLD = 3
 _MOST_SHAVE_SHARE, _LEAST_AREA_LEFT = 0.2, 0.5
 FAIR_COIN, FAIR_D6 = "Fair coin", "Fair d6"
-BENT_COIN, LOADED_D3, LOADED_D6, SHAVED_D20 = "Bent coin", "Loaded d3", "Loaded d6", "Shaved d20"
+BENT_COIN, WEIGHTED_D3, WEIGHTED_D6, SHAVED_D20 = "Bent coin", "Weighted d3", "Weighted d6", "Shaved d20"
 
 
 @dataclass(frozen=True)
@@ -173,8 +174,8 @@ def ready_dice() -> dict[str, Die]:
     """Return the ready-made dice for a lesson, by name."""
     dice = {
         BENT_COIN: standard_die("disc").with_weights("1,4"),
-        LOADED_D3: standard_die("d3").with_weights("1,2,3"),
-        LOADED_D6: standard_die("d6").with_weights("1,1,1,1,1,2"),
+        WEIGHTED_D3: standard_die("d3").with_weights("1,2,3"),
+        WEIGHTED_D6: standard_die("d6").with_weights("1,1,1,1,1,2"),
         SHAVED_D20: shaved(standard_die("d20").made(size=20.0), 20, 1.0),
     }
     fair = {FAIR_COIN: standard_die("disc"), FAIR_D6: standard_die("d6")}
@@ -184,7 +185,7 @@ def ready_dice() -> dict[str, Die]:
 def renamed_if_untrue(die: Die) -> Die:
     """Rename a real die that was given other weights, and a loaded one that was made fair."""
     is_untrue = any(real.name == die.name and real.die != die for real in real_dice())
-    has_biased_name = die.name in (BENT_COIN, LOADED_D3, LOADED_D6, SHAVED_D20)
+    has_biased_name = re.fullmatch(r"Bent coin|(Weighted|Loaded|Shaved) d[0-9]+", die.name)
     if is_untrue or (has_biased_name and not rolls_as_it_lands(die) and die.is_fair):
         return die.named(standard_die(die.shape).name if die.is_coin else f"d{die.sides}")
     return die

@@ -110,7 +110,7 @@ class Shape:
         if self.kind.is_opened:
             raise DiceError(
                 f"This die came from a mesh of your own, and keeps only its outside and its mass, so dicelab "
-                f"cannot {action}. Use the mesh's own file for that."
+                f"cannot {action}. For that, start from a shape in the gallery."
             )
 
     def changed(self, changes: Settings | str) -> "Shape":

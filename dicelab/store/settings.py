@@ -291,6 +291,7 @@ def merged_tabs(before: TabSettings, after: TabSettings, stored: TabSettings) ->
 
 Pixels = Annotated[int, Meta(ge=limits.MIN_PIXELS, le=limits.MAX_PIXELS)]
 Dpi = Annotated[int, Meta(ge=limits.MIN_DPI, le=limits.MAX_DPI)]
+Printer = Literal["filament", "two filaments", "resin"]
 
 
 @dataclass(frozen=True)
@@ -308,6 +309,7 @@ class ExportSettings:
     caption: bool | None = None
     clear: bool = False
     hides_answer: bool = False
+    printer: Printer = "filament"
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def test_like_dice_are_told_apart_and_a_secret_is_kept():
     run = roll("d6", 100, 3, vs="d6")
     assert compared_names(run) == ["Fair d6 A", "Fair d6 B"]
     assert describe_gap(run, compared_names(run), 6).endswith("of 6 is 16.7% for both, so any gap is luck.")
-    secret = roll(ready_dice()["Loaded d6"], 100, 3, vs="d6").kept_secret()
+    secret = roll(ready_dice()["Weighted d6"], 100, 3, vs="d6").kept_secret()
     assert compared_names(secret) == ["d6 A", "d6 B"]
     assert "%" not in describe_gap(secret, compared_names(secret), 6)
 

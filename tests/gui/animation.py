@@ -14,7 +14,7 @@ FRAMES_A_ROLL, HUNDREDTHS_A_FRAME, HUNDREDTHS_A_REST = 14, 5, 70
 
 def show_the_tray(launch, tmp_path, pytestconfig):
     window, frames = launch("d6", "Roller"), []
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     set_seed(window, "1")
     click(window, "Options")
     clock = window.tab.findChild(TrayView).clock.findChild(QVariantAnimation)

@@ -42,7 +42,7 @@ def show_each_tab(launch, picture):
     click(window, "Options")
     click(window, "+1,000")
     picture(window, "roller")
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     open_tab(window, "Odds")
     wait_for_jobs(window)
     click(window, "Roll once")

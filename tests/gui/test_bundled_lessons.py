@@ -39,7 +39,7 @@ def run_by_clicker(launch, name):
         assert not window.workbench.hides_answer
         yield window, numbers_in(f"{step.title} {step.text} {step.answer}")
         press(window.focusWidget(), Key.Key_PageDown)
-    assert control(window, "Forward").text() == "Finish"
+    assert window.lesson.lesson is None
 
 
 @pytest.fixture
@@ -77,7 +77,8 @@ def test_why_dice_are_fair(follow):
     step = follow("fair-dice")
     window, said = step("in 60 rolls")
     series = window.tab.series
-    assert said == [series.n, series.n / 6, min(series.counts), max(series.counts)]
+    assert said == [series.n, series.n / 6]
+    assert min(series.counts) < max(series.counts)
     window, said = step("in the same outline")
     assert said == [corners_of_faces(window)[4]]
     window, said = step("in the same outline")

@@ -24,7 +24,7 @@ from tests.gui.user import (
 @pytest.fixture
 def window(launch):
     window = launch("d6", "Roller")
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     click(window, "+1,000")
     return window
 

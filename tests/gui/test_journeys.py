@@ -58,7 +58,7 @@ def test_a_teacher_gives_the_lesson(launch, picture, tmp_path):
 
     open_tab(window, "Many groups")
     wait_for_finding(window, "A fair die would usually give 5 to 16.")
-    choose_from_menu(window, "Die", "Loaded d6")
+    choose_from_menu(window, "Die", "Weighted d6")
     wait_until(lambda: window.tab.page.groups and window.tab.page.groups.counts[:, 5].mean() > 15)
     picture(window, "how-to-1")
 
@@ -82,7 +82,7 @@ def test_a_teacher_gives_the_lesson(launch, picture, tmp_path):
 
     shortcut(window, "Esc")
     open_tab(window, "Roller")
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     click(window, "+100")
 
     def make_a_worksheet(dialog):

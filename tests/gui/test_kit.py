@@ -214,3 +214,21 @@ def test_a_thin_logo_is_not_blamed_on_the_font(launch, tmp_path, home):
 
 def test_a_stroke_just_too_thin_does_not_read_as_thick_enough():
     assert "as thin as 0.19 mm" in Engraving(1, 4, 0.199, 0, 10, is_for_resin=True).warning
+
+
+def test_the_printer_is_remembered(launch):
+    def choose(dialog):
+        pick(control(dialog, "Printer"), "Two filaments")
+        click(dialog, "Close")
+
+    def look(dialog):
+        assert control(dialog, "Printer").currentText() == "Two filaments"
+        click(dialog, "Close")
+
+    for answers in ((choose, look), (look,)):
+        window = launch("d6")
+        open_tab(window, "Print")
+        for answer in answers:
+            with answering(answer):
+                click(window, "Whole set")
+        window.close()

@@ -104,8 +104,12 @@ def test_a_step_is_written_and_then_driven_forward_and_back(launch):
     for state in reversed(states):
         clicker(window, Key.Key_PageUp)
         assert seen() == state
-    clicker(window, *[Key.Key_PageDown] * 9)
-    assert (window.lesson.at, control(window, "Forward").text()) == (1, "Finish")
+    clicker(window, *[Key.Key_PageDown] * (len(states) + 1))
+    assert (window.lesson.at, control(window, "Forward").text()) == (1, "Finish ▸")
+    clicker(window, Key.Key_PageDown)
+    assert window.lesson.lesson is None
+    click(window, "Undo")
+    assert window.lesson.at == 1
 
 
 def test_steps_are_reordered_recaptured_and_removed_with_undo(launch):

@@ -84,7 +84,7 @@ def test_a_share_out_of_reach_changes_nothing_and_says_what_would_give_more(wind
 
 
 def test_a_ball_and_typed_weights_take_each_others_place(window):
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     assert control(window, "Bias").currentText() == "Type weights"
     pick(control(window, "Bias"), "Load it")
     assert effect(window).endswith("in place of its weights.")
@@ -130,7 +130,7 @@ def test_a_shave_is_always_taken_from_the_whole_die(window):
 
 
 def test_a_shaved_die_is_not_named_after_the_weights_that_it_lost(window):
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     pick(control(window, "Bias"), "Shave it")
     press(control(window, "Shave"), Key.Key_Right)
     assert (window.workbench.die.name, window.workbench.die.has_own_weights) == ("Shaved d6", False)
@@ -182,3 +182,23 @@ def test_no_other_tab_contradicts_a_loaded_die(launch):
     assert (window.workbench.die.load, window.workbench.die.has_own_weights) == (None, True)
     open_tab(window, "Throw")
     wait_until(lambda: any("by the die's body alone" in text for text in texts(window)))
+
+
+def test_a_number_may_be_typed_with_its_unit(window):
+    press(control(window, "Ball"), Key.Key_Right)
+    for typed in ("20 mm", "22mm"):
+        type_into(control(window, "Size of the die"), typed)
+        assert window.workbench.die.making.size == int(typed[:2])
+    type_into(control(window, "Share wanted"), "18%")
+    wait_for_jobs(window)
+    assert float(window.workbench.die.probability_of(6)) == pytest.approx(0.18, abs=0.005)
+
+
+def test_another_die_goes_back_to_the_way_of_bias_that_was_chosen(window):
+    click(window, "Weighted d6")
+    assert control(window, "Bias").currentText() == "Type weights"
+    choose_die(window, "d8")
+    assert control(window, "Bias").currentText() == "Load it"
+    pick(control(window, "Bias"), "Type weights")
+    choose_die(window, "Coin")
+    assert (control(window, "Bias").currentText(), window.workbench.die.sides) == ("Type weights", 2)

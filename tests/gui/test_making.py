@@ -132,7 +132,7 @@ def test_a_die_with_one_value_works_on_every_page(launch):
     assert len(list(every_page(window))) > 20
     open_tab(window, "Unbias")
     open_tab(window, "Trials")
-    click(window, "Loaded d3")
+    click(window, "Weighted d3")
     click(window, "Undo")
     for method in ("Von Neumann", "Quick", "Thrifty", "Race all three"):
         pick(control(window, "Method"), method)

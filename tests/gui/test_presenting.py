@@ -97,8 +97,8 @@ def test_a_draw_is_made_or_refused_in_view(launch):
 def test_unbias_changes_the_die_on_its_other_pages(launch, page):
     window = presented(launch, "Unbias")
     open_tab(window, page)
-    choose_from_menu(window, "Choose a die", "Loaded d3")
-    assert control(window, "Choose a die").text() == window.workbench.die.name == "Loaded d3"
+    choose_from_menu(window, "Choose a die", "Weighted d3")
+    assert control(window, "Choose a die").text() == window.workbench.die.name == "Weighted d3"
     shortcut(window, "Ctrl+R")
     assert "Loaded" not in control(window, "Choose a die").text()
 

@@ -30,7 +30,7 @@ COMPARE = "Compare with a fair die"
 @pytest.fixture
 def window(launch):
     window = launch("d6", "Roller")
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     set_seed(window, "7")
     return window
 
@@ -47,12 +47,12 @@ def test_one_click_sets_a_fair_die_beside_the_run_and_undo_takes_it_away(window)
     first, second = figure(window, "Histogram").layers[:2]
     assert (tuple(first.y), tuple(second.y)) == (roll(LOADED, 1100, seed=7).counts, run.versus.counts)
     assert control(window, "Finding").text() == (
-        f"In 1,100 rolls each, 6 came up {run.counts[5]} times with Loaded d6 "
+        f"In 1,100 rolls each, 6 came up {run.counts[5]} times with Weighted d6 "
         f"and {run.versus.counts[5]} times with Fair d6."
     )
-    assert figure(window, "Tray").in_words == f"Loaded d6: {run.rolls[-1]}, Fair d6: {run.versus.rolls[-1]}"
+    assert figure(window, "Tray").in_words == f"Weighted d6: {run.rolls[-1]}, Fair d6: {run.versus.rolls[-1]}"
     lines = {one.label: one.y[-1] for one in figure(window, "Long run").layers[:4]}
-    assert lines == {"Loaded d6": run.counts[5] / 1100, "Fair d6": run.versus.counts[5] / 1100}
+    assert lines == {"Weighted d6": run.counts[5] / 1100, "Fair d6": run.versus.counts[5] / 1100}
     click(window, "Undo")
     assert (window.tab.series.versus, window.tab.series.counts) == (None, run.counts)
 

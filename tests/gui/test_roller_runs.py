@@ -41,7 +41,7 @@ LOADED = get_die("d6").with_weights("1,1,1,1,1,2")
 @pytest.fixture
 def window(launch):
     window = launch("d6", "Roller")
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     set_seed(window, "7")
     return window
 
@@ -265,11 +265,11 @@ def test_a_lesson_is_saved_and_opened_and_undo_takes_that_back(window, tmp_path)
     open_tab(window, "Unbias")
     with naming_file(tmp_path / "lesson.json"):
         menu_action(window, "Open lesson…")
-    assert (window.workbench.die.name, window.tab.series.counts) == ("Loaded d6", saved)
+    assert (window.workbench.die.name, window.tab.series.counts) == ("Weighted d6", saved)
     click(window, "Undo")
     open_tab(window, "Roller")
     assert (window.tab.series.die, window.tab.series.n) == (get_die("d8").made(size=15), 1000)
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     assert window.tab.series.n == 110
 
 
@@ -278,7 +278,7 @@ def test_a_file_that_is_no_lesson_changes_nothing(window, tmp_path):
     with naming_file(tmp_path / "other.json"):
         menu_action(window, "Open lesson…")
     assert "not a dicelab lesson file" in dismiss_message(window)
-    assert window.workbench.die.name == "Loaded d6"
+    assert window.workbench.die.name == "Weighted d6"
 
 
 def test_a_clicker_rolls_only_while_presenting(window):

@@ -107,7 +107,7 @@ def test_a_d20_takes_enter_and_buttons_and_refuses_the_impossible(with_log):
     keys(window, "17\n21\n19\b2\n")
     click(window, "Rolled 20")
     assert saved() == [17, 12, 20]
-    assert "Not entered after roll 1. This die cannot show “21”" in notices(window)
+    assert "One entry was left out, after roll 1. This die cannot show “21”" in notices(window)
     assert control(window, "Latest rolls").texts == ["20", "12", "17"]
 
 
@@ -385,7 +385,7 @@ def test_damage_under_an_open_window_refuses_the_roll_and_makes_the_offer(with_l
     window = with_log(rolls=[1])
     sql(home / "logbook.sqlite", "UPDATE dice SET name = 'Glue'")
     keys(window, "5")
-    assert "Not entered after roll 1" in notices(window)
+    assert "One entry was left out, after roll 1" in notices(window)
     assert "Nothing was left out." in carry_the_rest(window)
     keys(window, "5")
     assert saved() == [1, 5]
@@ -511,3 +511,11 @@ def test_the_faces_that_the_verdict_names_are_outlined_on_the_flat_die(launch):
     assert "4 comes up 58% too often and 7 is" in answer_of(window)
     open_tab(window, "Faces")
     assert control(window, "The die laid flat").figure.outlined == {4, 7}
+
+
+def test_a_new_die_leaves_the_table_of_all_dice(launch):
+    window = launch("d6", "Test")
+    open_tab(window, "All my dice")
+    with answering(lambda dialog: type_into(control(dialog, "Name"), "Blue d20")):
+        click(window, "New die")
+    assert control(window, "The rolls").isVisible()

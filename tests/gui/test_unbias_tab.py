@@ -44,7 +44,7 @@ def test_it_opens_on_a_weighted_d6(launch):
 
 def test_one_click_examples(launch):
     window = launch("d20", "Unbias")
-    for name, sides in (("Bent coin", 2), ("Loaded d3", 3), ("Loaded d6", 6)):
+    for name, sides in (("Bent coin", 2), ("Weighted d3", 3), ("Weighted d6", 6)):
         click(window, name)
         assert window.tab.series.die == window.workbench.die
         assert (window.workbench.die.sides, window.workbench.die.is_fair) == (sides, False)
@@ -137,11 +137,11 @@ def test_why_it_works_opens_on_each_new_die_that_it_can_show(launch):
     window = launch("d20", "Unbias")
     open_tab(window, "Why it works")
     assert "This coin is an example" in control(window, "Aside").text()
-    click(window, "Loaded d3")
+    click(window, "Weighted d3")
     assert control(window, "Every possible trial").view.figure.die == window.workbench.die
     click(window, "A coin")
     assert control(window, "Every possible trial").view.figure.die.sides == 2
-    click(window, "Loaded d6")
+    click(window, "Weighted d6")
     assert "All 720 accepted trials" in control(window, "Finding").text()
     rows = control(window, "Accepted trials").view.figure.table()[1:]
     assert [row[-2:] for row in rows] == [("2/117649", result) for result in range(1, 7)]

@@ -217,3 +217,8 @@ def test_the_command_invents_no_number_and_tells_of_a_hole(tmp_path, monkeypatch
     Path("mine.stl").unlink()
     odds = get_die("mine.json").probabilities
     assert (odds.index(max(odds)), odds[2] < 1 / 6) == (3, True)
+
+
+def test_the_answer_about_a_hollow_mesh_says_that_nothing_is_in_it():
+    assert throw(body_of(hollow_cube()), 10).finding.startswith("With its hollow left empty, in 10 ")
+    assert throw(body_of(trimesh.creation.box((16, 16, 16))), 10).finding.startswith("In 10 ")

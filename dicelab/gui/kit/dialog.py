@@ -284,7 +284,7 @@ class KitDialog(QDialog):
             QLineEdit(maxLength=limits.MAX_NAME_LENGTH), "Kit's name", "Its files are named after it"
         )
         self._name.editingFinished.connect(lambda: self._draft.change(name=self._name.text().strip()))
-        self._printer, self._view = PrinterChoice(), KitView(workbench)
+        self._printer, self._view = PrinterChoice(workbench), KitView(workbench)
         self._edit = button("Edit…", "Change the shape and the marks of the chosen die", self._edit_die)
         self._view.opened.connect(self._edit.click)
         self._view.chosen_changed.connect(self._name_chosen)

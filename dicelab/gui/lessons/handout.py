@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -145,6 +146,12 @@ def _task(step: Step, has_answers: bool) -> Task:
         host.deleteLater()
 
 
+def _without_repeated_grids(task: Task, last: Task) -> Task:
+    """Return the task without the grids that the one before it has had the pupils fill in."""
+    done = [(one.title, one.table()) for one in last.figures if isinstance(one, OutcomeGrid)]
+    return replace(task, figures=tuple(one for one in task.figures if (one.title, one.table()) not in done))
+
+
 def _printed(lesson: Lesson, has_answers: bool, paper: str | None, empty_home: str) -> bytes:
     os.environ["DICELAB_HOME"] = empty_home
     with qt_running():
@@ -157,6 +164,7 @@ def _printed(lesson: Lesson, has_answers: bool, paper: str | None, empty_home: s
                 tasks.append(_task(step, has_answers))
             except DiceError as error:
                 raise DiceError(f"Cannot print step {number}, {quoted(step.title)}. {error}") from error
+        tasks[1:] = [_without_repeated_grids(task, last) for last, task in pairwise(tasks)]
         return handout_pdf(lesson.title, tasks, paper or local_paper(), has_answers)
 
 

@@ -105,7 +105,7 @@ class OpenLesson(QObject):
 
     @property
     def next_press(self) -> str:
-        """Return what the next press forward will do, or nothing at the end of the lesson."""
+        """Return what the next press forward will do."""
         if not self._place.is_begun:
             return "Show this step"
         if self._rolls_to_come:
@@ -113,7 +113,7 @@ class OpenLesson(QObject):
             return key.words(self._rolls_to_come[0]) if key else "Roll"
         if self.is_to_reveal:
             return "Reveal"
-        return "Next step" if self.at + 1 < len(self.steps) else ""
+        return "Next step" if self.at + 1 < len(self.steps) else "Finish"
 
     @property
     def can_go_back(self) -> bool:
@@ -190,7 +190,7 @@ class OpenLesson(QObject):
         self._go(_Place(), "leaving the lesson", None)
 
     def forward(self) -> None:
-        """Roll or reveal where the step asks for it, and otherwise go on."""
+        """Roll or reveal where the step asks for it, and otherwise go on, or after the last step leave."""
         place = self._place
         if not (place.is_begun and place.screen):
             self.show_step(self.at)
@@ -205,8 +205,10 @@ class OpenLesson(QObject):
             else:
                 self.workbench.hide_answer(False)
             self.changed.emit()
-        else:
+        elif self.at + 1 < len(self.steps):
             self.show_step(self.at + 1)
+        else:
+            self.leave()
 
     def back(self) -> None:
         """Take back the last press in this step, or else go to the step before, as it was left."""

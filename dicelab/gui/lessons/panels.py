@@ -61,7 +61,7 @@ class LessonBar(QFrame):
         self._asked = described(label(style="asked", wrap=True), "Question that was asked", "")
         self._count = label(style="muted")
         self._back = button("Back", "Take back the last press (Page Up)", lesson.back, "quiet")
-        self._forward = button("Forward", "What the next press does (Page Down)", self._go_on, "primary")
+        self._forward = button("Forward", "What the next press does (Page Down)", lesson.forward, "primary")
         leave = button("Leave lesson", "Go back to your own die and settings", lesson.leave, "quiet")
         head = row((self._title, 1), self._count, self._back, self._forward, leave)
         layout = column(head, self._text, self._asked, self._answer, spacing=0)
@@ -70,13 +70,6 @@ class LessonBar(QFrame):
         lesson.changed.connect(self._show)
         lesson.workbench.look_changed.connect(self._follow_look)
         self.hide()
-
-    def _go_on(self) -> None:
-        """Only the button finishes a lesson, so that a clicker's stray press leaves the last step up."""
-        if self._lesson.next_press:
-            self._lesson.forward()
-        else:
-            self._lesson.leave()
 
     def _follow_look(self) -> None:
         if self.isVisible() and self._lesson.workbench.is_presenting:
@@ -94,8 +87,8 @@ class LessonBar(QFrame):
         for words, text in zip((self._text, self._asked, self._answer), texts, strict=True):
             words.setText(text)
             words.setVisible(bool(text))
-        self._count.setText(f"Step {lesson.at + 1} of {len(lesson.steps)}")
-        self._forward.setText(f"{lesson.next_press} ▸" if lesson.next_press else "Finish")
+        self._count.setText(f"Step {lesson.at + 1} of {len(lesson.steps)} · Page Down goes on")
+        self._forward.setText(f"{lesson.next_press} ▸")
         self._forward.setAccessibleDescription(self._forward.text())
         if not lesson.can_go_back and self._back.hasFocus():
             self.setFocus()

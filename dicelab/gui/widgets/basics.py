@@ -169,7 +169,12 @@ class _NumberGuard(QValidator):
         box = self._box
         if text != box.specialValueText() or not text:
             position += 0 if text.startswith(box.prefix()) else len(box.prefix())
-            text = box.prefix() + self._number_in(text) + box.suffix()
+            # The box has its unit already, and the user may type it too.
+            number = self._number_in(text)
+            if (unit := box.suffix().strip()) and number.endswith(unit):
+                number = number.removesuffix(unit).rstrip()
+                position = min(position, len(box.prefix() + number))
+            text = box.prefix() + number + box.suffix()
         return QValidator.State.Acceptable, text, position
 
     def _state(self) -> QValidator.State:

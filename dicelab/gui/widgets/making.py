@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize, QStandardPaths, Qt, Signal
@@ -60,6 +61,7 @@ from dicelab.shapes.marks.fonts import (
 )
 from dicelab.shapes.marks.outlines import Outline
 from dicelab.shapes.printing.mesh import Printing
+from dicelab.store.settings import Printer
 
 SIX_AND_NINE = {"dot": "With a dot", "underline": "Underlined", "none": "Plain"}
 
@@ -311,12 +313,15 @@ def ask_for_symbol(parent: QWidget, workbench: Workbench) -> str | None:
 class PrinterChoice(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, workbench: Workbench) -> None:
         super().__init__()
+        self._workbench = workbench
         self._printer = shrinkable(
             described(QComboBox(), "Printer", "With two filaments, the marks are inlaid")
         )
         self._printer.addItems(_PRINTERS)
+        self._printer.setCurrentIndex(get_args(Printer).index(workbench.export.printer))
+        self._printer.activated.connect(self._remember)
         self._engrave = checkbox("Engrave", "Cut the marks into the faces")
         self._fins = checkbox("Fins", "Stand the die on a point, on thin fins and a base")
         self._bumpers = checkbox("Bumpers", "Raise a ridge along the edges, to be sanded off")
@@ -325,7 +330,7 @@ class PrinterChoice(QWidget):
             "Blank",
             "An unmarked core, to cast a shell round",
         )
-        self._blank.setSpecialValueText("No, the die itself")
+        self._blank.setSpecialValueText("None: print the die itself")
         for option in (self._engrave, self._fins):
             option.setChecked(True)
         options = (self._engrave, self._fins, self._bumpers)
@@ -348,6 +353,9 @@ class PrinterChoice(QWidget):
             blank=blank,
             resin=is_resin,
         )
+
+    def _remember(self, index: int) -> None:
+        self._workbench.export = replace(self._workbench.export, printer=get_args(Printer)[index])
 
     def _take(self) -> None:
         printing = self.printing

@@ -26,7 +26,13 @@ from dicelab.shapes.printing.mesh import (
     millimetres_per_unit,
     unprinted_weights,
 )
-from dicelab.shapes.printing.pocket import infill_advice, pause_advice, pocket_mesh, printed_seat
+from dicelab.shapes.printing.pocket import (
+    assumed_infill,
+    infill_advice,
+    pause_advice,
+    pocket_mesh,
+    printed_seat,
+)
 
 _BUMPER_HEIGHT = 0.3
 # A bumper is this wide, or this share of the way to the middle of a small face.
@@ -312,7 +318,8 @@ class MeshReport(NamedTuple):
 
 def mesh_report(die: Die, printing: Printing) -> MeshReport:
     made = printable(die, printing)
-    engraving, state = made.engraving, "Ready to print"
+    engraving, infill = made.engraving, assumed_infill(die)
+    state = "Ready to print" if infill is None else f"Ready to print, with {infill:g}% infill"
     if unprinted_weights(die):
         state = "A print would not have its weights"
     elif engraving and engraving.islands:

@@ -72,7 +72,7 @@ def _appraising(die: Die, value: int) -> Iterator[str | None]:
     yield from until_compiled()
     shares = (yield from shares_on_surfaces(die, value)).values()
     caught = catching(die)
-    yield f"It is {percent(min(shares))} to {percent(max(shares))} over three surfaces. {caught}"
+    yield f"Depending on the surface, it is {percent(min(shares))} to {percent(max(shares))}. {caught}"
 
 
 def _fitting(die: Die, load: Load, share: float) -> Iterator[Die | None]:

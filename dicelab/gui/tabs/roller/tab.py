@@ -55,14 +55,14 @@ from dicelab.gui.widgets.ready_dice import DieMenu, loading, ready_buttons
 from dicelab.gui.widgets.tab import Tab, TabPage
 from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, Transport, TrayView
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.bias import BENT_COIN, FAIR_COIN, FAIR_D6, LOADED_D6, SHAVED_D20
+from dicelab.shapes.bias import BENT_COIN, FAIR_COIN, FAIR_D6, SHAVED_D20, WEIGHTED_D6
 from dicelab.shapes.colours import PRESETS
 from dicelab.shapes.dice import compared_names
 from dicelab.store.tables import thrown_in
 
 _EXAMPLE_ROLLS_A_SIDE = 50
 _MYSTERY_DIE = "Mystery die"
-_ON_BUTTONS = (FAIR_D6, LOADED_D6, BENT_COIN, _MYSTERY_DIE)
+_ON_BUTTONS = (FAIR_D6, WEIGHTED_D6, BENT_COIN, _MYSTERY_DIE)
 _NOT_THE_MYSTERY_DIE = "This is not the mystery die, which waits in the Roller"
 _ABOUT_THE_TEST = (
     "Pearson's test of the single dice. p is how often a fair die gives a χ² so large. It holds for one "
@@ -237,7 +237,7 @@ class RollerTab(Tab):
         rolled = self._rolled = RolledDie(self, workbench)
         self._runner = Runner(self, workbench, workbench.roller_runs)
         self._transport = Transport(self._runner)
-        ready = loading(rolled.choose, FAIR_D6, LOADED_D6, FAIR_COIN, BENT_COIN, SHAVED_D20) | {
+        ready = loading(rolled.choose, FAIR_D6, WEIGHTED_D6, FAIR_COIN, BENT_COIN, SHAVED_D20) | {
             _MYSTERY_DIE: rolled.hide_weights
         }
         self._menus = [DieMenu(self, workbench, ready) for _ in range(3)]

@@ -64,6 +64,7 @@ class Bias(QWidget):
         super().__init__()
         self._workbench, self._notice = workbench, Notice()
         self._made: Die | None = None
+        self._lineage, self._last_way = workbench.lineage, _LOAD
         self._real = {real.name: real for real in real_dice()}
         self._choice = described(
             QComboBox(maxVisibleItems=20), "Bias", "A ball inside, a shave, weights, or a real die"
@@ -96,7 +97,8 @@ class Bias(QWidget):
             return next(real, _TYPED) if die.measured_rolls else _TYPED
         is_shaved = shave_of(die).millimetres
         causes = [way for way, is_there in ((_LOAD, die.load), (_SHAVE, is_shaved)) if is_there]
-        present = self._choice.currentText()
+        # Another die, as after a lesson, goes back to the way that the user last chose.
+        present = self._choice.currentText() if self._lineage is self._workbench.lineage else self._last_way
         if present in (causes or (_LOAD, _SHAVE)):
             return present
         return causes[0] if causes else _OWN_SHAPE if rolls_as_it_lands(die) else _TYPED
@@ -106,6 +108,7 @@ class Bias(QWidget):
             self._made = None
             self._choice.setCurrentIndex(self._choice.findText(self._way_of(self._workbench.die)))
             self._show_options()
+        self._lineage = self._workbench.lineage
 
     def _show_options(self) -> None:
         choice = self._choice.currentText()
@@ -124,6 +127,7 @@ class Bias(QWidget):
         self._notice.say()
         self._show_options()
         self._made = None
+        self._last_way = choice if choice in (_LOAD, _SHAVE, _TYPED) else self._last_way
         if choice in self._real:
             self._made = self._real[choice].die
             self._workbench.choose_die(self._made)
@@ -238,7 +242,8 @@ class _Boxes(QStyledItemDelegate):
         painter.drawRoundedRect(box, 4, 4)
         text = index.data()
         if len(text) > _LONGEST_WEIGHT:
-            text = f"{float(Fraction(text)):.2g}".replace("e+", "e")
+            weight = float(Fraction(text))
+            text = f"{weight:.5g}" if 1 <= weight < 10**5 - 1 else f"{weight:.2g}".replace("e+", "e")
         write(painter, box.adjusted(1, 0, -4, 0), text, palette.text, option.font, RIGHT)
 
 

@@ -132,7 +132,7 @@ class PrintPage(TabPage):
         self._depth.valueChanged.connect(lambda depth: self._change("depth", depth or None))
         self._font = FontChoice(workbench)
         self._font.changed.connect(self._choose_font)
-        self._printer = PrinterChoice()
+        self._printer = PrinterChoice(workbench)
         self._printer.changed.connect(self.refresh)
 
         self._notice, self._saved = Notice(), label(style="muted", wrap=True)

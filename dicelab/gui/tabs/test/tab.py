@@ -110,7 +110,7 @@ class _RollPad(QWidget):
             logbook.change(lambda log: logbook.file.add_values(log, [typed_value(log.record.die, text)]))
         except DiceError as error:
             QApplication.beep()
-            self._notice.say(f"Not entered after roll {logbook.record.n:,}. {error}")
+            self._notice.say(f"One entry was left out, after roll {logbook.record.n:,}. {error}")
             self._calm.start()
         if not self._calm.isActive():
             self._notice.say()
@@ -133,7 +133,7 @@ class VerdictTab(Tab):
             DiePicker(workbench, logbook, self._notice),
             _RollPad(workbench, logbook, self._notice),
         )
-        self._picker.picked.connect(self._pad.setFocus)
+        self._picker.picked.connect(self._turn_to_die)
         self._invitation = panel(column(label(_INVITATION, wrap=True), STRETCH))
         self._own = (
             button("Tally…", "Type how often each value came up", self._add_tally),
@@ -194,6 +194,12 @@ class VerdictTab(Tab):
                 self.logbook.choose(limits.chosen("published die", name, examples()))
             elif self.example:
                 self._picker.open_logbook()
+
+    def _turn_to_die(self) -> None:
+        """A die without rolls is about to get them, and the table of all dice would not answer about it."""
+        if self._pages.front is self._all_dice and not self.logbook.record.n:
+            self._pages.turn_to(_FIRST_PAGE)
+        self._pad.setFocus()
 
     def _add_header(self) -> None:
         self._use = button(

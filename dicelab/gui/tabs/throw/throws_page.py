@@ -154,7 +154,7 @@ class ThrowsPage(TabPage):
         if body.die is not None and is_even and fairness_of(body.die) is Fairness.SYMMETRY:
             return _FAIR_BY_SYMMETRY
         if body.die is not None and study_of(body.die) is not None and not body.is_off_centre:
-            return "Real throws of this shape are on the last page."
+            return "Against real throws has measurements of this shape."
         return "No measurement stands behind these odds."
 
     def _start_afresh(self) -> None:

@@ -28,7 +28,7 @@ from dicelab.gui.widgets.ready_dice import shape_menu
 from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6, ready_dice, with_chance
+from dicelab.shapes.bias import BENT_COIN, WEIGHTED_D3, WEIGHTED_D6, ready_dice, with_chance
 from dicelab.unbias.cost import SPEEDS, Cost, cost_finding, yield_table
 from dicelab.unbias.methods import QUICK, THRIFTY
 
@@ -40,7 +40,7 @@ _WHY_TRIALS_ARE_EQUAL = (
     "Each is the product of the same three chances, and each value comes first in two of them."
 )
 _MOST_SIDES_EXPLAINED, _EVERY_TRIAL = 8, "Every possible trial"
-_READY = (BENT_COIN, LOADED_D3, LOADED_D6)
+_READY = (BENT_COIN, WEIGHTED_D3, WEIGHTED_D6)
 _INDEPENDENCE = "This assumes that tosses do not affect each other."
 _WHY_ORDERS_WORK = {
     "Every order is equally likely": "The rolls 1, 1, 2, 3 have the same chance in any order, whatever the "
@@ -68,7 +68,7 @@ class WhyPage(TabPage):
 
     def __init__(self, workbench: Workbench, rolled: UnbiasedDie) -> None:
         super().__init__(workbench, rolled.changed)
-        self._rolled, self._example_d3 = rolled, ready_dice()[LOADED_D3].named("Example d3")
+        self._rolled, self._example_d3 = rolled, ready_dice()[WEIGHTED_D3].named("Example d3")
         self._trials = FigureCard(_EVERY_TRIAL, FigureView(workbench))
         self._trials.view.least_room = (480, 260)
         self._sides = self._trials.add_choice(

@@ -45,7 +45,7 @@ from dicelab.gui.widgets.tab import TabPage
 from dicelab.gui.widgets.text_table import TextTable
 from dicelab.gui.workbench import Workbench
 from dicelab.library.unbias import unbias_record
-from dicelab.shapes.bias import LOADED_D6, ready_dice
+from dicelab.shapes.bias import WEIGHTED_D6, ready_dice
 from dicelab.store.logbook.book import Logbook
 from dicelab.store.tables import save_table
 from dicelab.unbias.cost import quick_cost
@@ -61,7 +61,7 @@ from dicelab.unbias.methods import (
 )
 from dicelab.unbias.quick import STEP_HEADINGS, Step, amount, quick_steps, result_text, state_of_play
 
-_EXAMPLE, _EXAMPLE_ROLLS = "Example: a simulated loaded d6", 600
+_EXAMPLE, _EXAMPLE_ROLLS = "Example: a simulated weighted d6", 600
 _MOST_SHOWN = 2000
 _ADVICE = (
     "Settle on the rolls before you look at the results. More rolls can change thrifty's results, and "
@@ -72,6 +72,7 @@ _INTRODUCTION = (
     "Whatever the die's bias, the same rolls are equally likely in any order. After each roll, the orders "
     "are dealt evenly among the results, and you see here where yours falls."
 )
+_ABOUT_THE_CARD = "On paper, another method turns a d6 or larger into a fair d6 or d20."
 _START_AGAIN = "They give no fair result. Press Start again, and type each roll as it falls."
 _NOT_FAIR = "This result may not be fair."
 _LONGEST_IN_LARGE_TYPE = 16
@@ -82,7 +83,7 @@ class RecordedRollsPage(TabPage):
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
-        die = ready_dice()[LOADED_D6]
+        die = ready_dice()[WEIGHTED_D6]
         self._records: dict[str, Any] = {
             _EXAMPLE: Record(die, positions=Sampler(die.probabilities, 1).take(_EXAMPLE_ROLLS))
         }
@@ -244,9 +245,9 @@ class AtTheTablePage(TabPage):
         self._forget = button("Start again", "Forget all rolls and results", self._start_again, "quiet")
         self._anyway = button("Use them anyway", "Show the result, though it is not fair", self._insist)
         promise = label("These rolls are never stored.", "muted")
-        paper = button("Card to print…", "Do this on paper, without a computer", self._offer_card)
+        paper = button("Card to print…", "See the card, and save it", self._offer_card, "quiet")
         self.set_controls(
-            card(form(self._have, self._want), paper),
+            card(form(self._have, self._want)),
             (card((self._pad, 1), row(self._back, STRETCH, self._forget), promise), 1),
             are_presented=True,
         )
@@ -267,6 +268,7 @@ class AtTheTablePage(TabPage):
             (card((self._answer, 1), earlier), 1),
             row((self._notice, 1), self._anyway),
             card(disclosure("Why it is fair", "The arithmetic, roll by roll", self._account, self._table)),
+            row(label(_ABOUT_THE_CARD, "muted"), paper, STRETCH),
         )
         workbench.die_changed.connect(self._follow_die)
         self._show()

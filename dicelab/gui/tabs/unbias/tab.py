@@ -46,7 +46,7 @@ from dicelab.gui.widgets.ready_dice import DieMenu, loading, ready_buttons
 from dicelab.gui.widgets.tab import Pages, Tab, TabPage, swap_in_present
 from dicelab.gui.widgets.transport import EXAMPLE_RUN, NOT_YET_ROLLED, SceneClock, Transport, TrayView
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.bias import BENT_COIN, LOADED_D3, LOADED_D6
+from dicelab.shapes.bias import BENT_COIN, WEIGHTED_D3, WEIGHTED_D6
 from dicelab.store.settings import MOST_STICKY_PERCENT
 from dicelab.store.tables import Thrown
 from dicelab.unbias.cost import FULL_SPEED, Speed, outlook, von_neumann_cost
@@ -180,7 +180,7 @@ class UnbiasTab(Tab):
         self._runner = Runner(self, workbench, workbench.unbias_runs)
         self._transport, self._bias = Transport(self._runner), BiasSlider(workbench)
         self._bias.moved.connect(self._bend)
-        ready = loading(workbench.choose_die, BENT_COIN, LOADED_D3, LOADED_D6)
+        ready = loading(workbench.choose_die, BENT_COIN, WEIGHTED_D3, WEIGHTED_D6)
         self._menu = DieMenu(self, workbench, ready)
         self._trials = _TrialsPage(workbench)
         bias = row(self._menu, (self._bias, 1))
