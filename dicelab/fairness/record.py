@@ -104,12 +104,6 @@ class Record:
     def counts(self) -> tuple[int, ...]:
         return tuple((self._tables.counts + (self.tally or 0)).tolist())
 
-    def followed_by(self, positions: Indices) -> "Record":
-        """Return the record with further rolls. Only they are counted, so a long log stays quick."""
-        longer = replace(self, positions=np.concatenate([self.positions, positions]))
-        vars(longer).update(_tables=self._tables.continued(longer.positions))
-        return longer
-
     @property
     def n(self) -> int:
         return len(self.positions) + sum(self.tally)
@@ -158,6 +152,13 @@ class Record:
         intervals = evidence.chance_intervals(counts, totals[:, None], shares)
         bounds = np.abs(intervals / shares - 1).max(axis=(0, 2))
         return Progress(totals, evidence.against_the_die(counts, shares), bounds)
+
+
+def with_further_rolls(record: Record, positions: Indices) -> Record:
+    """Return the record with further rolls. Only they are counted, so a long log stays quick."""
+    longer = replace(record, positions=np.concatenate([record.positions, positions]))
+    vars(longer).update(_tables=record._tables.continued(longer.positions))
+    return longer
 
 
 class ClassOfDice(NamedTuple):

@@ -112,9 +112,7 @@ def standard_die(name: str) -> Die:
 
 
 def typed_die(text: str) -> Die:
-    """Return the `standard_die` of a name, where `20` will do for `d20`, and a `coin` has two sides."""
-    if text.strip().casefold() == "coin":
-        return standard_die("disc")
+    """Return the `standard_die` of a name, where `20` will do for `d20`."""
     return standard_die(f"d{text.strip()}" if text.strip().isdigit() else text)
 
 

@@ -6,6 +6,7 @@ from scipy import stats
 
 from dicelab import Record
 from dicelab.fairness.order import check_order
+from dicelab.fairness.record import with_further_rolls
 
 GENERATOR = np.random.default_rng(5)
 PLAIN = GENERATOR.integers(0, 6, 3000)
@@ -89,7 +90,7 @@ def test_a_record_that_grows_is_checked_like_one_made_at_once(seed):
     rolls[: 20 * seed].sort()
     grown = Record("d6", tally=[3, 0, 0, 0, 0, 1])
     for piece in np.split(rolls, np.cumsum(generator.choice([0, 1, 1, 2, 7, 150], 60))):
-        grown = grown.followed_by(piece)
+        grown = with_further_rolls(grown, piece)
         so_far = rolls[: len(grown.positions)]
         assert grown.counts == tuple(np.bincount(so_far, minlength=6) + grown.tally)
         assert not len(so_far) or grown.order() == check_order(so_far)

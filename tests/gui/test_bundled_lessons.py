@@ -98,7 +98,7 @@ def test_why_dice_are_fair(follow):
     assert said == [7, series.n, 1, 7, round(100 / 7), 7]
     assert all(abs(count / series.n - 1 / 7) < 0.007 for count in series.counts)
     window, said = step("30,000 simulated throws on felt")
-    assert said == []
+    assert said == list(window.workbench.die.values[5:])
     assert binom.cdf(sum(window.tab.throws.series.counts[5:]), 30_000, 2 / 7) < 1e-4
 
 

@@ -6,10 +6,13 @@ from dicelab.gui.tabs.shapes.gallery import found_dice
 from tests.gui.user import (
     Key,
     choose_die,
+    click,
     click_at,
     control,
     keys,
     notices,
+    open_tab,
+    pick,
     press,
     shortcut,
     texts,
@@ -135,6 +138,17 @@ def test_a_search_that_finds_nothing_says_why(search, cause):
 def test_dice_are_found_by_their_marks(searches, names):
     for search in searches:
         assert [entry.id for entry in found_dice(search)] == names, search
+
+
+def test_a_typed_coin_has_two_sides_and_the_thick_one_has_a_button(launch):
+    window = launch("d6")
+    choose_die(window, "Coin")
+    assert window.workbench.die.sides == 2
+    open_tab(window, "Throw")
+    open_tab(window, "Design")
+    pick(control(window, "Wanted odds"), "Equal odds")
+    click(window, "Thick coin")
+    assert window.workbench.die.sides == 3
 
 
 def test_a_die_with_other_marks_has_a_tile_of_its_own(launch):

@@ -8,11 +8,12 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QWidget
 
 from dicelab import get_die
 from dicelab.core.simulation import run_key
+from dicelab.gui.look import Presenter
 from dicelab.gui.tabs import TABS
 from dicelab.odds.worksheet.settings import NamedNumber, Rule
 from dicelab.sets.dice_set import preset_sets
@@ -104,7 +105,8 @@ def test_a_step_is_written_and_then_driven_forward_and_back(launch):
     for state in reversed(states):
         clicker(window, Key.Key_PageUp)
         assert seen() == state
-    clicker(window, *[Key.Key_PageDown] * (len(states) + 1))
+    # The second step was captured with its answer hidden too.
+    clicker(window, *[Key.Key_PageDown] * (len(states) + 2))
     assert (window.lesson.at, control(window, "Forward").text()) == (1, "Finish ▸")
     clicker(window, Key.Key_PageDown)
     assert window.lesson.lesson is None
@@ -271,6 +273,8 @@ def test_arrows_and_space_drive_only_a_lesson_that_is_presented(launch, tmp_path
     clicker(window, Key.Key_Right)
     assert window.lesson.at == 0
     click(window, "Present")
+    # The lesson takes the focus again when the type has been fitted to the full screen.
+    wait_until(lambda: not window.findChild(Presenter).findChild(QTimer).isActive())
     clicker(window, Key.Key_Right, Key.Key_Down, Key.Key_Space, Key.Key_Left)
     assert window.lesson.at == 2
     clicker(window, Key.Key_Tab, Key.Key_Up)

@@ -155,7 +155,10 @@ def test_saving_an_engraved_mesh(launch, qtbot, tmp_path):
     ("die", "headline"),
     [
         (get_die("d6"), r"Ready to print\. The mesh is 16 × 16 × 16 mm\.$"),
-        (get_die("d6").with_load(Load(6, 6)), r"Ready to print\..* Pause at [\d.]+ mm.* steel ball of 6 mm"),
+        (
+            get_die("d6").with_load(Load(6, 6)),
+            r"Ready to print, with 100% infill\..* Pause at [\d.]+ mm.* steel ball of 6 mm",
+        ),
         (get_die("d6").with_weights("1,1,1,1,1,2"), "A print would not have its weights"),
         (get_die("d20").made(size=8), "Its marks are too fine"),
     ],

@@ -512,7 +512,7 @@ def test_game_balance_has_a_chart_whose_numbers_are_exported(window, tmp_path):
     export(window, "The attacker's chance", tmp_path / "ties.csv", Format="CSV table of the numbers")
     assert "0,21/40,1/2,1/2,19/40,1/20,1/19" in (tmp_path / "ties.csv").read_text()
     compare_with(window, "d20 + 30")
-    wait_for_finding(window, "the attacker's chance is 0% under every rule for ties.")
+    wait_for_finding(window, "The attacker wins 0% of contests, under every rule for ties.")
 
 
 def test_roll_once_plays_a_game_turn_by_turn(window):

@@ -129,7 +129,7 @@ def test_random_use(launch, seed):
         luck = chooser.random()
         if step % 15 == 0:
             shortcut(window, f"Ctrl+{step // 15 % len(TABS) + 1}")
-        elif luck < 0.04:
+        elif luck < 0.04 and "Change die" in (w.accessibleName() for w in usable(window)):
             choose_die(window, chooser.choice(DICE))
         elif luck < 0.09:
             shortcut(window, chooser.choice(("Ctrl+Z", "Ctrl+Z", "Ctrl+Y")))
@@ -184,6 +184,7 @@ def test_going_round_again_holds_no_more_objects(launch):
 
     def after_a_round():
         for die in ("d8", "d6"):
+            open_tab(window, "Shapes")
             choose_die(window, die)
             assert len(list(every_page(window))) > 25
         settle()

@@ -178,6 +178,8 @@ def test_the_grid_of_outcomes_has_the_areas_of_the_chances(window):
 
 
 def test_bias_says_that_a_prisms_odds_come_from_its_shape(window):
+    pick(control(window, "Bias"), "Shave it")
+    pick(control(window, "Bias"), "Type weights")
     choose_die(window, "prism:sides=5")
     bias = control(window, "Bias")
     assert (bias.currentIndex(), bias.placeholderText()) == (-1, "From its shape")

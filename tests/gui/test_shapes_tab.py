@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 
 from dicelab import catalogue, get_die
 from tests.gui.user import (
@@ -108,7 +109,9 @@ def test_colour_by_weight_and_see_through(launch):
 @pytest.mark.parametrize("entry", catalogue(), ids=lambda entry: entry.id)
 def test_every_die_shows_each_of_its_lessons(launch, entry):
     window = launch(entry.id)
-    view, choice = control(window, "Die in 3D"), control(window, "Show")
+    (choice,) = (one for one in window.tab.findChildren(QComboBox) if one.accessibleName() == "Show")
+    assert choice.isVisible() == (choice.count() > 1)
+    view = control(window, "Die in 3D")
     pictures = [view.grab().toImage()]
     for _ in range(choice.count() - 1):
         press(choice, Key.Key_Down)

@@ -75,7 +75,7 @@ def test_a_length_is_in_millimetres_and_the_die_keeps_its_width(launch):
         assert shape_of(die).settings["length"] == pytest.approx(1.58 * int(length) / 16, abs=1e-4)
     click(window, "Undo")
     assert control(window, "Length").text() == "16.00 mm"
-    choose_die(window, "coin")
+    choose_die(window, "coin:thickness=0.5")
     type_into(control(window, "Thickness"), "4")
     assert shape_of(window.workbench.die).settings["thickness"] == pytest.approx(4 / 28, abs=1e-4)
     assert "With a diameter of 28.00 mm." in texts(window)

@@ -11,7 +11,7 @@ from dicelab.core.die import Die
 from dicelab.core.text import abridged
 from dicelab.gui.widgets.basics import TIGHT, TypedChoice, button, control_text, described
 from dicelab.gui.workbench import Workbench
-from dicelab.shapes.bias import ready_dice
+from dicelab.shapes.bias import FAIR_COIN, ready_dice
 from dicelab.shapes.dice import die_title
 
 _LONGEST_NAME = 18
@@ -104,7 +104,8 @@ class DieChooser(TypedChoice):
 
     def listed_die(self, text: str) -> Die | None:
         """Return the user's own die or the ready one that an entry stands for."""
-        return self._own_dice.get(text) or ready_dice().get(text)
+        # Whoever types “coin” means one with two sides, and not the thick shape of that name.
+        return self._own_dice.get(text) or ready_dice().get(FAIR_COIN if text.casefold() == "coin" else text)
 
     def show_hint(self, text: str) -> None:
         if editor := self.lineEdit():

@@ -14,7 +14,7 @@ from dicelab.core.die import Die, Label
 from dicelab.core.errors import DiceError, quoted
 from dicelab.core.sampling import Indices
 from dicelab.core.text import counted
-from dicelab.fairness.record import Record
+from dicelab.fairness.record import Record, with_further_rolls
 from dicelab.store.logbook import overlap
 from dicelab.store.logbook.overlap import Keys
 
@@ -134,7 +134,7 @@ class Log:
         return newest[-1] if newest else None
 
     def with_rolls(self, entry: LogbookEntry) -> "Log":
-        record = self.record.followed_by(np.frombuffer(entry.data, np.uint8))
+        record = with_further_rolls(self.record, np.frombuffer(entry.data, np.uint8))
         return Log(self.id, self.revision + 1, self._earlier, record, (*self._added, entry))
 
     def without_rolls(self, last: LogbookEntry) -> "Log":

@@ -85,7 +85,10 @@ class SumsPage(MatchPage):
 
     def show_set(self, dice_set: DiceSet) -> None:
         shown = _pair_for(dice_set)
-        self._listing.request(shown, once(lambda: (shown, sicherman_pairs(max(len(shown.dice[0]), 2)))))
+        sides = max(len(shown.dice[0]), 2)
+        with QSignalBlocker(self._sides):
+            self._sides.setValue(sides)
+        self._listing.request(shown, once(lambda: (shown, sicherman_pairs(sides))))
         self._fit_controls()
         standard = standard_pair(shown.dice)
         name = f"Standard {pair_name(standard)}"
@@ -112,8 +115,6 @@ class SumsPage(MatchPage):
         self._pairs = pairs
         faces = sorted(tuple(sorted(die)) for die in shown.dice)
         place = next((at for at, pair in enumerate(pairs) if sorted(pair.dice) == faces), -1)
-        with QSignalBlocker(self._sides):
-            self._sides.setValue(len(pairs[0].dice[0]))
         self._count.setText(f"{counted(len(pairs), 'pair')} with the sums of {pair_name(pairs[0].dice)}")
         self._choice.clear()
         for pair in pairs:
