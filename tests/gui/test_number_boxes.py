@@ -1,11 +1,13 @@
 """A number that a box cannot hold is refused aloud, and never becomes another."""
 
 import pytest
+import shiboken6
+from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QDoubleSpinBox
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QDialog, QDoubleSpinBox
 
 from dicelab.gui.widgets.basics import button, column, number_box, whole_box
-from tests.gui.user import Key, notices, settle, type_into
+from tests.gui.user import Key, control, notices, settle, type_into, wait_until
 
 
 @pytest.fixture
@@ -57,3 +59,13 @@ def test_every_box_of_the_window_is_guarded(launch, tab):
         if not any(type(child).__name__ == "_NumberGuard" for child in box.children())
     ]
     assert not unguarded
+
+
+def test_a_dialog_can_be_deleted_while_its_box_has_the_focus(launch):
+    dialog = QDialog(launch("d6"))
+    dialog.setLayout(column(whole_box("Players", "", 1, 9, 3)))
+    dialog.show()
+    wait_until(control(dialog, "Players").hasFocus)
+    dialog.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not shiboken6.isValid(dialog)

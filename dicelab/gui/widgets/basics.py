@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, TypeVar
 
+import shiboken6
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import (
@@ -226,6 +227,9 @@ class _NumberGuard(QValidator):
         return True
 
     def eventFilter(self, _box: QObject, event: QEvent) -> bool:
+        if not shiboken6.isValid(self._editor):
+            # A box that is deleted with its dialog may lose the focus only now.
+            return False
         if event.type() == QEvent.Type.FocusOut:
             self._refuses()
         elif event.type() == QEvent.Type.Hide:
