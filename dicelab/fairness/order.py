@@ -134,7 +134,7 @@ class OrderTables:
         return OrderTables(
             len(rolls),
             self.pairs + pairs,
-            self.until_ends + [_count(rolls[old:new], sides) for old, new in ends],
+            self.until_ends + np.array([_count(rolls[old:new], sides) for old, new in ends], np.intp),
             self.sum_by_place + _sum_by_place(rolls[self.n :], self.n),
         )
 

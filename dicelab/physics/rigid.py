@@ -387,9 +387,10 @@ def _small(bare: RigidBody, resting: list[list[int]]) -> list[list[int]]:
 def _has_hollow(vertices: Points, triangles: NDArray[np.intp]) -> bool:
     """Return whether a part of the mesh is wound inward, as the pocket for a ball is."""
     import trimesh
+    from scipy.sparse.csgraph import connected_components
 
-    edges = trimesh.geometry.faces_to_edges(triangles)
-    parts = trimesh.graph.connected_component_labels(edges, len(vertices))
+    edges = trimesh.Trimesh(vertices, triangles, process=False).edges_sparse
+    _, parts = connected_components(edges, directed=False)
     return bool(np.bincount(parts[triangles[:, 0]], np.linalg.det(vertices[triangles])).min() < -_THINNEST)
 
 

@@ -167,7 +167,7 @@ def _is_never_zero(context: Context, value: Value, is_in_game: bool) -> bool:
     if value.is_truth or constant(value.node) is not None or (is_in_game and dependencies_of(value.node)):
         return False
     bounds = extent_of(with_late_rolls(context.after_rolls(value.node))).bounds
-    return bounds.low > 0
+    return bool(bounds.low > 0)
 
 
 def _written_out(source: SourceText, tree: Any, is_last_line: bool) -> list[Note]:
