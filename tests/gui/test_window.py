@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLabel,
+    QScrollArea,
     QSlider,
     QWidget,
 )
@@ -194,6 +195,8 @@ def test_every_page_fits_1100_by_700_and_names_its_controls(launch, die):
             if isinstance(widget, QLabel | QAbstractButton):
                 assert not is_clipped(widget), (page, widget.text())
                 assert QRect(widget.parentWidget().rect()).contains(widget.geometry()), (page, widget.text())
+            if isinstance(widget, QScrollArea):
+                assert widget.widget().width() <= widget.viewport().width(), (page, widget.accessibleName())
             if isinstance(widget, QLabel):
                 assert widget.textFormat() == Qt.TextFormat.PlainText
             controls = QAbstractButton | QComboBox | QSlider | QAbstractSpinBox | QAbstractItemView

@@ -29,8 +29,10 @@ def ready_buttons(actions: Actions, across: int) -> QGridLayout:
     grid = QGridLayout()
     grid.setSpacing(TIGHT)
     for index, (text, action) in enumerate(actions.items()):
+        line, place = divmod(index, across)
+        width = across - place if index == len(actions) - 1 else 1
         grid.addWidget(
-            button(text, f"Go on with a {text[0].lower()}{text[1:]}", action), *divmod(index, across)
+            button(text, f"Go on with a {text[0].lower()}{text[1:]}", action), line, place, 1, width
         )
     return grid
 

@@ -191,7 +191,7 @@ class UnbiasTab(Tab):
         self._use_current = button("Use the current die", "Leave the example", rolled.insist)
         self._warning = Notice()
         controls = card(
-            ready_buttons(ready, 3),
+            ready_buttons(ready, 2),
             self._method_fields(),
             self._rule,
             self._example_note,
