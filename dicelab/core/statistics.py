@@ -17,6 +17,7 @@ LEAST_EXPECTED_COUNT = 5
 _SMALLEST_P_EXPONENT = -300
 _PLAINLY_UNEVEN = 1e-3
 TAIL_95, Z_95 = 0.025, 1.959964
+Z_99 = 2.576
 # Above this variance a skew-corrected normal quantile is within one count of the exact one.
 _EXACT_BAND_VARIANCE = 1000
 

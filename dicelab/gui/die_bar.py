@@ -108,8 +108,10 @@ class DieBar(QWidget):
 
     def _show_summary(self) -> None:
         die, (_, words) = self._workbench.seen_die, self._stand_in
-        words = words or ("Its chances are hidden" if self._workbench.hides_answer else summary(die))
-        self._summary.setText(f"Under test. The other tabs have {die.name}" if self._tested else words)
+        is_hidden = self._workbench.hides_answer
+        if self._tested:
+            words = "Under test" if is_hidden else f"Under test. The other tabs have {die.name}"
+        self._summary.setText(words or ("Its chances are hidden" if is_hidden else summary(die)))
 
     def _show_die(self) -> None:
         die = self._tested or self._workbench.seen_die

@@ -15,6 +15,7 @@ from dicelab.physics.prediction import Prediction
 from dicelab.physics.rigid import die_body
 from dicelab.physics.surfaces import SURFACES, surface_in_words
 from dicelab.physics.throwing import throwing
+from dicelab.shapes.bias import share_in_words
 from dicelab.shapes.dice import rolls_as_it_lands
 from dicelab.shapes.loading import LoadError, centre_of_mass, depth_range, largest_ball, seat_of
 
@@ -95,13 +96,9 @@ class LoadedOdds:
 
     @property
     def finding(self) -> str:
-        die, value, (low, high) = self.die, self.load.value, self.range
-        fair = die.fair_probabilities[die.position_of(value)]
-        return (
-            f"On a table, {die.mark_of(value)} comes {percent(self.shares['table'])} of the time, where fair "
-            f"is {percent(fair)}. It is {percent(low)} to {percent(high)} over "
-            f"{listed(list(map(surface_in_words, self.shares)))}."
-        )
+        share, (low, high) = share_in_words(self.die, self.load.value), self.range
+        surfaces = listed(list(map(surface_in_words, self.shares)))
+        return f"On a table, {share} It is {percent(low)} to {percent(high)} over {surfaces}."
 
     @property
     def catching(self) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 from dicelab.core.die import Die, Source
 from dicelab.core.errors import DiceError
 from dicelab.core.resources import VERSION
-from dicelab.core.statistics import is_plainly_uneven
+from dicelab.core.statistics import Z_99, is_plainly_uneven
 from dicelab.physics.models import gibbs, solid_angles
 from dicelab.physics.rigid import Integers, die_body
 from dicelab.physics.surfaces import SURFACES
@@ -26,7 +26,7 @@ Counts = tuple[int, ...]
 
 _SEED = 0
 # Each value's chance is within half a point of the true one, 99 times in 100.
-_MARGIN, _Z_99 = 0.005, 2.576
+_MARGIN = 0.005
 _THROWS_A_ROUND, _MOST_THROWS = 8 * GROUP, 800 * GROUP
 # Odds are equal unless the throws plainly deny it. Unless it was tuned or opened, they must also be close.
 _NEARLY_EVEN = 0.003
@@ -81,7 +81,7 @@ class Prediction:
         # Each row has what one throw on each face adds to the pooled count of a value.
         parts, shares = self._has_same_value @ self._pooling, counts / counts.sum()
         variance = (parts**2 @ shares - (parts @ shares) ** 2).max() / counts.sum()
-        return bool(_Z_99**2 * variance <= _MARGIN**2)
+        return bool(Z_99**2 * variance <= _MARGIN**2)
 
     def counting(self) -> Iterator[Counts | None]:
         """Yield None while the die is being thrown, and at last the counts. Cocked throws drop out."""

@@ -17,6 +17,7 @@ import numpy as np
 from dicelab.core.die import Die, Load, disguised
 from dicelab.core.errors import DiceError
 from dicelab.core.resources import resource
+from dicelab.core.statistics import Z_99
 from dicelab.core.text import approximate, listed, percent
 from dicelab.shapes.dice import rolls_as_it_lands, shape_of, standard_die
 from dicelab.shapes.kinds import EDGE_PARAMETERS
@@ -180,6 +181,15 @@ def ready_dice() -> dict[str, Die]:
     }
     fair = {FAIR_COIN: standard_die("disc"), FAIR_D6: standard_die("d6")}
     return fair | {name: die.named(name) for name, die in dice.items()}
+
+
+def share_in_words(die: Die, value: int) -> str:
+    """Return how often a value comes, beside a fair die. Throws cannot tell which way a slight bias goes."""
+    at = die.position_of(value)
+    share, fair = die.probabilities[at], die.fair_probabilities[at]
+    if die.measured_rolls and die.measured_rolls * (share - fair) ** 2 < Z_99**2 * fair * (1 - fair):
+        return f"{die.marks[at]} comes about as often as on a fair die, {percent(fair)} of the time."
+    return f"{die.marks[at]} comes {percent(share)} of the time, where fair is {percent(fair)}."
 
 
 def renamed_if_untrue(die: Die) -> Die:

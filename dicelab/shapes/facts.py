@@ -265,8 +265,8 @@ def why_fair(die: Die) -> str:
         return "No symmetry takes each of its values to every other, so nothing makes them equally likely."
     part = "face" if facts.face_kinds == 1 else "side"
     reason = (
-        f"One of its {facts.symmetry_order} symmetries takes any {part} to any other, so no table and no "
-        f"well-tumbled throw can favour a {part}."
+        f"One of its {facts.symmetry_order or 'countless'} symmetries takes any {part} to any other, so no "
+        f"table and no well-tumbled throw can favour a {part}."
     )
     if facts.least_overhang is not None:
         return f"{reason} It cannot rest on an end: its centre of mass overhangs every part of both."

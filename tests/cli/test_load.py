@@ -27,6 +27,13 @@ def test_the_command_loads_a_die_that_then_rolls_as_it_said(run):
     assert f"about {printed['rolls_to_catch']:,} rolls" in words
 
 
+def test_a_ball_too_light_to_tell_is_not_said_to_harm_its_value(run):
+    # In 400,000 other throws the six came 16.9% of the time, and the prediction has 16.6%.
+    words = run("load d6 --favour 6 --ball 4").out
+    assert "6 comes about as often as on a fair die, 16.7% of the time." in words
+    assert "where fair is 16.7%" in run("load d6 --favour 6 --ball 8").out
+
+
 def test_the_command_finds_a_whole_ball_for_a_share(run):
     printed = run("load d6 --favour 2 --share 22% --size 25 --infill 15 -o found.json --json").json
     assert printed["ball"] == round(printed["ball"])

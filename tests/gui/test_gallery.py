@@ -133,6 +133,7 @@ def test_a_search_that_finds_nothing_says_why(search, cause):
         (("pips", "spots", "d6 with pips"), ["d6-pips"]),
         (("spindown", "spin-down", "life counter"), ["d10-spindown", "d20-spindown"]),
         (("d%", "percentile", "d00"), ["d%"]),
+        (("thick", "thick coin", "three-sided coin"), ["coin:thickness=0.5"]),
     ],
 )
 def test_dice_are_found_by_their_marks(searches, names):
@@ -144,6 +145,7 @@ def test_a_typed_coin_has_two_sides_and_the_thick_one_has_a_button(launch):
     window = launch("d6")
     choose_die(window, "Coin")
     assert window.workbench.die.sides == 2
+    assert any("One of its countless symmetries" in text for text in texts(window))
     open_tab(window, "Throw")
     open_tab(window, "Design")
     pick(control(window, "Wanted odds"), "Equal odds")

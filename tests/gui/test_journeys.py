@@ -244,7 +244,7 @@ def test_a_designer_compares_tie_rules_and_exports_go_first_dice(launch, picture
     window = launch("d6", "Odds")
     open_tab(window, "Game balance")
     type_into(control(window, "Expression 1"), "d6", Key.Key_Tab)
-    wait_for_finding(window, "wins 58.3% of contests with the ties, and 41.7% if they go to the defender")
+    wait_for_finding(window, "in 58.3% of contests if it wins the ties, and 41.7% if it loses them")
     picture(window, "how-to-4")
     for title in ("Sets", "Turn order"):
         open_tab(window, title)

@@ -134,10 +134,10 @@ def test_a_contest_is_between_the_users_expressions(window):
     ask(window, "d20")
     compare_with(window, "d10")
     open_tab(window, "Game balance")
-    wait_for_finding(window, "77.5% of contests with the ties, and 72.5%")
-    assert control(window, "Aside").text() == "“d20” attacks “d10”."
+    wait_for_finding(window, "77.5% of contests if it wins the ties, and 72.5%")
+    assert control(window, "Finding").text().startswith("“d20” beats “d10” in 77.5% of contests")
     pick(control(window, "Defender"), "d20")
-    wait_for_finding(window, "52.5% of contests with the ties, and 47.5%")
+    wait_for_finding(window, "52.5% of contests if it wins the ties, and 47.5%")
     ask(window, "d20 >= 11")
     wait_for_finding(window, "No answer yet")
     assert "a contest needs numbers" in notices(window)
@@ -158,9 +158,9 @@ def test_a_contest_that_was_typed_into_the_earlier_boxes_still_opens(launch, hom
         open_tab(window, "Game balance")
         wait_for_finding(
             window,
-            "52.5% of contests with the ties, and 47.5%"
+            "52.5% of contests if it wins the ties, and 47.5%"
             if attacker == "d20"
-            else "35% of contests with the ties, and 30%",
+            else "35% of contests if it wins the ties, and 30%",
         )
         assert written(window)[2:] == [("Attacker", attacker, None), ("Defender", "d20", None)]
         window.close()
@@ -181,4 +181,4 @@ def test_a_contest_passes_over_what_gives_no_numbers(window, unfit):
     ask(window, unfit)
     compare_with(window, "d20")
     open_tab(window, "Game balance")
-    wait_for_finding(window, "52.5% of contests with the ties, and 47.5%")
+    wait_for_finding(window, "52.5% of contests if it wins the ties, and 47.5%")

@@ -504,7 +504,7 @@ def test_game_balance_asks_and_shows_no_earlier_result_meanwhile(window):
 def test_game_balance_has_a_chart_whose_numbers_are_exported(window, tmp_path):
     open_tab(window, "Game balance")
     ask(window, "d20")
-    wait_for_finding(window, "wins 52.5% of contests with the ties, and 47.5% if they go to the defender.")
+    wait_for_finding(window, "in 52.5% of contests if it wins the ties, and 47.5% if it loses them.")
     wait_for_jobs(window)
     chart = control(window, "The attacker's chance").view.figure
     assert "no ties: one pool" in chart.table()[0]
@@ -512,7 +512,7 @@ def test_game_balance_has_a_chart_whose_numbers_are_exported(window, tmp_path):
     export(window, "The attacker's chance", tmp_path / "ties.csv", Format="CSV table of the numbers")
     assert "0,21/40,1/2,1/2,19/40,1/20,1/19" in (tmp_path / "ties.csv").read_text()
     compare_with(window, "d20 + 30")
-    wait_for_finding(window, "The attacker wins 0% of contests, under every rule for ties.")
+    wait_for_finding(window, "in 0% of contests under every rule for ties.")
 
 
 def test_roll_once_plays_a_game_turn_by_turn(window):

@@ -345,12 +345,30 @@ def test_like_dice_in_two_conditions_are_a_question(text, same, separate):
         ("if d20 = 19 or 20 then 2d8+3 else d8+3", "159/20"),
         ("dF == 1 or -1", "2/3"),
         ("d{0..9} == 1 or 0", "1/5"),
+        ("5d6cs=5 or 6", "5/3"),
     ],
 )
 def test_a_list_of_results_is_offered_as_one_roll(text, mean):
     with pytest.raises(NotationError, match="is no condition") as refusal:
         exact_odds(text)
     assert [exact_odds(note.expression).mean for note in refusal.value.notes] == [Fraction(mean)]
+
+
+@pytest.mark.parametrize(
+    ("text", "means"),
+    [
+        ("d20 = 19-20", ["1/10", "0"]),
+        ("2d6 == 6 \u2013 8", ["4/9", "1/3", "0"]),
+        ("count(5d6, 5-6)", ["5/3", "0"]),
+        ("let a = d20; if a = 19-20 then 2 else 1", ["11/10", "1"]),
+        ("dF == 0-1", ["2/3", "1/3"]),
+    ],
+)
+def test_a_dash_between_two_results_may_be_a_range(text, means):
+    with pytest.raises(AmbiguityError, match="a range") as question:
+        exact_odds(text)
+    assert [exact_odds(note.expression).mean for note in question.value.notes] == list(map(Fraction, means))
+    assert exact_odds("d6 == 7-2").mean == Fraction(1, 6)
 
 
 @pytest.mark.parametrize(

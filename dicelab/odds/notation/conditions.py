@@ -1,10 +1,12 @@
-"""Where conditions are joined, a player's words can mean something other than the notation does.
+"""In a condition, a player's words can mean something other than the notation does.
 
-By `2d6 == 7 or 2d6 == 11` a player means one roll, and by `2d6 == 7 or 11` a second result of it.
+By `2d6 == 7 or 2d6 == 11` a player means one roll, by `2d6 == 7 or 11` a second result of it, and by
+`d20 == 19-20` a range.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count, islice
 from typing import Any, NoReturn
 
@@ -22,6 +24,8 @@ _JOINING = ("both", "either", "choice", *_ARITHMETIC)
 _TERMS = ("dice", "pool", "pooled", "modified_brackets", "repeated", "dealt")
 _NAMING = ("let", "rule", "loop")
 _KEEPS_OR_COUNTS = re.compile(r"(?:(?:[kd][hl]?|cs[<>=]*)[0-9]*)*")
+_COUNTS_A_FACE = re.compile(r"([0-9]*d[0-9]+) *cs *==? *([0-9]+)")
+_RANGE = re.compile(r"([0-9]{1,9}) *- *([0-9]{1,9})")
 _MOST_DICE_NAMED = 6
 _EXAMPLES = {
     "either": ("or", "let a = d6; a == 1 or a == 6"),
@@ -170,18 +174,69 @@ def _is_never_zero(context: Context, value: Value, is_in_game: bool) -> bool:
     return bool(bounds.low > 0)
 
 
+def _is_equality(tree: Any) -> bool:
+    return tree.data == "comparison" and tree.children[1:-1] in (["="], ["=="])
+
+
+def _of_one_roll(source: SourceText, whole: Any, is_last_line: bool, rolled: Any, condition: str) -> str:
+    """Return the text with the `condition` for the `whole`, and one name for the roll at each `{0}`."""
+    roll = source.typed_in(span_of(rolled))
+    name = roll if rolled.data == "name" else next(_new_names(source, False))
+    text = ("" if name == roll else f"let {name} = {roll}; ") + condition.replace("{0}", name)
+    return source.replaced(span_of(whole), text if is_last_line else f"({text})")
+
+
 def _written_out(source: SourceText, tree: Any, is_last_line: bool) -> list[Note]:
-    """Return the offer to write `2d6 == 7 or 11` as one roll with a comparison for each result."""
+    """Return the offer to write `2d6 == 7 or 11` or `5d6cs=5 or 6` so that it asks for each result."""
     first, *others = tree.children
-    is_equality = first.data == "comparison" and first.children[1:-1] in (["="], ["=="])
-    if not (tree.data == "either" and is_equality and all(map(is_written_number, others))):
+    if tree.data != "either" or not all(map(is_written_number, others)):
         return []
-    rolled, *results = (source.typed_in(span_of(one)) for one in (*first.children[::2], *others))
-    name = rolled if first.children[0].data == "name" else next(_new_names(source, False))
-    text = " or ".join(f"{name} == {result}" for result in results)
-    if name != rolled:
-        text = f"let {name} = {rolled}; {text}" if is_last_line else f"(let {name} = {rolled}; {text})"
-    return [offered("Ask for any of these", source.replaced(span_of(tree), text))]
+    results = [source.typed_in(span_of(one)) for one in others]
+    if counting := _COUNTS_A_FACE.fullmatch(source.typed_in(span_of(first))):
+        counted = f"count({counting[1]}, {' or '.join([counting[2], *results])})"
+        return [offered("Count the dice that show any of these", source.replaced(span_of(tree), counted))]
+    if not _is_equality(first):
+        return []
+    rolled, _, result = first.children
+    condition = " or ".join(f"{{0}} == {one}" for one in (source.typed_in(span_of(result)), *results))
+    return [offered("Ask for any of these", _of_one_roll(source, tree, is_last_line, rolled, condition))]
+
+
+def _ask_if_range(source: SourceText, tree: Any, readings: Callable[[int, int], Iterator[Note]]) -> None:
+    if tree.data == "sum" and (ends := _RANGE.fullmatch(source.bare[slice(*span_of(tree))])):
+        low, high = int(ends[1]), int(ends[2])
+        if low < high:
+            question = f"Is {quoted(source.typed_in(span_of(tree)))} a range, or a subtraction?"
+            subtracted = offered(f"{low} minus {high}", source.wrapped(span_of(tree)))
+            source.ask(question, span_of(tree)[0], *readings(low, high), subtracted)
+
+
+def _compared_with_range(
+    source: SourceText, whole: Any, is_last_line: bool, low: int, high: int
+) -> Iterator[Note]:
+    rolled, between = whole.children[0], f"{{0}} >= {low} and {{0}} <= {high}"
+    yield offered(
+        f"A result from {low} to {high}", _of_one_roll(source, whole, is_last_line, rolled, between)
+    )
+    if _number_of_dice(source, rolled) > 1:
+        counted = f"count({source.typed_in(span_of(rolled))}, {low}..{high})"
+        yield offered(f"Count the dice that show {low} to {high}", source.replaced(span_of(whole), counted))
+
+
+def _counted_range(source: SourceText, faces: Any, low: int, high: int) -> Iterator[Note]:
+    yield offered(f"From {low} to {high}", source.replaced(span_of(faces), f"{low}..{high}"))
+
+
+def check_ranges(source: SourceText, tree: Any) -> None:
+    """Ask about `19-20` where a roll is to equal it, or dice are to show it."""
+    for whole in tree.iter_subtrees_topdown():
+        if _is_equality(whole):
+            _ask_if_range(
+                source, whole.children[2], partial(_compared_with_range, source, whole, whole is tree)
+            )
+        elif whole.data == "call" and whole.children[0] == "count":
+            for faces in whole.children[2:]:
+                _ask_if_range(source, faces, partial(_counted_range, source, faces))
 
 
 def check_are_conditions(

@@ -13,7 +13,7 @@ from dicelab.odds.anydice import ANYDICE
 from dicelab.odds.dialects import DIALECTS, is_yes_or_no
 from dicelab.odds.effort import Allowance
 from dicelab.odds.notation.building import MISTYPED_DICE, Builder
-from dicelab.odds.notation.conditions import check_like_dice
+from dicelab.odds.notation.conditions import check_like_dice, check_ranges
 from dicelab.odds.notation.context import STEPS_TO_DECIDE, Context, symbols_in
 from dicelab.odds.notation.faces import word_in
 from dicelab.odds.notation.grammar import parsed
@@ -90,6 +90,7 @@ def _in_own_notation(source: SourceText, die: Die | None, names: Names) -> Meani
             tree = parsed(source.bare)
         except UnexpectedInput as error:
             complain(source, error)
+        check_ranges(source, tree)
         _look_up_names(tree, source, die, names)
         context = Context(source, die, names.swept, allowance)
         try:

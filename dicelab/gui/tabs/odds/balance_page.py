@@ -72,10 +72,11 @@ def _work_out(
     attacker, defender = names
     balance = replace(tie_rules(programs[0], programs[1], reach), attacker=attacker, defender=defender)
     most, *_, least = (percent(share) for share in balance.contests[reach].wins if share is not None)
-    finding = f"The attacker wins {most} of contests with the ties, and {least} if they go to the defender."
-    if least == most:
-        finding = f"The attacker wins {most} of contests, under every rule for ties."
-    yield _Contest(finding, f"“{attacker}” attacks “{defender}”.", balance_chart(balance))
+    ties = (
+        "under every rule for ties" if least == most else f"if it wins the ties, and {least} if it loses them"
+    )
+    finding = f"“{attacker}” beats “{defender}” in {most} of contests {ties}."
+    yield _Contest(finding, f"“{attacker}” is the attacker.", balance_chart(balance))
 
 
 class BalancePage(TabPage):

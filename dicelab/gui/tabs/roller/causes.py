@@ -33,6 +33,7 @@ from dicelab.shapes.bias import (
     most_shave,
     pairs_to_shave,
     renamed_if_untrue,
+    share_in_words,
     shave_of,
     strongest_ball,
 )
@@ -149,9 +150,7 @@ class _Cause(QWidget):
         if (die, value) == self._appraised:
             return
         self._say("")
-        self._appraised, at = (die, value), die.position_of(value)
-        share, fair = percent(die.probabilities[at]), percent(die.fair_probabilities[at])
-        self._share = f"{die.marks[at]} comes {share} of the time, where fair is {fair}."
+        self._appraised, self._share = (die, value), share_in_words(die, value)
         if die.is_estimate:
             self._say_effect("That is a quick estimate, until the throws are counted.")
         else:

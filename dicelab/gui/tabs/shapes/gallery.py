@@ -55,6 +55,7 @@ _EVERYDAY = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "disc")
 # As in "a 12-sided die".
 _FILLER_WORDS = {"a", "the", "with", "d", "die", "dice", "side", "sides", "sided", "face", "faces"}
 _OTHER_NAMES = {
+    "coin:thickness=0.5": "thick three-sided",
     "d%": "tens",
     "dF": "fate plus minus",
     "d6-pips": "spots spotted dots",

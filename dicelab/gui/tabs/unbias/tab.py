@@ -157,7 +157,8 @@ class _TrialsPage(TabPage):
         ways = QBoxLayout.Direction
         self._left.setDirection(ways.LeftToRight if self.workbench.hides_controls else ways.TopToBottom)
         if isinstance(series, RaceSeries) and is_race:
-            self._lanes.show_as(f"The same {plural_of(series.unit)}, three ways", Lanes(series))
+            heading = f"The same {plural_of(series.unit)}, three ways, newest group first"
+            self._lanes.show_as(heading, Lanes(series))
             for lane, chart in enumerate(self._outputs):
                 chart.view.show_figure(output_histogram(series, rolls.y.high, lane))
             return
