@@ -173,7 +173,7 @@ def test_the_race_gives_every_method_the_same_rolls(launch):
     type_into(control(window, "More"), "2000")
     expected = race_methods(get_die("d6"), 2000, seed=3)
     assert control(window, "Finding").text() == expected.finding
-    rows = control(window, "The same rolls, three ways").view.figure.table()[1:]
+    rows = control(window, "The same rolls, three ways, newest group first").view.figure.table()[1:]
     assert [(row[1], sum(row[2:5])) for row in rows] == [(2000, 2000)] * 3
     open_tab(window, "What it costs")
     assert control(window, "Costs").rows[7][:3] == ("Fair d20", "861,996,082", "4.41")
@@ -196,7 +196,10 @@ def test_the_race_gets_the_whole_height_in_present(launch):
     window = launch("d6", "Unbias")
     pick(control(window, "Method"), "Race all three")
     shortcut(window, "F11")
-    assert control(window, "The same rolls, three ways").height() > 0.85 * window.tab.stage.height()
+    assert (
+        control(window, "The same rolls, three ways, newest group first").height()
+        > 0.85 * window.tab.stage.height()
+    )
 
 
 def test_other_methods_leave_the_example_and_take_any_range(launch):
