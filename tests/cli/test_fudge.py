@@ -8,6 +8,7 @@ import pytest
 import trimesh
 
 from dicelab import Kit, save_kit
+from tests.wine import skip_without_rust
 
 
 def counts(run, file):
@@ -35,6 +36,7 @@ def test_signs_are_read_as_rolls(run, text):
 
 
 def test_signs_are_read_in_a_workbook(run):
+    skip_without_rust()
     book = openpyxl.Workbook()
     for cell in ("result", "+", "-", 0, "+", -1, 1):
         book.active.append([cell])
