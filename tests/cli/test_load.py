@@ -1,5 +1,7 @@
 """The odds of loaded dice, the search for a ball, and the `load` command."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from dicelab import DiceError, get_die, judge, loaded, loaded_for, loaded_odds, 
 from dicelab.core.text import percent
 from dicelab.fairness.verdict import rolls_to_catch
 from dicelab.physics.loaded_odds import OutOfReachError
+from dicelab.shapes.bias import share_in_words
 
 
 def test_the_command_loads_a_die_that_then_rolls_as_it_said(run):
@@ -27,11 +30,18 @@ def test_the_command_loads_a_die_that_then_rolls_as_it_said(run):
     assert f"about {printed['rolls_to_catch']:,} rolls" in words
 
 
-def test_a_ball_too_light_to_tell_is_not_said_to_harm_its_value(run):
-    # In 400,000 other throws the six came 16.9% of the time, and the prediction has 16.6%.
-    words = run("load d6 --favour 6 --ball 4").out
-    assert "6 comes about as often as on a fair die, 16.7% of the time." in words
-    assert "where fair is 16.7%" in run("load d6 --favour 6 --ball 8").out
+@pytest.mark.parametrize(
+    ("six", "words"),
+    [
+        (166, "6 comes about as often as on a fair die, 16.7% of the time."),
+        (170, "6 comes about as often as on a fair die, 16.7% of the time."),
+        (174, "6 comes 17.4% of the time, where fair is 16.7%."),
+    ],
+)
+def test_a_bias_that_the_throws_cannot_tell_is_given_no_direction(six, words):
+    # In so many throws, a fair share stays within half a point of a sixth, 99 times in 100.
+    die = replace(get_die("d6").with_weights([328 - six, 168, 168, 168, 168, six]), measured_rolls=37_000)
+    assert share_in_words(die, 6) == words
 
 
 def test_the_command_finds_a_whole_ball_for_a_share(run):

@@ -181,13 +181,15 @@ def test_an_edited_set_stays_in_the_list(launch):
 
 
 CRASHING = """
-import faulthandler, sys
+import faulthandler, sys, threading
 from PySide6.QtCore import QTimer
 from dicelab.gui import app, window
 from dicelab.store.settings import SETTINGS
 
 def crash_once_saved():
-    if (stored := SETTINGS.restore()[0]) and stored.tabs.odds.swept == "7d7":
+    # Under Wine, a process that crashes while a job imports never ends.
+    is_idle = all(thread.name != "dicelab job" for thread in threading.enumerate())
+    if is_idle and (stored := SETTINGS.restore()[0]) and stored.tabs.odds.swept == "7d7":
         getattr(faulthandler, sys.argv[1])()
     QTimer.singleShot(20, crash_once_saved)
 
