@@ -5,8 +5,7 @@ By `2d6 == 7 or 2d6 == 11` a player means one roll, by `2d6 == 7 or 11` a second
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import Any, NoReturn
 
@@ -202,41 +201,47 @@ def _written_out(source: SourceText, tree: Any, is_last_line: bool) -> list[Note
     return [offered("Ask for any of these", _of_one_roll(source, tree, is_last_line, rolled, condition))]
 
 
-def _ask_if_range(source: SourceText, tree: Any, readings: Callable[[int, int], Iterator[Note]]) -> None:
-    if tree.data == "sum" and (ends := _RANGE.fullmatch(source.bare[slice(*span_of(tree))])):
-        low, high = int(ends[1]), int(ends[2])
-        if low < high:
-            question = f"Is {quoted(source.typed_in(span_of(tree)))} a range, or a subtraction?"
-            subtracted = offered(f"{low} minus {high}", source.wrapped(span_of(tree)))
-            source.ask(question, span_of(tree)[0], *readings(low, high), subtracted)
+def _ends_of_range(source: SourceText, tree: Any) -> tuple[int, int] | None:
+    ends = _RANGE.fullmatch(source.bare[slice(*span_of(tree))]) if tree.data == "sum" else None
+    return (int(ends[1]), int(ends[2])) if ends and int(ends[1]) < int(ends[2]) else None
 
 
-def _compared_with_range(
-    source: SourceText, whole: Any, is_last_line: bool, low: int, high: int
-) -> Iterator[Note]:
-    rolled, between = whole.children[0], f"{{0}} >= {low} and {{0}} <= {high}"
-    yield offered(
-        f"A result from {low} to {high}", _of_one_roll(source, whole, is_last_line, rolled, between)
-    )
+def _ask_about_range(source: SourceText, part: Any, low: int, high: int, *readings: Note) -> NoReturn:
+    question = f"Is {quoted(source.typed_in(span_of(part)))} a range, or a subtraction?"
+    subtracted = offered(f"{low} minus {high}", source.wrapped(span_of(part)))
+    source.ask(question, span_of(part)[0], *readings, subtracted)
+
+
+def _check_compared_range(source: SourceText, equality: Any, is_last_line: bool) -> None:
+    rolled, _, results = equality.children
+    if not (ends := _ends_of_range(source, results)):
+        return
+    low, high = ends
+    between = _of_one_roll(source, equality, is_last_line, rolled, f"{{0}} >= {low} and {{0}} <= {high}")
+    readings = [offered(f"A result from {low} to {high}", between)]
     if _number_of_dice(source, rolled) > 1:
-        counted = f"count({source.typed_in(span_of(rolled))}, {low}..{high})"
-        yield offered(f"Count the dice that show {low} to {high}", source.replaced(span_of(whole), counted))
+        counted = source.replaced(
+            span_of(equality), f"count({source.typed_in(span_of(rolled))}, {low}..{high})"
+        )
+        readings.append(offered(f"Count the dice that show {low} to {high}", counted))
+    _ask_about_range(source, results, low, high, *readings)
 
 
-def _counted_range(source: SourceText, faces: Any, low: int, high: int) -> Iterator[Note]:
-    yield offered(f"From {low} to {high}", source.replaced(span_of(faces), f"{low}..{high}"))
+def _check_counted_range(source: SourceText, faces: Any) -> None:
+    if ends := _ends_of_range(source, faces):
+        low, high = ends
+        between = source.replaced(span_of(faces), f"{low}..{high}")
+        _ask_about_range(source, faces, low, high, offered(f"From {low} to {high}", between))
 
 
 def check_ranges(source: SourceText, tree: Any) -> None:
     """Ask about `19-20` where a roll is to equal it, or dice are to show it."""
     for whole in tree.iter_subtrees_topdown():
         if _is_equality(whole):
-            _ask_if_range(
-                source, whole.children[2], partial(_compared_with_range, source, whole, whole is tree)
-            )
+            _check_compared_range(source, whole, whole is tree)
         elif whole.data == "call" and whole.children[0] == "count":
             for faces in whole.children[2:]:
-                _ask_if_range(source, faces, partial(_counted_range, source, faces))
+                _check_counted_range(source, faces)
 
 
 def check_are_conditions(
