@@ -188,7 +188,7 @@ def share_in_words(die: Die, value: int) -> str:
     at = die.position_of(value)
     share, fair = die.probabilities[at], die.fair_probabilities[at]
     if die.measured_rolls and die.measured_rolls * (share - fair) ** 2 < Z_99**2 * fair * (1 - fair):
-        return f"{die.marks[at]} comes about as often as on a fair die, {percent(fair)} of the time."
+        return f"{die.marks[at]} is too near its fair {percent(fair)} for the throws to show a difference."
     return f"{die.marks[at]} comes {percent(share)} of the time, where fair is {percent(fair)}."
 
 

@@ -33,8 +33,8 @@ def test_the_command_loads_a_die_that_then_rolls_as_it_said(run):
 @pytest.mark.parametrize(
     ("six", "words"),
     [
-        (166, "6 comes about as often as on a fair die, 16.7% of the time."),
-        (170, "6 comes about as often as on a fair die, 16.7% of the time."),
+        (166, "6 is too near its fair 16.7% for the throws to show a difference."),
+        (170, "6 is too near its fair 16.7% for the throws to show a difference."),
         (174, "6 comes 17.4% of the time, where fair is 16.7%."),
     ],
 )
